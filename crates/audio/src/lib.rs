@@ -1,0 +1,7 @@
+//! Sound in integers, so that it is the same on every platform.
+
+mod clip;
+mod voice;
+
+pub use clip::Clip;
+pub use voice::{Gain, Mix, Voice};

@@ -1,0 +1,32 @@
+//! The [`Engine`] trait and everything that crosses it.
+
+mod bytes;
+mod cache;
+mod engine;
+mod error;
+mod input;
+pub mod limits;
+mod picture;
+mod problem;
+mod random;
+mod save_folder;
+pub mod snapshot;
+pub mod tools;
+
+pub use bytes::{ByteOrder, Reader, Writer};
+pub use cache::Cache;
+pub use engine::{
+    Control, Ending, Engine, Identity, Options, Output, Pointer, Redraw, SAMPLE_RATE, SAMPLES_PER_TICK, Shot,
+    State, StereoSample, TICKS_PER_SECOND,
+};
+pub use error::{Context, Error, ErrorKind, Result};
+pub use input::{Input, Key};
+pub use picture::{Picture, Rgb};
+pub use problem::Problem;
+pub use random::Random;
+pub use save_folder::{FileChange, SaveFolder};
+
+/// A 64-bit hash that is the same on every platform and in every release (XXH3).
+pub fn stable_hash(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes)
+}

@@ -1,0 +1,10 @@
+//! Software graphics that give the same pixels on every platform.
+
+mod geometry;
+mod palette;
+mod surface;
+
+pub use geometry::{Point, Rect};
+pub use greenroom_core::{Picture, Rgb};
+pub use palette::Palette;
+pub use surface::Surface;

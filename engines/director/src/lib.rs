@@ -1,0 +1,5 @@
+//! Macromedia Director: movies, Lingo and the stage.
+
+pub mod draw;
+pub mod format;
+pub mod script;

@@ -1,0 +1,1 @@
+//! Lingo: the compiler, the decompiler and the machine.

@@ -1,7 +1,16 @@
 //! Compiled Lingo.
 
 mod bytecode;
+mod context;
+pub mod extended;
 mod name;
+mod names;
+pub mod numbered;
+mod opcodes;
+mod read;
 
 pub use bytecode::{Handler, Op, Placement, Script, VariableKind};
+pub use context::ScriptContext;
 pub use name::Name;
+pub use names::NameTable;
+pub use numbered::ChunkKind;

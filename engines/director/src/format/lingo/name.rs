@@ -23,6 +23,16 @@ impl Name {
         Self(Arc::new(Spellings { written: written.into(), folded, hash }))
     }
 
+    /// From bytes in a movie's character set. Each byte becomes the character of that number, so that
+    /// [`Self::to_bytes`] gives it back on either platform.
+    pub fn from_bytes(written: &[u8]) -> Self {
+        Self::new(&written.iter().copied().map(char::from).collect::<String>())
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.as_str().chars().map(|character| u8::try_from(character).unwrap_or(b'?')).collect()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0.written
     }

@@ -2,6 +2,7 @@
 
 mod clip;
 mod voice;
+pub mod wav;
 
 pub use clip::Clip;
 pub use voice::{Gain, Mix, Voice};

@@ -4,6 +4,10 @@ use crate::{Error, Result};
 
 /// The largest file, archive member or decompressed stream that is held in memory.
 pub const FILE_BYTES: usize = 512 << 20;
+/// How many files and folders a game may have.
+pub const TREE_ENTRIES: usize = 500_000;
+/// How many files and folders below a named file's folder are taken as its game.
+pub const NEIGHBOUR_ENTRIES: usize = 20_000;
 pub const PICTURE_SIDE: usize = 16_384;
 pub const PICTURE_PIXELS: usize = 32 << 20;
 /// How deep containers, expressions, lists and the like may nest.

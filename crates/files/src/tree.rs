@@ -1,27 +1,11 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use greenroom_core::{Context, Error, Result};
+use unicode_normalization::UnicodeNormalization;
 
-use crate::Span;
-
-/// What the user pointed at.
-#[derive(Clone, Debug, Default)]
-pub struct Game {
-    /// The game's own files.
-    pub tree: Tree,
-    /// The path in `tree` of the one file that was named, if it was a file. `tree` is then its folder.
-    pub named_file: Option<String>,
-    /// Loose files and archives to lay over the game, later ones on top.
-    pub mods: Vec<Tree>,
-}
-
-impl Game {
-    /// The game's files with the loose files of its mods laid over them.
-    pub fn modded_tree(&self) -> Tree {
-        self.tree.files().chain(self.mods.iter().flat_map(Tree::files)).cloned().collect()
-    }
-}
+use crate::disk::DiskFile;
+use crate::{Span, mac};
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -50,35 +34,140 @@ impl File {
     }
 }
 
-/// Files by path, whatever the letter case. Cheap to clone.
+/// A file as its container holds it, perhaps still in a Mac wrapper.
+#[derive(Clone, Debug)]
+pub(crate) enum Stored {
+    Span(Span),
+    Disk(std::path::PathBuf),
+}
+
+impl Stored {
+    fn open(&self) -> Span {
+        match self {
+            Self::Span(span) => span.clone(),
+            Self::Disk(path) => Span::new(DiskFile::new(path)),
+        }
+    }
+}
+
+/// A file that is not looked at until it is asked for.
+#[derive(Clone, Debug)]
+struct Entry {
+    path: String,
+    stored: Stored,
+    side_file: Option<Stored>,
+    file: OnceLock<File>,
+}
+
+impl Entry {
+    fn file(&self) -> &File {
+        self.file.get_or_init(|| {
+            let data = self.stored.open();
+            let forks = mac::unwrap(&data).unwrap_or(mac::Forks { data, resources: None });
+            let resource_fork = forks.resources.or_else(|| mac::side_fork(self.side_file.as_ref()?.open()));
+            File { path: self.path.clone(), data: forks.data, resource_fork }
+        })
+    }
+}
+
+/// Files by path, whatever the letter case and however accents are composed. Cheap to clone.
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
-    files: Arc<BTreeMap<String, File>>,
+    entries: Arc<BTreeMap<String, Entry>>,
 }
 
 fn fold(path: &str) -> String {
-    path.trim_matches('/').to_lowercase()
+    let lower = path.trim_matches('/').to_lowercase();
+    if lower.is_ascii() { lower } else { lower.nfc().collect() }
+}
+
+/// The path of the file whose resource fork or Finder data this one would hold.
+pub(crate) fn owner_of_side_file(path: &str) -> Option<String> {
+    let mut parts: Vec<_> =
+        fold(path).split('/').filter(|part| *part != "__macosx").map(String::from).collect();
+    let name = parts.pop()?;
+    let owner = name.strip_prefix("._").or(name.strip_suffix(".rsrc")).or(name.strip_suffix(".finf"))?;
+    parts.push(owner.into());
+    Some(parts.join("/"))
+}
+
+fn is_litter(folded: &str) -> bool {
+    let litter =
+        |part: &str| part.starts_with("._") || matches!(part, "__macosx" | ".ds_store" | "thumbs.db");
+    folded.split('/').any(litter)
 }
 
 impl Tree {
+    /// Joins side files to their owners and drops what file managers leave behind.
+    pub(crate) fn from_stored(files: impl IntoIterator<Item = (String, Stored)>) -> Self {
+        let entry = |path, stored| Entry { path, stored, side_file: None, file: OnceLock::new() };
+        let mut entries: BTreeMap<_, _> =
+            files.into_iter().map(|(path, stored)| (fold(&path), entry(path, stored))).collect();
+        let sides: Vec<_> =
+            entries.keys().filter_map(|side| Some((side.clone(), owner_of_side_file(side)?))).collect();
+        for (side, owner) in sides {
+            if entries.contains_key(&owner)
+                && let Some(side_entry) = entries.remove(&side)
+                && let Some(owner) = entries.get_mut(&owner)
+                && !side.ends_with(".finf")
+            {
+                owner.side_file = Some(side_entry.stored);
+            }
+        }
+        entries.retain(|path, _| !is_litter(path));
+        Self { entries: Arc::new(entries) }
+    }
+
+    /// The one folder at the root that holds every file, if there is one.
+    pub(crate) fn wrapping_folder(&self) -> Option<&str> {
+        let (folder, _) = self.entries.keys().next()?.split_once('/')?;
+        let prefix = format!("{folder}/");
+        self.entries.keys().all(|path| path.starts_with(&prefix)).then_some(folder)
+    }
+
+    /// What lies inside [`Self::wrapping_folder`].
+    pub(crate) fn unwrapped(&self) -> Self {
+        let inner = |path: &str| path.split_once('/').map_or(path, |(_, inner)| inner).to_owned();
+        let entries = self.entries.iter().map(|(folded, entry)| {
+            (inner(folded), Entry { path: inner(&entry.path), file: OnceLock::new(), ..entry.clone() })
+        });
+        Self { entries: Arc::new(entries.collect()) }
+    }
+
+    /// This tree with the files of `top` laid over it.
+    pub fn overlaid(&self, top: &Self) -> Self {
+        let mut entries = (*self.entries).clone();
+        entries.extend((*top.entries).clone());
+        Self { entries: Arc::new(entries) }
+    }
+
+    /// A Mac file also answers to its name without the `.bin` of its wrapper.
     pub fn get(&self, path: &str) -> Option<&File> {
-        self.files.get(&fold(path))
+        let path = fold(path);
+        self.entries.get(&path).map(Entry::file).or_else(|| {
+            let entry = self.entries.get(&(path + ".bin"))?;
+            mac::unwrap(&entry.stored.open()).map(|_| entry.file())
+        })
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         self.get(path).ok_or_else(|| Error::missing("no such file in the game").in_file(path))?.read()
     }
 
-    /// In the order of their lower-case paths.
+    /// In the order of their lower-case paths. Each is opened as it is reached; [`Self::paths`] opens none.
     pub fn files(&self) -> impl Iterator<Item = &File> {
-        self.files.values()
+        self.entries.values().map(Entry::file)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.entries.values().map(|entry| entry.path.as_str())
     }
 
     /// The file of this name that lies nearest the root.
     pub fn find(&self, name: &str) -> Option<&File> {
         let name = fold(name);
-        let named = self.files.iter().filter(|(path, _)| path.rsplit('/').next() == Some(&name));
-        named.min_by_key(|(path, _)| path.matches('/').count()).map(|(_, file)| file)
+        let named = self.entries.iter().filter(|(path, _)| path.rsplit('/').next() == Some(&name));
+        named.min_by_key(|(path, _)| path.matches('/').count()).map(|(_, entry)| entry.file())
     }
 
     /// The names of the files and folders directly in `folder`, in the order of [`Self::files`].
@@ -88,16 +177,20 @@ impl Tree {
             prefix.push('/');
         }
         let depth = prefix.matches('/').count();
-        let inside = self.files.range(prefix.clone()..).take_while(|(path, _)| path.starts_with(&prefix));
-        let mut names: Vec<_> = inside.filter_map(|(_, file)| file.path.split('/').nth(depth)).collect();
-        names.dedup_by_key(|name| name.to_lowercase());
+        let inside = self.entries.range(prefix.clone()..).take_while(|(path, _)| path.starts_with(&prefix));
+        let mut names: Vec<_> = inside.filter_map(|(_, entry)| entry.path.split('/').nth(depth)).collect();
+        names.dedup_by_key(|name| fold(name));
         names
     }
 }
 
-/// Of two files with one path, the later is kept.
+/// Files are taken as they are. Of two with one path, the later is kept.
 impl FromIterator<File> for Tree {
     fn from_iter<I: IntoIterator<Item = File>>(files: I) -> Self {
-        Self { files: Arc::new(files.into_iter().map(|file| (fold(&file.path), file)).collect()) }
+        let entries = files.into_iter().map(|file| {
+            let (path, stored) = (file.path.clone(), Stored::Span(file.data.clone()));
+            (fold(&path), Entry { path, stored, side_file: None, file: file.into() })
+        });
+        Self { entries: Arc::new(entries.collect()) }
     }
 }

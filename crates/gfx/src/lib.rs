@@ -2,6 +2,7 @@
 
 mod geometry;
 mod palette;
+pub mod png;
 mod surface;
 
 pub use geometry::{Point, Rect};

@@ -1,0 +1,113 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use greenroom_core::{Context, Error, Result};
+
+use crate::disk::{self, DiskFile};
+use crate::tree::{Stored, owner_of_side_file};
+use crate::{File, Span, Tree, zip};
+
+/// What the user pointed at.
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    /// The game's own files.
+    pub tree: Tree,
+    /// The path in `tree` of the one file that was named, if it was a file. `tree` is then its folder.
+    pub named_file: Option<String>,
+    /// Loose files and archives to lay over the game, later ones on top.
+    pub mods: Vec<Tree>,
+}
+
+impl Game {
+    /// Opens a folder, a container or a file, and likewise each of `mods`.
+    pub fn open(path: &Path, mods: &[PathBuf]) -> Result<Self> {
+        let game = match open_whole(path).in_file(&path.to_string_lossy())? {
+            Some(tree) => Self::from_tree(tree),
+            None => {
+                let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+                let (name, stored) = lone_file(path);
+                let mut files = disk::list_nearest(folder.unwrap_or(Path::new(".")));
+                // Last, so that it wins over a neighbour whose name differs only in case.
+                files.push((name.clone(), stored));
+                Self::naming(&name, Tree::from_stored(files))
+            }
+        };
+        game.with_mods(mods)
+    }
+
+    /// Opens a container or a lone file that is in memory.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
+        let file = Span::from(bytes);
+        Ok(match open_container(&file).in_file(name)? {
+            Some(tree) => Self::from_tree(tree),
+            None => Self::naming(name, Tree::from_stored([(name.into(), Stored::Span(file))])),
+        })
+    }
+
+    /// A folder that is in memory, as paths and contents.
+    pub fn from_files(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
+        let files = files.into_iter().map(|(path, bytes)| (path, Stored::Span(bytes.into())));
+        Self::from_tree(Tree::from_stored(files))
+    }
+
+    /// Adds each folder, container or lone file as a mod.
+    pub fn with_mods(mut self, paths: &[PathBuf]) -> Result<Self> {
+        for path in paths {
+            let whole = open_whole(path).in_file(&path.to_string_lossy())?;
+            let mut tree = whole.unwrap_or_else(|| Tree::from_stored([lone_file(path)]));
+            // A folder that the game has too is a place in the game, not a wrapping.
+            while tree.wrapping_folder().is_some_and(|folder| self.tree.list(folder).is_empty()) {
+                tree = tree.unwrapped();
+            }
+            self.mods.push(tree);
+        }
+        Ok(self)
+    }
+
+    fn from_tree(mut tree: Tree) -> Self {
+        while tree.wrapping_folder().is_some() {
+            tree = tree.unwrapped();
+        }
+        Self { tree, ..Self::default() }
+    }
+
+    fn naming(name: &str, tree: Tree) -> Self {
+        let file = tree.get(name).or_else(|| tree.get(&owner_of_side_file(name)?));
+        let named_file = Some(file.map_or(name, |file| &file.path).to_owned());
+        Self { tree, named_file, mods: Vec::new() }
+    }
+
+    /// The file that was named, if it was a file.
+    pub fn named(&self) -> Option<&File> {
+        self.tree.get(self.named_file.as_ref()?)
+    }
+
+    /// The game's files with the loose files of its mods laid over them.
+    pub fn modded_tree(&self) -> Tree {
+        self.mods.iter().fold(self.tree.clone(), |tree, top| tree.overlaid(top))
+    }
+}
+
+fn lone_file(path: &Path) -> (String, Stored) {
+    (disk::name_text(path.file_name().unwrap_or_default()), Stored::Disk(path.into()))
+}
+
+/// The tree of a folder or a container; `None` for any other file.
+fn open_whole(path: &Path) -> Result<Option<Tree>> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        Ok(Some(Tree::from_stored(disk::list_all(path)?)))
+    } else if metadata.is_file() {
+        open_container(&Span::new(DiskFile::new(path)))
+    } else {
+        Err(Error::invalid("neither a file nor a folder"))
+    }
+}
+
+/// Every kind of container is recognised here, by content.
+fn open_container(file: &Span) -> Result<Option<Tree>> {
+    if zip::recognises(&file.head(4)?) {
+        return zip::members(file).within(|| "zip").map(|members| Some(Tree::from_stored(members)));
+    }
+    Ok(None)
+}

@@ -1,0 +1,7 @@
+mod folders;
+mod mac;
+mod zips;
+
+fn paths(tree: &greenroom_files::Tree) -> Vec<&str> {
+    tree.paths().collect()
+}

@@ -1,0 +1,89 @@
+//! What tests share.
+//!
+//! ```text
+//! #[corpus_test]
+//! fn the_movie_opens() { let path = corpus("director/mylk/MYLK.DXR"); ... }
+//!
+//! #[program_test("ffprobe")]
+//! fn the_sound_is_read() { let output = Command::new("ffprobe")...unwrap(); ... }
+//!
+//! proptest! { #![proptest_config(seeded(64))] ... }
+//! ```
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+pub use greenroom_testkit_macros::{corpus_test, program_test};
+use proptest::test_runner::{Config, RngSeed};
+
+/// A file or folder of the corpus. Fails the test if it is absent.
+pub fn corpus(path: &str) -> PathBuf {
+    let path = Path::new(greenroom_testkit_macros::corpus_folder!()).join(path);
+    path.canonicalize().unwrap_or_else(|error| panic!("the corpus lacks {}: {error}", path.display()))
+}
+
+/// Every file under a folder of the corpus, in order.
+pub fn corpus_files(folder: &str) -> Vec<PathBuf> {
+    let (mut files, mut pending) = (Vec::new(), vec![corpus(folder)]);
+    while let Some(path) = pending.pop() {
+        match fs::read_dir(&path) {
+            Ok(entries) => pending.extend(entries.map(|entry| entry.expect("a readable corpus").path())),
+            Err(_) => files.push(path),
+        }
+    }
+    files.sort();
+    files
+}
+
+/// The same `cases` on every run, and no regression files.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1994), failure_persistence: None, ..Config::default() }
+}
+
+/// An empty folder that is removed afterwards, unless the test fails.
+pub struct Scratch(PathBuf);
+
+impl Default for Scratch {
+    fn default() -> Self {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let name = format!("greenroom-test-{}-{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+        let path = std::env::temp_dir().join(name);
+        let _ = fs::remove_dir_all(&path);
+        fs::create_dir(&path).expect("a writable temporary folder");
+        Self(path)
+    }
+}
+
+impl Scratch {
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn join(&self, path: &str) -> PathBuf {
+        self.0.join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(&self.0)).expect("a writable scratch folder");
+        fs::write(&path, contents).expect("a writable scratch folder");
+        path
+    }
+
+    pub fn read(&self, path: &str) -> Vec<u8> {
+        fs::read(self.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    pub fn text(&self, path: &str) -> String {
+        String::from_utf8(self.read(path)).expect("UTF-8 text")
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            let _ = fs::remove_dir_all(&self.0);
+        }
+    }
+}

@@ -1,8 +1,10 @@
 //! Reads `Lscr`: one compiled script.
 
+use std::collections::BTreeSet;
+
 use greenroom_core::{ByteOrder, Context, Error, Reader, Result};
 
-use super::{Handler, Name, NameTable, Op, Script, extended, opcodes};
+use super::{Handler, Name, NameTable, Op, Script, VariableKind, extended, opcodes};
 use crate::format::Version;
 
 /// The first handler holds the lines that stand outside any handler.
@@ -42,7 +44,24 @@ pub(super) fn script(chunk: Reader<'_>, names: &NameTable, version: Version) -> 
     if script.handlers.iter().flat_map(|handler| &handler.code).any(calls_nothing) {
         return Err(chunk.damaged("a call of a handler that the script lacks"));
     }
+    if script.factory.is_some() {
+        script.properties = instance_variables(&script);
+    }
     Ok(StoredScript { script, parent })
+}
+
+/// A factory's table of properties holds leftovers among the real names, so the code has to confirm them.
+fn instance_variables(factory: &Script) -> Vec<Name> {
+    let used =
+        factory.handlers.iter().flat_map(|handler| handler.code.windows(2)).filter_map(|pair| match pair {
+            [Op::GetProperty(name) | Op::SetProperty(name), _] => Some(name),
+            [Op::PushVariableName(_), Op::CallVariable(VariableKind::Global)] => None,
+            [Op::PushVariableName(name), _] => Some(name),
+            _ => None,
+        });
+    let me = Name::new("me");
+    let mut used: BTreeSet<_> = used.chain([&me]).collect();
+    factory.properties.iter().filter(|name| used.remove(name)).cloned().collect()
 }
 
 struct Parts<'a> {

@@ -35,6 +35,12 @@ impl Game {
         game.with_mods(mods)
     }
 
+    /// Opens one file as it is, without its folder.
+    pub fn open_alone(path: &Path) -> Self {
+        let (name, stored) = lone_file(path);
+        Self::naming(&name.clone(), Tree::from_stored([(name, stored)]))
+    }
+
     /// Opens a container or a lone file that is in memory.
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
         let file = Span::from(bytes);

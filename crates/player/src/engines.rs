@@ -1,0 +1,96 @@
+//! The one place outside an engine's crate that names it.
+
+use greenroom_core::tools::{Findings, Info, Progress, Sink};
+use greenroom_core::{Engine, Error, Identity, Options, Result};
+use greenroom_files::Game;
+
+#[allow(unused_macros)]
+macro_rules! engine {
+    ($name:literal, $title:literal, $($module:ident)::+) => {
+        EngineKind {
+            name: $name,
+            title: $title,
+            detect: $($module)::+::detect,
+            open: $($module)::+::open,
+            recognises: $($module)::+::tools::recognises,
+            info: $($module)::+::tools::info,
+            extract: $($module)::+::tools::extract,
+            check: $($module)::+::tools::check,
+        }
+    };
+}
+
+const ENGINES: &[EngineKind] = &[
+    #[cfg(test)]
+    engine!("toy", "Toy", crate::tests::toy),
+];
+
+type Extract = fn(&Game, Option<&str>, &dyn Sink, &dyn Progress) -> Result<Findings>;
+
+/// One of the engines that Greenroom has.
+#[derive(Debug)]
+pub struct EngineKind {
+    name: &'static str,
+    title: &'static str,
+    /// `None`: not this engine's. An error: this engine's, but damaged or unsupported.
+    pub(crate) detect: fn(&Game) -> Option<Result<Identity>>,
+    pub(crate) open: fn(&Game, Options) -> Result<Box<dyn Engine>>,
+    /// Wider than `detect`: also assets and archives that cannot be played.
+    pub(crate) recognises: fn(&Game) -> bool,
+    pub(crate) info: fn(&Game, Option<&str>) -> Result<Info>,
+    pub(crate) extract: Extract,
+    pub(crate) check: fn(&Game, &dyn Progress) -> Result<Findings>,
+}
+
+impl EngineKind {
+    /// Every engine.
+    pub fn all() -> &'static [Self] {
+        ENGINES
+    }
+
+    /// The name in commands and files, such as `director`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The name for people, such as `Macromedia Director`.
+    pub fn title(&self) -> &'static str {
+        self.title
+    }
+}
+
+/// Recognises a playable game by its content.
+pub fn detect(game: &Game) -> Result<(&'static EngineKind, Identity)> {
+    let mut refusal = None;
+    for engine in ENGINES {
+        match (engine.detect)(game) {
+            Some(Ok(identity)) => return Ok((engine, identity)),
+            Some(Err(error)) => refusal = refusal.or(Some(error)),
+            None => {}
+        }
+    }
+    Err(refusal.unwrap_or_else(|| match ENGINES.iter().find(|engine| (engine.recognises)(game)) {
+        Some(engine) => {
+            Error::unsupported(format!("{} data that can be inspected, but no game to play", engine.title))
+        }
+        None => unrecognised(game),
+    }))
+}
+
+pub(crate) fn unrecognised(game: &Game) -> Error {
+    let titles = ENGINES.iter().map(|engine| engine.title).collect::<Vec<_>>().join(", ");
+    let Some(file) = game.named() else {
+        return match game.tree.paths().count() {
+            0 => Error::missing("it holds no files"),
+            count => {
+                Error::unsupported(format!("no game of a known engine ({titles}) among its files ({count})"))
+            }
+        };
+    };
+    let error = match file.data.head(1) {
+        Err(error) => error,
+        Ok(head) if head.is_empty() && file.resource_fork.is_none() => Error::damaged("the file is empty"),
+        Ok(_) => Error::unsupported(format!("not a file of a known engine ({titles})")),
+    };
+    error.in_file(&file.path)
+}

@@ -1,0 +1,71 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use greenroom_core::Result;
+use greenroom_core::tools::Sink;
+
+use super::Inputs;
+use super::whole_file::WholeFile;
+
+/// Writes files under one folder. No name leads out of it, and no file replaces another of the same run.
+#[derive(Debug)]
+pub struct FolderSink {
+    folder: PathBuf,
+    inputs: Inputs,
+    /// In lower case, since some file systems ignore it.
+    written: Mutex<BTreeSet<String>>,
+}
+
+impl FolderSink {
+    /// The folder is made with the first file.
+    pub fn new(folder: PathBuf, inputs: Inputs) -> Self {
+        Self { folder, inputs, written: Mutex::default() }
+    }
+
+    /// How many files have been written.
+    pub fn count(&self) -> usize {
+        self.written.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+}
+
+impl Sink for FolderSink {
+    fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
+        let wanted = safe_path(path);
+        let (stem, extension) = split_extension(&wanted);
+        let (mut name, mut number) = (wanted.clone(), 1);
+        while !self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_lowercase()) {
+            number += 1;
+            name = format!("{stem}-{number}{extension}");
+        }
+        let path = self.folder.join(name);
+        self.inputs.spare(&path)?;
+        let mut file = WholeFile::create(&path)?;
+        file.append(contents)?;
+        file.finish()
+    }
+}
+
+fn split_extension(name: &str) -> (&str, &str) {
+    let dot = name.rfind('.').filter(|&dot| name.len() - dot <= 12 && !name[dot..].contains('/'));
+    name.split_at(dot.unwrap_or(name.len()))
+}
+
+fn safe_path(path: &str) -> String {
+    let parts: Vec<_> = path.split('/').filter(|part| !part.is_empty()).map(safe_name).collect();
+    if parts.is_empty() { "_".into() } else { parts.join("/") }
+}
+
+/// A name that every platform takes as a plain file's.
+pub(super) fn safe_name(name: &str) -> String {
+    let unsafe_character = |c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c);
+    let name = name.trim_end_matches([' ', '.']).replace(unsafe_character, "_");
+    let (stem, extension) = split_extension(&name);
+    let first = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let device = matches!(
+        first.as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    let guard = if name.is_empty() || device { "_" } else { "" };
+    format!("{guard}{}{extension}", &stem[..stem.floor_char_boundary(200)])
+}

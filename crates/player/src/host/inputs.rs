@@ -1,0 +1,40 @@
+use std::path::{Path, PathBuf};
+
+use greenroom_core::{Error, Result};
+use greenroom_files::Game;
+
+use super::AtPath;
+use crate::EngineKind;
+
+/// The files and folders that a command reads, and so must not write over.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    paths: Vec<PathBuf>,
+}
+
+impl Inputs {
+    /// A folder stands for every file that is in it.
+    pub fn add(&mut self, path: &Path) {
+        self.paths.extend(path.canonicalize());
+    }
+
+    /// Refuses an `output` that is one of the inputs, or a game file that lies with one.
+    pub fn spare(&self, output: &Path) -> Result<()> {
+        let Some(real) = output.canonicalize().ok().filter(|real| real.is_file()) else { return Ok(()) };
+        let beside = |input: &PathBuf| {
+            input.is_file() && input.parent().is_some_and(|folder| real.starts_with(folder))
+        };
+        if self.paths.iter().any(|input| real.starts_with(input))
+            || (self.paths.iter().any(beside) && is_game_file(&real))
+        {
+            return Err(Error::invalid("this is an input, and is never written over; choose another name"))
+                .at_path(output);
+        }
+        Ok(())
+    }
+}
+
+fn is_game_file(path: &Path) -> bool {
+    let game = Game::open_alone(path);
+    EngineKind::all().iter().any(|engine| (engine.recognises)(&game))
+}

@@ -1,0 +1,202 @@
+use std::path::{Path, PathBuf};
+
+use greenroom_core::{
+    Context, Ending, Error, Output, Problem, Redraw, Result, SAMPLES_PER_TICK, StereoSample,
+};
+use greenroom_files::Game;
+
+use super::folder_sink::safe_name;
+use super::save_dir::SaveDir;
+use super::video::Video;
+use super::wav_file::WavFile;
+use super::whole_file::WholeFile;
+use super::{AtPath, Inputs, read, write_png, write_whole};
+use crate::{Action, InputFile, Player, detect};
+
+/// How a [`Session`] starts and what it writes. The fields are the options of `greenroom run`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Where the game and its mods came from.
+    pub inputs: Inputs,
+    /// This, `seed` and `parameters` win over those of the input file.
+    pub start: Option<String>,
+    pub seed: Option<u64>,
+    pub parameters: Vec<(String, String)>,
+    /// The tick to stop at.
+    pub ticks: Option<u64>,
+    /// Console lines to run after the last tick.
+    pub evals: Vec<String>,
+    /// How to draw every tick; `None` draws only the pictures that a file needs.
+    pub redraw: Option<Redraw>,
+    pub input: Option<PathBuf>,
+    pub load: Option<PathBuf>,
+    pub save_dir: Option<PathBuf>,
+    pub shots: Option<PathBuf>,
+    pub png: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub report: Option<PathBuf>,
+    pub save: Option<PathBuf>,
+    pub trace: Option<PathBuf>,
+    pub video: Option<PathBuf>,
+    pub wav: Option<PathBuf>,
+}
+
+impl Setup {
+    /// Refuses at the start what would fail or do harm at the end.
+    fn vet_outputs(&self) -> Result<()> {
+        let outputs =
+            [&self.png, &self.record, &self.report, &self.save, &self.trace, &self.video, &self.wav];
+        let mut files = Vec::new();
+        for path in outputs.into_iter().flatten().filter(|path| !path.starts_with("/dev")) {
+            self.inputs.spare(path)?;
+            WholeFile::create(path)?;
+            let whole = std::path::absolute(path).at_path(path)?;
+            if files.contains(&whole) {
+                return Err(Error::invalid("named for two outputs")).at_path(path);
+            }
+            files.push(whole);
+        }
+        Ok(())
+    }
+}
+
+/// A [`Player`] and its files. Dropped without [`Session::finish`], it leaves no half-written one.
+pub struct Session {
+    player: Player,
+    setup: Setup,
+    input: InputFile,
+    listener: fn(&Output),
+    save_dir: Option<SaveDir>,
+    trace: Option<WholeFile>,
+    video: Option<Video>,
+    wav: Option<WavFile>,
+}
+
+impl Session {
+    /// `listener` hears what the game prints and each new problem.
+    pub fn open(game: &Game, mut setup: Setup, listener: fn(&Output)) -> Result<Self> {
+        setup.input.iter().chain(&setup.load).for_each(|path| setup.inputs.add(path));
+        let input = setup.input.as_deref().map(|path| InputFile::parse(&read(path)?).at_path(path));
+        let input = input.transpose()?.unwrap_or_default();
+        let (save_dir, save_folder) = setup.save_dir.as_deref().map(SaveDir::open).transpose()?.unzip();
+        let mut options = input.options();
+        options.start = setup.start.clone().or(options.start);
+        options.seed = setup.seed.unwrap_or(options.seed);
+        options.parameters.retain(|(name, _)| setup.parameters.iter().all(|(given, _)| given != name));
+        options.parameters.extend(setup.parameters.clone());
+        options.save_folder = save_folder.unwrap_or_default();
+        let player = match &setup.load {
+            // A fault of the game's is not to be laid on the save.
+            Some(path) => {
+                detect(game).and_then(|_| Player::resume(game, &read(path)?, options).at_path(path))?
+            }
+            None => Player::open(game, options)?,
+        };
+        setup.vet_outputs()?;
+        let mut trace = setup.trace.as_deref().map(WholeFile::create).transpose()?;
+        trace.iter_mut().try_for_each(|trace| trace.append((player.trace_header() + "\n").as_bytes()))?;
+        let video = setup.video.as_deref().map(Video::create).transpose()?;
+        let wav = setup.wav.as_deref().map(WavFile::create).transpose()?;
+        Ok(Self { player, setup, input, listener, save_dir, trace, video, wav })
+    }
+
+    /// The running game.
+    pub fn player(&mut self) -> &mut Player {
+        &mut self.player
+    }
+
+    /// What the session was opened with.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The input that is being replayed; empty if there is none.
+    pub fn input(&self) -> &InputFile {
+        &self.input
+    }
+
+    /// Whether the game has ended or reached [`Setup::ticks`].
+    pub fn is_over(&self) -> bool {
+        self.player.ending().is_some() || self.setup.ticks.is_some_and(|last| self.player.tick() >= last)
+    }
+
+    /// Runs one tick and gives its sound. `live` actions count once the input file has ended.
+    pub fn step(&mut self, live: Vec<Action>) -> Result<[StereoSample; SAMPLES_PER_TICK]> {
+        let tick = self.player.tick().saturating_add(1);
+        let live = live.into_iter().filter(|_| tick > self.input.last_tick());
+        self.player.step(self.input.at(tick).chain(live));
+        let redraw = self.setup.redraw.unwrap_or_default();
+        if let Some(trace) = &mut self.trace {
+            trace.append((self.player.trace_line(redraw) + "\n").as_bytes())?;
+        }
+        if let Some(video) = &mut self.video {
+            video.add(self.player.draw(redraw))?;
+        } else if self.setup.redraw.is_some() && self.trace.is_none() {
+            self.player.draw(redraw);
+        }
+        let sound = self.deliver()?.sound;
+        self.wav.iter_mut().try_for_each(|wav| wav.add(&sound))?;
+        Ok(sound)
+    }
+
+    fn deliver(&mut self) -> Result<Output> {
+        let mut output = self.player.take_output();
+        for change in &output.file_changes {
+            // The game keeps its own copy, so play can go on.
+            if let Some(Err(error)) = self.save_dir.as_mut().map(|dir| dir.mirror(change, &self.setup.inputs))
+            {
+                output.problems.push(Problem::Asset(format!("the game's file was not kept: {error}")));
+            }
+        }
+        (self.listener)(&output);
+        if let Some(folder) = &self.setup.shots {
+            for shot in &output.shots {
+                let name = shot.name.rsplit(['/', '\\', ':']).next().unwrap_or_default();
+                let path = folder.join(safe_name(&format!("{name}.png")));
+                self.setup.inputs.spare(&path)?;
+                write_png(&path, &shot.picture)?;
+            }
+        }
+        Ok(output)
+    }
+
+    fn run_evals(&mut self) -> Result<()> {
+        for code in std::mem::take(&mut self.setup.evals) {
+            let value = self.player.eval(&code);
+            self.deliver()?;
+            if let Some(value) = value.in_file("--eval")? {
+                (self.listener)(&Output { printed: value + "\n", ..Output::default() });
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the last console lines and writes every file, even if one fails. Gives the first error,
+    /// counting one that ended the game.
+    pub fn finish(mut self) -> Result<()> {
+        let mut results = vec![self.run_evals()];
+        let (setup, player) = (&self.setup, &mut self.player);
+        let redraw = setup.redraw.unwrap_or_default();
+        let mut write = |path: &Option<PathBuf>, write: &mut dyn FnMut(&Path) -> Result<()>| {
+            results.extend(path.as_deref().map(write));
+        };
+        write(&setup.png, &mut |path| write_png(path, player.draw(redraw)));
+        write(&setup.save, &mut |path| write_whole(path, &player.save().at_path(path)?));
+        write(&setup.record, &mut |path| write_whole(path, player.recording().to_string().as_bytes()));
+        write(&setup.report, &mut |path| write_whole(path, format!("{:#}\n", player.report()).as_bytes()));
+        results.extend(self.video.take().map(|mut video| {
+            if video.is_empty() {
+                video.add(player.draw(redraw))?;
+            }
+            video.finish()
+        }));
+        results.extend(self.trace.take().map(WholeFile::finish));
+        results.extend(self.wav.take().map(WavFile::finish));
+        results.push(self.deliver().map(drop));
+        if let Some(Ending::Error(error)) = self.player.ending() {
+            results.insert(0, Err(error.clone()));
+        }
+        results.into_iter().collect()
+    }
+}

@@ -1,0 +1,219 @@
+use std::collections::BTreeSet;
+
+use greenroom_core::{
+    Control, Ending, Engine, Error, Identity, Options, Output, Picture, Pointer, Problem, Redraw, Result,
+    State,
+};
+use greenroom_files::Game;
+use serde_json::json;
+
+use crate::save::{Body, Save};
+use crate::{Action, EngineKind, InputFile, detect};
+
+/// A message can hold a changing value, so even distinct problems need a bound.
+const MOST_PROBLEMS: usize = 2_000;
+
+/// A running game.
+pub struct Player {
+    kind: &'static EngineKind,
+    identity: Identity,
+    engine: Box<dyn Engine>,
+    tick: u64,
+    ending: Option<Ending>,
+    /// What has gathered since the host last took it.
+    output: Output,
+    reported: BTreeSet<Problem>,
+    recording: InputFile,
+}
+
+impl Player {
+    /// Recognises a game and readies it for its first tick.
+    pub fn open(game: &Game, options: Options) -> Result<Self> {
+        let (kind, identity) = detect(game)?;
+        Self::start(game, kind, identity, options)
+    }
+
+    /// Opens a game at a save. The seed, start and parameters are the save's, not those of `options`.
+    pub fn resume(game: &Game, save: &[u8], options: Options) -> Result<Self> {
+        let (kind, identity) = detect(game)?;
+        let body = own_save(save, kind, &identity)?;
+        let (start, parameters) = (body.start.clone(), body.parameters.clone());
+        let mut player =
+            Self::start(game, kind, identity, Options { seed: body.seed, start, parameters, ..options })?;
+        player.go_to(&body)?;
+        Ok(player)
+    }
+
+    fn start(game: &Game, kind: &'static EngineKind, identity: Identity, options: Options) -> Result<Self> {
+        let recording = InputFile::recording(&options);
+        let engine = (kind.open)(game, options)?;
+        let (output, reported) = Default::default();
+        Ok(Self { kind, identity, engine, tick: 0, ending: None, output, reported, recording })
+    }
+
+    /// The engine that plays the game.
+    pub fn engine(&self) -> &'static EngineKind {
+        self.kind
+    }
+
+    /// The game's title and fingerprint.
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Why the game has stopped, if it has. A stopped game takes no more steps.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.as_ref()
+    }
+
+    /// Runs the console lines among `actions`, applies the rest, and runs one tick.
+    pub fn step(&mut self, actions: impl IntoIterator<Item = Action>) {
+        self.output.sound.fill([0; 2]);
+        if self.ending.is_some() {
+            return;
+        }
+        self.tick = self.tick.saturating_add(1);
+        let mut input = Vec::new();
+        for action in actions {
+            self.recording.record(self.tick, action.clone());
+            match action {
+                Action::Input(one) => input.push(one),
+                Action::Eval(code) => match self.eval(&code) {
+                    Ok(value) => value.iter().for_each(|value| self.output.print_line(value)),
+                    Err(error) => {
+                        self.output.report(Problem::script(
+                            format!("eval at tick {}", self.tick),
+                            error.to_string(),
+                        ));
+                    }
+                },
+            }
+        }
+        self.recording.end_at(self.tick);
+        if self.ending.is_none() {
+            self.engine.step(&input, &mut self.output);
+            self.note_ending();
+        }
+    }
+
+    /// Runs a console line now, unrecorded; [`Action::Eval`] is recorded. An expression gives its value.
+    pub fn eval(&mut self, code: &str) -> Result<Option<String>> {
+        let value = self.engine.eval(code, &mut self.output);
+        self.note_ending();
+        value
+    }
+
+    fn note_ending(&mut self) {
+        self.ending = self.ending.take().or_else(|| self.output.ending.clone());
+    }
+
+    /// The picture as of the last tick. Whether it is asked for changes nothing in the game.
+    pub fn draw(&mut self, redraw: Redraw) -> &Picture {
+        self.engine.draw(redraw, &mut self.output)
+    }
+
+    /// The last tick's sound, and all else since the last call. Each problem comes only once.
+    pub fn take_output(&mut self) -> Output {
+        let mut output = std::mem::take(&mut self.output);
+        output
+            .problems
+            .retain(|problem| self.reported.len() < MOST_PROBLEMS && self.reported.insert(problem.clone()));
+        output
+    }
+
+    /// The game's state, named as the game names it.
+    pub fn state(&self) -> State {
+        self.engine.state()
+    }
+
+    /// How to show the pointer over the picture.
+    pub fn pointer(&mut self) -> Pointer {
+        self.engine.pointer()
+    }
+
+    /// Width over height of the shown picture, if its pixels are not square.
+    pub fn aspect(&self) -> Option<f32> {
+        self.engine.aspect()
+    }
+
+    /// What the keys do.
+    pub fn controls(&self) -> &'static [Control] {
+        self.engine.controls()
+    }
+
+    /// Every action so far. Going back to an earlier save cuts it short.
+    pub fn recording(&self) -> &InputFile {
+        &self.recording
+    }
+
+    /// How play has gone, as the report file holds it.
+    pub fn report(&self) -> serde_json::Value {
+        let (mut script_errors, mut unimplemented, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+        for problem in self.reported.iter().chain(&self.output.problems).collect::<BTreeSet<_>>() {
+            let list = match problem {
+                Problem::Script { .. } => &mut script_errors,
+                Problem::Unimplemented { .. } => &mut unimplemented,
+                _ => &mut warnings,
+            };
+            list.push(problem.to_string());
+        }
+        let (ended, error) = match &self.ending {
+            None => ("ticks", None),
+            Some(Ending::Quit) => ("quit", None),
+            Some(Ending::Error(error)) => ("error", Some(error.to_string())),
+        };
+        json!({
+            "engine": self.kind.name(), "game": self.identity.title, "ticks": self.tick, "ended": ended,
+            "error": error, "script_errors": script_errors, "unimplemented": unimplemented, "warnings": warnings,
+        })
+    }
+
+    /// A save file's bytes.
+    pub fn save(&self) -> Result<Vec<u8>> {
+        let Options { seed, start, parameters, .. } = self.recording.options();
+        let (title, quit) = (self.identity.title.clone(), self.ending == Some(Ending::Quit));
+        let body = Body {
+            title,
+            tick: self.tick,
+            seed,
+            start,
+            parameters,
+            quit,
+            state: self.engine.snapshot()?.into(),
+        };
+        Save { engine: self.kind.name().into(), fingerprint: self.identity.fingerprint, body }.write()
+    }
+
+    /// Goes to a save of this game. On an error nothing has changed.
+    pub fn restore(&mut self, save: &[u8]) -> Result<()> {
+        self.go_to(&own_save(save, self.kind, &self.identity)?)
+    }
+
+    fn go_to(&mut self, body: &Body) -> Result<()> {
+        self.engine.restore(&body.state)?;
+        self.tick = body.tick;
+        self.ending = body.quit.then_some(Ending::Quit);
+        self.output.ending = None;
+        self.recording.end_at(body.tick);
+        Ok(())
+    }
+}
+
+fn own_save(bytes: &[u8], kind: &EngineKind, identity: &Identity) -> Result<Body> {
+    let Save { engine, fingerprint, body } = Save::read(bytes)?;
+    if engine != kind.name() || fingerprint != identity.fingerprint {
+        return Err(Error::invalid(format!(
+            "a save of another game: {} ({engine} {fingerprint:016x}), not {} ({} {:016x})",
+            body.title,
+            identity.title,
+            kind.name(),
+            identity.fingerprint
+        )));
+    }
+    Ok(body)
+}

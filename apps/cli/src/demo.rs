@@ -1,0 +1,87 @@
+//! `demo`, and the bare command.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use greenroom_demos::{DEMOS, Demo};
+use greenroom_player::host::{write_png, write_whole};
+use greenroom_player::tools::Progress;
+use greenroom_player::{Error, InputFile, Player, Redraw, Result};
+
+use crate::progress::Bar;
+use crate::{Verdict, terminal};
+
+const PICTURES_OF_A_TOUR: u64 = 6;
+
+#[derive(clap::Args)]
+pub struct Write {
+    /// Whose demo to write
+    #[arg(value_parser = DEMOS.iter().map(|demo| demo.engine).collect::<Vec<_>>(), ignore_case = true)]
+    engine: String,
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+}
+
+impl Write {
+    pub fn run(self) -> Result<Verdict> {
+        let demo = Demo::of(&self.engine)?;
+        for (path, contents) in (demo.files)()?.into_iter().chain([("tour.txt".into(), demo.tour.into())]) {
+            let path = self.output.join(path);
+            write_whole(&path, &contents)?;
+            terminal::line(path.display());
+        }
+        Ok(Verdict::Done)
+    }
+}
+
+/// Opens the launcher, or else plays the tours headless.
+pub fn show() -> Result<Verdict> {
+    #[cfg(feature = "window")]
+    let Some(reason) = crate::window::launch()? else { return Ok(Verdict::Done) };
+    #[cfg(not(feature = "window"))]
+    let reason = "this build has none";
+    terminal::note(format_args!("No window can open ({reason}), so each demo plays its tour headless."));
+    let folder = fresh_folder()?;
+    let mut verdict = Verdict::Done;
+    for demo in DEMOS {
+        let (won, ticks) = tour(demo, &folder)?;
+        terminal::line(format_args!(
+            "{} ({}): {} in {ticks} ticks",
+            demo.title,
+            demo.engine,
+            if won { "won" } else { "not won" }
+        ));
+        verdict = if won { verdict } else { Verdict::Failed };
+    }
+    terminal::line(format_args!("Pictures are in {}", folder.display()));
+    Ok(verdict)
+}
+
+/// Whether the tour won, and how many ticks it took.
+fn tour(demo: &Demo, folder: &Path) -> Result<(bool, u64)> {
+    let tour = InputFile::parse(demo.tour.as_bytes())?;
+    let mut player = Player::open(&demo.game()?, tour.options())?;
+    let bar = Bar::new("Playing", tour.last_tick());
+    for number in 1..=PICTURES_OF_A_TOUR {
+        while player.tick() < tour.last_tick() * number / PICTURES_OF_A_TOUR && player.ending().is_none() {
+            player.step(tour.at(player.tick() + 1));
+            terminal::listen(&player.take_output());
+            bar.step_done(demo.title);
+        }
+        write_png(&folder.join(format!("{}-{number}.png", demo.engine)), player.draw(Redraw::Changed))?;
+    }
+    Ok(((demo.won)(&player.state()), player.tick()))
+}
+
+fn fresh_folder() -> Result<PathBuf> {
+    let mut number = std::process::id();
+    loop {
+        let folder = env::temp_dir().join(format!("greenroom-{number}"));
+        match fs::create_dir(&folder) {
+            Ok(()) => return Ok(folder),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(Error::from(error).in_file(folder.to_string_lossy())),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! `info`, `extract` and `check`.
+
+use std::path::PathBuf;
+
+use greenroom_player::host::FolderSink;
+use greenroom_player::tools::{self, Findings};
+use greenroom_player::{Error, Result};
+use serde_json::{Value, json};
+
+use crate::game::Place;
+use crate::progress::Bar;
+use crate::{Verdict, terminal};
+
+#[derive(clap::Args)]
+pub struct Info {
+    #[command(flatten)]
+    place: Place,
+    /// Answer in JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Info {
+    pub fn run(self) -> Result<Verdict> {
+        let info = self.place.with_game(|game| tools::info(game, self.place.start.as_deref()))?;
+        if self.json {
+            terminal::json(&info.json.into());
+        } else {
+            terminal::print(&format!("{}\n", info.text.trim_end()));
+        }
+        Ok(Verdict::Done)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Extract {
+    #[command(flatten)]
+    place: Place,
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+}
+
+impl Extract {
+    pub fn run(self) -> Result<Verdict> {
+        let (place, sink) = (&self.place, FolderSink::new(self.output.clone(), self.place.inputs()));
+        let findings = place.with_game(|game| {
+            tools::extract(game, place.start.as_deref(), &sink, &Bar::new("Extracting", 0))
+        })?;
+        tell_problems(&findings);
+        if sink.count() > 0 || findings.errors.is_empty() {
+            terminal::line(format_args!(
+                "{} written to {}",
+                counted(sink.count(), "file"),
+                self.output.display()
+            ));
+        }
+        Ok(if findings.errors.is_empty() { Verdict::Done } else { Verdict::Failed })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Files, folders, zips, or demo:ENGINE
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Answer in JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub fn run(self) -> Result<Verdict> {
+        let bar = Bar::new("Checking", 0);
+        let (mut passed, mut results) = (true, Vec::new());
+        for path in &self.paths {
+            let findings = Place::at(path).with_game(|game| tools::check(game, &bar));
+            let findings =
+                findings.unwrap_or_else(|error| Findings { errors: vec![error], ..Findings::default() });
+            passed &= findings.errors.is_empty();
+            if self.json {
+                results.push(findings_json(&path.to_string_lossy(), &findings));
+            } else {
+                tell_problems(&findings);
+                findings.notes.iter().for_each(terminal::line);
+                terminal::line(format_args!("{}: {}", path.display(), summary(&findings)));
+            }
+        }
+        drop(bar);
+        if self.json {
+            terminal::json(&json!({ "ok": passed, "results": results }));
+        }
+        Ok(if passed { Verdict::Done } else { Verdict::Failed })
+    }
+}
+
+fn tell_problems(findings: &Findings) {
+    findings.warnings.iter().for_each(|warning| terminal::note(format_args!("warning: {warning}")));
+    findings.errors.iter().for_each(|error| terminal::note(format_args!("error: {error}")));
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+fn summary(findings: &Findings) -> String {
+    let (errors, warnings) = (findings.errors.len(), findings.warnings.len());
+    let verdict = if errors == 0 { "ok".into() } else { format!("failed, {}", counted(errors, "error")) };
+    let warnings = if warnings == 0 { String::new() } else { format!(", {}", counted(warnings, "warning")) };
+    format!("{verdict}, {} decoded{warnings}", findings.decoded)
+}
+
+fn findings_json(path: &str, findings: &Findings) -> Value {
+    let error_json = |error: &Error| {
+        use greenroom_player::ErrorKind::*;
+        let kind = match error.kind() {
+            Damaged => "damaged",
+            Unsupported => "unsupported",
+            Missing => "missing",
+            TooLarge => "too large",
+            Io => "io",
+            _ => "invalid",
+        };
+        json!({ "kind": kind, "file": error.file(), "offset": error.offset(), "message": error.to_string() })
+    };
+    json!({
+        "path": path, "ok": findings.errors.is_empty(), "decoded": findings.decoded,
+        "errors": findings.errors.iter().map(error_json).collect::<Vec<_>>(),
+        "warnings": findings.warnings, "notes": findings.notes,
+    })
+}

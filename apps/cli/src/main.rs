@@ -1,0 +1,88 @@
+//! The `greenroom` command.
+
+mod demo;
+mod game;
+mod inspect;
+mod progress;
+mod run;
+mod terminal;
+#[cfg(feature = "window")]
+mod window;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use greenroom_player::Result;
+
+/// Plays and takes apart games of 1990s engines, from the games' own files.
+///
+/// With no command, opens the launcher with the demos. Where no window can open, plays each demo's
+/// tour headless and writes pictures of it.
+#[derive(Parser)]
+#[command(name = "greenroom", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  greenroom play demo:director
+  greenroom run GAME.DIR --ticks 300 --png stage.png
+  greenroom extract game.zip -o assets
+
+Exit status: 0 done; 1 bad input or a failed check; 2 wrong usage.";
+
+/// An engine's own tools join as one module and one line: `#[command(subcommand)] Name(name::Verb)`.
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game in a window
+    ///
+    /// F9 pauses and frees the mouse, F11 fills the screen and F12 takes a screenshot. With Shift held,
+    /// these keys go to the game.
+    Play(run::Play),
+    /// Play a game headless, as fast as it goes
+    ///
+    /// Runs until --ticks, else the end of --input, else for 600 ticks; sooner if the game quits.
+    /// A tick is 1/60 s.
+    Run(run::Run),
+    /// Say what a game or file is and list what it holds
+    Info(inspect::Info),
+    /// Convert a game's pictures, sounds and scripts to open formats
+    Extract(inspect::Extract),
+    /// Decode everything and list what is damaged or unsupported
+    Check(inspect::Check),
+    /// Write a demo's game files, and tour.txt, an input file that wins it
+    Demo(demo::Write),
+}
+
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Done,
+    /// What failed has been said.
+    Failed,
+}
+
+fn dispatch(command: Option<Command>) -> Result<Verdict> {
+    match command {
+        None => demo::show(),
+        Some(Command::Play(command)) => command.run(),
+        Some(Command::Run(command)) => command.run(),
+        Some(Command::Info(command)) => command.run(),
+        Some(Command::Extract(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Demo(command)) => command.run(),
+    }
+}
+
+fn main() -> ExitCode {
+    match dispatch(Arguments::parse().command).and_then(|verdict| terminal::finish().map(|()| verdict)) {
+        Ok(Verdict::Done) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::FAILURE,
+        Err(error) => {
+            terminal::note(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}

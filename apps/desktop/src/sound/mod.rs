@@ -1,0 +1,83 @@
+//! Sound on its way to the device. The game's pace is the clock's, so a queue takes up the difference.
+
+#[cfg_attr(target_os = "linux", path = "alsa.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "cpal.rs")]
+mod device;
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use greenroom_player::{SAMPLES_PER_TICK, StereoSample};
+
+/// After running dry, the device waits for this much, so that it does not stutter.
+const RESERVE: usize = 3 * SAMPLES_PER_TICK;
+/// With more than this waiting, sound would lag behind the picture.
+const BACKLOG: usize = 12 * SAMPLES_PER_TICK;
+
+#[derive(Default)]
+struct Queue {
+    samples: VecDeque<StereoSample>,
+    flowing: bool,
+    /// Why nothing can be heard.
+    failure: Option<String>,
+}
+
+impl Queue {
+    fn push(&mut self, sound: &[StereoSample]) {
+        self.samples.extend(sound);
+        if self.samples.len() > BACKLOG {
+            self.samples.drain(..self.samples.len() - RESERVE);
+        }
+    }
+
+    fn pop(&mut self) -> StereoSample {
+        self.flowing = self.samples.len() >= if self.flowing { 1 } else { RESERVE };
+        self.samples.pop_front_if(|_| self.flowing).unwrap_or_default()
+    }
+}
+
+fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
+    queue.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// With no device it takes sound all the same.
+pub(crate) struct Speaker {
+    queue: Arc<Mutex<Queue>>,
+}
+
+impl Speaker {
+    pub(crate) fn open() -> Self {
+        let queue = Arc::default();
+        let shared = Arc::downgrade(&queue);
+        std::thread::spawn(move || {
+            if let (Err(reason), Some(queue)) = (device::play(&shared), shared.upgrade()) {
+                lock(&queue).failure = Some(reason);
+            }
+        });
+        Self { queue }
+    }
+
+    pub(crate) fn play(&self, sound: &[StereoSample]) {
+        lock(&self.queue).push(sound);
+    }
+
+    pub(crate) fn silence(&self) -> Option<String> {
+        lock(&self.queue).failure.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_queue_waits_for_a_reserve_and_never_grows_long() {
+        let mut queue = Queue::default();
+        queue.push(&[[1, 1]; RESERVE - 1]);
+        assert_eq!(queue.pop(), [0, 0]);
+        queue.push(&[[2, 2]]);
+        assert_eq!([queue.pop(), queue.pop()], [[1, 1]; 2]);
+        queue.push(&[[3, 3]; BACKLOG]);
+        assert_eq!((queue.samples.len(), queue.pop()), (RESERVE, [3, 3]));
+    }
+}

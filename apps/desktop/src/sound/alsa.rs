@@ -1,6 +1,6 @@
 //! ALSA, loaded at run time so that a build needs no headers and a run needs no library.
 //!
-//! This is sound because each signature is that of `<alsa/pcm.h>`, whose ABI is fixed for
+//! This is sound because each signature is that of ALSA's headers, whose ABI is fixed for
 //! `libasound.so.2`; the library outlives every call; the handle stays on one thread and is not
 //! used once closed; and each write passes a live buffer with its true count of frames.
 #![allow(unsafe_code)]
@@ -19,6 +19,18 @@ type SetParams = unsafe extern "C" fn(Pcm, c_int, c_int, c_uint, c_uint, c_int, 
 type Write = unsafe extern "C" fn(Pcm, *const c_void, c_ulong) -> c_long;
 type Recover = unsafe extern "C" fn(Pcm, c_int, c_int) -> c_int;
 type Close = unsafe extern "C" fn(Pcm) -> c_int;
+type Logger = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char, *mut c_void);
+type SetLogger = unsafe extern "C" fn(Logger) -> Option<Logger>;
+
+extern "C" fn stay_quiet(
+    _: *const c_char,
+    _: c_int,
+    _: *const c_char,
+    _: c_int,
+    _: *const c_char,
+    _: *mut c_void,
+) {
+}
 
 const PLAYBACK: c_int = 0;
 const NATIVE_S16: c_int = if cfg!(target_endian = "little") { 2 } else { 3 };
@@ -39,6 +51,10 @@ pub(super) fn play(queue: &Weak<Mutex<Queue>>) -> Result<(), String> {
         let recover: Symbol<Recover> = library.get(b"snd_pcm_recover").map_err(unloadable)?;
         let close: Symbol<Close> = library.get(b"snd_pcm_close").map_err(unloadable)?;
 
+        // With no sound card, ALSA would print a page about its configuration.
+        if let Ok(set_logger) = library.get::<SetLogger>(b"snd_lib_error_set_local") {
+            set_logger(stay_quiet);
+        }
         let mut pcm = std::ptr::null_mut();
         let mut code = open(&mut pcm, c"default".as_ptr(), PLAYBACK, 0);
         if code < 0 {

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use greenroom_audio::Clip;
 use greenroom_core::{Cache, Error, Output, Result, Rgb, limits};
 use greenroom_files::{File, Tree};
+use greenroom_gfx::text::Fonts;
 use greenroom_gfx::{Palette, Point, Rect, Surface};
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +75,7 @@ const MEGABYTE: usize = 1 << 20;
 
 #[derive(Debug)]
 pub struct Assets {
+    pub(crate) fonts: Fonts,
     tree: Tree,
     movies: Cache<String, Movie>,
     bitmaps: Media<Bitmap>,
@@ -88,6 +90,7 @@ impl Assets {
     /// `embedded` are a projector's movies, which hide files of the same name.
     pub fn new(tree: &Tree, embedded: impl IntoIterator<Item = File>) -> Self {
         Self {
+            fonts: Fonts::default(),
             tree: tree.overlaid(&embedded.into_iter().collect()),
             movies: Cache::new(limits::CACHE_BYTES / 8),
             bitmaps: Cache::new(limits::CACHE_BYTES / 2),

@@ -60,6 +60,10 @@ pub struct Sprite {
 }
 
 impl Sprite {
+    pub(super) fn is_invisible(&self) -> bool {
+        self.blend == 0 || matches!(self.look, Look::Shape { filled: false, line_size: 0, .. })
+    }
+
     /// Black on white, in copy ink.
     pub fn new(channel: u16, rect: Rect, look: Look) -> Self {
         let ink = Ink::Copy;

@@ -1,0 +1,89 @@
+//! The values that a stage's pixels hold.
+
+use std::sync::Arc;
+
+use greenroom_core::Rgb;
+use greenroom_gfx::Palette;
+
+use super::{Depth, Scene};
+
+/// A palette index on an 8-bit stage, and the complement of `0xRRGGBB` on a 32-bit one. So white is
+/// zero and black is all ones at both depths, and one set of bitwise inks serves both.
+pub(super) type Value = u32;
+
+pub(super) const WHITE: Value = 0;
+/// Stands where there is nothing to draw.
+pub(super) const CLEAR: Value = Value::MAX;
+
+#[inline]
+pub(super) fn direct(colour: Rgb) -> Value {
+    u32::from_be_bytes([0, !colour.r, !colour.g, !colour.b])
+}
+
+#[derive(Debug)]
+pub(super) struct Colours {
+    pub depth: Depth,
+    pub palette: Arc<Palette>,
+    /// For each colour of 6 bits a channel, one more than its nearest index, or 0 until that is known.
+    nearest: Vec<u16>,
+}
+
+impl Colours {
+    pub fn of(scene: &Scene) -> Self {
+        Self { depth: scene.depth, palette: Arc::clone(&scene.palette), nearest: Vec::new() }
+    }
+
+    pub fn suits(&self, scene: &Scene) -> bool {
+        self.depth == scene.depth && self.palette == scene.palette
+    }
+
+    pub fn black(&self) -> Value {
+        match self.depth {
+            Depth::Indexed => 0xFF,
+            Depth::Direct => 0xFF_FFFF,
+        }
+    }
+
+    pub fn index(&self, index: u8) -> Value {
+        match self.depth {
+            Depth::Indexed => index.into(),
+            Depth::Direct => direct(self.palette[index]),
+        }
+    }
+
+    #[inline]
+    pub fn rgb(&self, value: Value) -> Rgb {
+        match self.depth {
+            Depth::Indexed => self.palette[value as u8],
+            Depth::Direct => Rgb::hex(!value),
+        }
+    }
+
+    #[inline]
+    pub fn value(&mut self, colour: Rgb) -> Value {
+        match (self.depth, colour) {
+            (Depth::Direct, _) => direct(colour),
+            (Depth::Indexed, Rgb::WHITE) => WHITE,
+            (Depth::Indexed, Rgb::BLACK) => 0xFF,
+            (Depth::Indexed, _) => self.nearest(colour),
+        }
+    }
+
+    /// By the largest difference in any channel; of equals, the lowest index.
+    fn nearest(&mut self, colour: Rgb) -> Value {
+        let coarse = |colour: Rgb| [colour.r >> 2, colour.g >> 2, colour.b >> 2];
+        let [r, g, b] = coarse(colour);
+        if self.nearest.is_empty() {
+            self.nearest = vec![0; 1 << 18];
+        }
+        let known = &mut self.nearest[usize::from(r) << 12 | usize::from(g) << 6 | usize::from(b)];
+        if *known == 0 {
+            let distance = |&index: &u8| {
+                let entry = coarse(self.palette[index]);
+                entry[0].abs_diff(r).max(entry[1].abs_diff(g)).max(entry[2].abs_diff(b))
+            };
+            *known = u16::from((0..=255).min_by_key(distance).unwrap_or(0)) + 1;
+        }
+        (*known - 1).into()
+    }
+}

@@ -1,0 +1,148 @@
+//! How a sprite's pixels combine with what lies under them.
+
+use greenroom_core::Rgb;
+
+use super::colours::{CLEAR, Colours, Value, WHITE};
+use super::{Depth, Sprite};
+use crate::format::Ink;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Art {
+    /// Black stands for the fore colour and white for the back colour.
+    OneBit,
+    Colour,
+    /// Already in its final colours.
+    Finished,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Brush {
+    ink: Ink,
+    art: Art,
+    fore: Value,
+    back: Value,
+    blend: u8,
+    hilite: bool,
+}
+
+/// Whether the white around a bitmap is left out.
+pub(super) fn uses_matte(ink: Ink, art: Art) -> bool {
+    match ink {
+        Ink::Matte => true,
+        Ink::Copy | Ink::Mask | Ink::BackgroundTransparent => false,
+        // White changes nothing in these three.
+        Ink::Transparent | Ink::Reverse | Ink::Ghost => false,
+        _ => art == Art::Colour,
+    }
+}
+
+#[inline]
+fn each(source: &[Value], target: &mut [Value], mut combine: impl FnMut(Value, Value) -> Value) {
+    for (under, &over) in target.iter_mut().zip(source) {
+        *under = if over == CLEAR { *under } else { combine(over, *under) };
+    }
+}
+
+#[inline]
+fn by_channel(source: &[Value], target: &mut [Value], colours: &mut Colours, combine: impl Fn(u8, u8) -> u8) {
+    each(source, target, |over, under| {
+        let (over, under) = (colours.rgb(over), colours.rgb(under));
+        colours.value(Rgb::new(combine(over.r, under.r), combine(over.g, under.g), combine(over.b, under.b)))
+    });
+}
+
+/// From `from` at 0 to `to` at 255.
+#[inline]
+fn mix(from: u8, to: u8, amount: u8) -> u8 {
+    let amount = u32::from(amount);
+    ((u32::from(to) * amount + u32::from(from) * (255 - amount)) / 255) as u8
+}
+
+impl Brush {
+    pub fn new(sprite: &Sprite, ink: Ink, art: Art, colours: &Colours) -> Self {
+        let (fore, back) = match art {
+            Art::Finished => (colours.black(), WHITE),
+            _ => (colours.index(sprite.fore_colour), colours.index(sprite.back_colour)),
+        };
+        Self { ink, art, fore, back, blend: sprite.blend, hilite: sprite.hilite }
+    }
+
+    /// `spare` is room to work in.
+    pub fn apply(
+        &self,
+        source: &[Value],
+        target: &mut [Value],
+        colours: &mut Colours,
+        spare: &mut Vec<Value>,
+    ) {
+        if self.blend == 255 {
+            self.ink(source, target, colours);
+        } else {
+            spare.clear();
+            spare.extend_from_slice(target);
+            self.ink(source, spare, colours);
+            // What the ink left alone keeps its very index.
+            each(target, spare, |under, inked| if inked == under { CLEAR } else { inked });
+            by_channel(spare, target, colours, |over, under| mix(under, over, self.blend));
+        }
+        if self.hilite {
+            let black = colours.black();
+            each(source, target, |_, under| under ^ black);
+        }
+    }
+
+    fn ink(&self, source: &[Value], target: &mut [Value], colours: &mut Colours) {
+        let (Self { fore, back, .. }, black) = (*self, colours.black());
+        let coloured = self.art == Art::OneBit || (fore, back) != (black, WHITE);
+        // A coloured sprite draws only its pure black and its pure white.
+        let stencil = |target: &mut [Value], for_black: Option<Value>, for_white: Option<Value>| {
+            each(source, target, |over, under| match over {
+                WHITE => for_white.unwrap_or(under),
+                _ if over == black => for_black.unwrap_or(under),
+                _ => under,
+            });
+        };
+        match self.ink {
+            Ink::Copy | Ink::Matte if coloured && colours.depth == Depth::Direct => {
+                let (fore, back) = (colours.rgb(fore), colours.rgb(back));
+                each(source, target, |over, _| {
+                    let Rgb { r, g, b } = colours.rgb(over);
+                    colours.value(Rgb::new(
+                        mix(fore.r, back.r, r),
+                        mix(fore.g, back.g, g),
+                        mix(fore.b, back.b, b),
+                    ))
+                });
+            }
+            Ink::Copy | Ink::Matte if coloured => stencil(target, Some(fore), Some(back)),
+            Ink::Transparent if coloured => stencil(target, Some(fore), None),
+            Ink::NotTransparent if coloured => stencil(target, None, Some(fore)),
+            Ink::Ghost if coloured => stencil(target, Some(back), None),
+            Ink::NotGhost if coloured => stencil(target, None, Some(back)),
+            Ink::NotCopy if coloured => each(source, target, |over, _| match over {
+                WHITE => fore,
+                _ if over == black => back,
+                _ => over,
+            }),
+            Ink::BackgroundTransparent if self.art == Art::OneBit => stencil(target, Some(fore), None),
+            Ink::BackgroundTransparent => {
+                each(source, target, |over, under| if over == back { under } else { over })
+            }
+            Ink::Copy | Ink::Matte | Ink::Blend => each(source, target, |over, _| over),
+            Ink::Mask => each(source, target, |over, _| over ^ back),
+            Ink::Transparent => each(source, target, |over, under| under | over),
+            Ink::NotTransparent => each(source, target, |over, under| under | (over ^ black)),
+            Ink::Reverse => each(source, target, |over, under| under ^ over),
+            Ink::NotReverse => each(source, target, |over, under| under ^ over ^ black),
+            Ink::Ghost => each(source, target, |over, under| under & !over),
+            Ink::NotGhost => each(source, target, |over, under| under & over),
+            Ink::NotCopy => by_channel(source, target, colours, |over, _| !over),
+            Ink::AddPin => by_channel(source, target, colours, u8::saturating_add),
+            Ink::Add => by_channel(source, target, colours, u8::wrapping_add),
+            Ink::SubtractPin => by_channel(source, target, colours, |over, under| under.saturating_sub(over)),
+            Ink::Subtract => by_channel(source, target, colours, |over, under| under.wrapping_sub(over)),
+            Ink::Lightest => by_channel(source, target, colours, u8::max),
+            Ink::Darkest => by_channel(source, target, colours, u8::min),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Draws the parts of sprites that meet an area.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use greenroom_gfx::{Point, Rect, Surface};
+
+use super::colours::{self, CLEAR, Colours, Value, WHITE};
+use super::ink::{Art, Brush, uses_matte};
+use super::patterns::Pattern;
+use super::shape::Figure;
+use super::{Depth, Look, Scene, Sprite, field};
+use crate::assets::{Assets, Bitmap};
+use crate::format::{Ink, Pixels};
+
+/// How many pixels of fields' and buttons' pictures are kept.
+const KEPT_TEXT_PIXELS: usize = 1 << 20;
+
+/// The pixel of a picture that lands on `point` when the picture is stretched to `rect`.
+pub(super) fn source_position(point: Point, rect: Rect, source: Rect) -> Point {
+    let scale = |at: i32, from: i32, to: i32, length: i32| {
+        ((i64::from(at) - i64::from(from)) * i64::from(length) / (i64::from(to) - i64::from(from))) as i32
+    };
+    Point::new(
+        scale(point.x, rect.left, rect.right, source.right),
+        scale(point.y, rect.top, rect.bottom, source.bottom),
+    )
+}
+
+pub(super) fn columns(area: Rect) -> Range<usize> {
+    area.left as usize..area.right as usize
+}
+
+/// Which pixels of a source row make a row on the stage.
+enum Columns {
+    Run(Range<usize>),
+    Stretched(Vec<usize>),
+}
+
+impl Columns {
+    #[inline]
+    fn each<T: Copy>(&self, source: &[T], row: &mut [Value], mut convert: impl FnMut(T, Value) -> Value) {
+        match self {
+            Self::Run(run) => {
+                row.iter_mut().zip(&source[run.clone()]).for_each(|(to, &from)| *to = convert(from, *to))
+            }
+            Self::Stretched(picks) => {
+                row.iter_mut().zip(picks).for_each(|(to, &x)| *to = convert(source[x], *to))
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Painter {
+    pub canvas: Surface<Value>,
+    pub colours: Colours,
+    /// By channel: a field or a button, and the picture of its part on the stage.
+    texts: BTreeMap<u16, (Sprite, Surface<Value>)>,
+    row: Vec<Value>,
+    spare: Vec<Value>,
+}
+
+impl Painter {
+    pub fn new(scene: &Scene) -> Self {
+        let canvas = Surface::new(scene.width.into(), scene.height.into(), WHITE).unwrap_or_default();
+        Self {
+            canvas,
+            colours: Colours::of(scene),
+            texts: BTreeMap::new(),
+            row: Vec::new(),
+            spare: Vec::new(),
+        }
+    }
+
+    /// Takes on a scene's palette and depth.
+    pub fn adopt(&mut self, scene: &Scene) {
+        if !self.colours.suits(scene) {
+            self.colours = Colours::of(scene);
+            self.texts.clear();
+        }
+    }
+
+    /// Draws the stage, its sprites, and over them the pixels that trails hold.
+    pub fn compose(
+        &mut self,
+        scene: &Scene,
+        trails: Option<&Surface<Value>>,
+        area: Rect,
+        assets: &mut Assets,
+    ) {
+        let area = area.intersection(self.canvas.bounds());
+        self.canvas.fill(area, self.colours.index(scene.colour));
+        scene.sprites.iter().for_each(|sprite| self.paint(sprite, area, assets));
+        let Some(trails) = trails else { return };
+        for y in area.top as usize..area.bottom as usize {
+            for (pixel, &held) in
+                self.canvas.row_mut(y)[columns(area)].iter_mut().zip(&trails.row(y)[columns(area)])
+            {
+                *pixel = if held == CLEAR { *pixel } else { held };
+            }
+        }
+    }
+
+    /// `area` lies on the canvas.
+    pub fn paint(&mut self, sprite: &Sprite, area: Rect, assets: &mut Assets) {
+        let area = area.intersection(sprite.rect);
+        if area.is_empty() || sprite.is_invisible() {
+            return;
+        }
+        match &sprite.look {
+            Look::Bitmap { image, mask } => {
+                let mask =
+                    mask.as_ref().filter(|_| sprite.ink == Ink::Mask).and_then(|mask| assets.bitmap(mask));
+                if let Some(bitmap) = assets.bitmap(image).filter(|bitmap| !bitmap.bounds().is_empty()) {
+                    self.bitmap(sprite, &bitmap, mask.as_deref(), area);
+                }
+            }
+            &Look::Shape { kind, filled, pattern, line_size } => {
+                let fill = filled.then(|| Pattern::numbered(pattern));
+                self.shape(sprite, Figure::new(kind, sprite.rect, line_size), fill, area);
+            }
+            Look::Field(_) | Look::Button { .. } => self.text(sprite, area, assets),
+        }
+    }
+
+    fn rows(&mut self, brush: Brush, area: Rect, mut source: impl FnMut(i32, &mut [Value], &mut Colours)) {
+        self.row.resize(area.width() as usize, CLEAR);
+        for y in area.top..area.bottom {
+            source(y, &mut self.row, &mut self.colours);
+            let target = &mut self.canvas.row_mut(y as usize)[columns(area)];
+            brush.apply(&self.row, target, &mut self.colours, &mut self.spare);
+        }
+    }
+
+    fn bitmap(&mut self, sprite: &Sprite, bitmap: &Bitmap, mask: Option<&Bitmap>, area: Rect) {
+        let art = if matches!(bitmap.pixels, Pixels::OneBit(_)) { Art::OneBit } else { Art::Colour };
+        let source = |x, y| source_position(Point::new(x, y), sprite.rect, bitmap.bounds());
+        let column = |x| source(x, area.top).x as usize;
+        let picks = if sprite.rect.width() == bitmap.bounds().width() {
+            Columns::Run(column(area.left)..column(area.right))
+        } else {
+            Columns::Stretched((area.left..area.right).map(column).collect())
+        };
+        let matte = uses_matte(sprite.ink, art).then(|| bitmap.matte());
+        let mask = mask.and_then(|mask| match &mask.pixels {
+            Pixels::OneBit(pixels) | Pixels::Indexed(pixels) => Some((pixels, mask.anchor - bitmap.anchor)),
+            Pixels::Direct(_) => None,
+        });
+        self.rows(Brush::new(sprite, sprite.ink, art, &self.colours), area, |y, row, colours| {
+            let line = source(area.left, y).y as usize;
+            match (&bitmap.pixels, colours.depth) {
+                (Pixels::OneBit(pixels) | Pixels::Indexed(pixels), Depth::Indexed) => {
+                    picks.each(pixels.row(line), row, |index, _| index.into());
+                }
+                (Pixels::OneBit(pixels), Depth::Direct) => {
+                    picks.each(pixels.row(line), row, |bit, _| Value::from(bit) * 0x01_0101);
+                }
+                (Pixels::Indexed(pixels), Depth::Direct) => {
+                    picks.each(pixels.row(line), row, |index, _| colours::direct(bitmap.palette[index]));
+                }
+                (Pixels::Direct(pixels), _) => {
+                    picks.each(pixels.row(line), row, |colour, _| colours.value(colour))
+                }
+            }
+            if let Some(matte) = matte {
+                picks.each(matte.row(line), row, |solid, value| if solid { value } else { CLEAR });
+            }
+            if let Some((mask, shift)) = mask {
+                for (x, value) in (area.left..).zip(row) {
+                    *value = if mask.get(source(x, y) + shift).unwrap_or(0) == 0 { CLEAR } else { *value };
+                }
+            }
+        });
+    }
+
+    fn shape(&mut self, sprite: &Sprite, figure: Figure, fill: Option<Pattern>, area: Rect) {
+        // These inks choose between the sprite's two colours themselves; the rest combine the colours.
+        let chooses = matches!(
+            sprite.ink,
+            Ink::Transparent
+                | Ink::NotTransparent
+                | Ink::Ghost
+                | Ink::NotGhost
+                | Ink::NotCopy
+                | Ink::BackgroundTransparent
+        );
+        let (art, fore, back) = if chooses && !matches!(fill, Some(Pattern::Tile(_))) {
+            (Art::OneBit, self.colours.black(), WHITE)
+        } else {
+            (Art::Finished, self.colours.index(sprite.fore_colour), self.colours.index(sprite.back_colour))
+        };
+        let within = |span: Range<i32>| {
+            let start = span.start.clamp(area.left, area.right);
+            (start - area.left) as usize..(span.end.clamp(start, area.right) - area.left) as usize
+        };
+        self.rows(Brush::new(sprite, sprite.ink, art, &self.colours), area, |y, row, colours| {
+            row.fill(CLEAR);
+            row[within(figure.span(y))].fill(fore);
+            let interior = within(figure.interior().span(y));
+            let pixels = (area.left + interior.start as i32..).zip(&mut row[interior]);
+            match fill {
+                None => pixels.for_each(|(_, pixel)| *pixel = CLEAR),
+                Some(Pattern::Bits(u64::MAX)) => {}
+                Some(Pattern::Bits(bits)) => {
+                    let bits = bits.to_be_bytes()[y as usize % 8];
+                    pixels.for_each(|(x, pixel)| {
+                        *pixel = if bits << (x % 8) & 0x80 != 0 { fore } else { back }
+                    });
+                }
+                Some(Pattern::Tile(tile)) => {
+                    pixels.for_each(|(x, pixel)| *pixel = colours.value(tile.colour(x, y)))
+                }
+            }
+        });
+    }
+
+    fn text(&mut self, sprite: &Sprite, area: Rect, assets: &mut Assets) {
+        let whole = sprite.rect.intersection(self.canvas.bounds());
+        let kept = self.texts.remove(&sprite.channel).filter(|(drawn, _)| drawn == sprite);
+        let (drawn, picture) = kept
+            .unwrap_or_else(|| (sprite.clone(), field::picture(sprite, whole, &mut self.colours, assets)));
+        // The picture has already lost its paper, and a button shows its own hilite.
+        let ink = if matches!(sprite.ink, Ink::BackgroundTransparent | Ink::Transparent) {
+            Ink::Copy
+        } else {
+            sprite.ink
+        };
+        let plain =
+            Sprite { hilite: sprite.hilite && matches!(sprite.look, Look::Field(_)), ..sprite.clone() };
+        let part = area.offset(Point::ZERO - whole.top_left());
+        self.rows(Brush::new(&plain, ink, Art::Finished, &self.colours), area, |y, row, _| {
+            row.copy_from_slice(&picture.row((y - whole.top) as usize)[columns(part)]);
+        });
+        if self.texts.values().map(|(_, picture)| picture.pixels().len()).sum::<usize>() > KEPT_TEXT_PIXELS {
+            self.texts.clear();
+        }
+        self.texts.insert(sprite.channel, (drawn, picture));
+    }
+}

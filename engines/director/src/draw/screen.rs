@@ -1,0 +1,309 @@
+//! The stage as it is seen: the last scene, its trails, and the effects that play over it.
+
+use std::sync::Arc;
+
+use greenroom_core::{Error, Output, Picture, Redraw, Result, Rgb, limits};
+use greenroom_gfx::{Damage, Rect, Surface};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::colours::{CLEAR, Value};
+use super::painter::{Painter, columns};
+use super::transition::{Playing, Sweep};
+use super::zoom_box::ZoomBox;
+use super::{Depth, Look, Scene, Sprite};
+use crate::assets::Assets;
+use crate::format::{Ink, Pixels, Transition};
+
+/// All that decides a picture of the stage at rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Still {
+    scene: Scene,
+    /// Pixels left standing by sprites with trails, until another sprite's change wipes them.
+    trails: Option<Arc<Surface<Value>>>,
+}
+
+/// What a save holds of a [`Screen`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct ScreenState {
+    still: Still,
+    next_transition: Option<Transition>,
+    /// With the picture that it starts from.
+    transition: Option<(Playing, Still)>,
+    zoom_box: Option<ZoomBox>,
+}
+
+/// Everything but `state` is a cache of it, and is not saved.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "ScreenState")]
+pub struct Screen {
+    state: ScreenState,
+    /// Made when the first pixel is needed.
+    painter: Option<Painter>,
+    damage: Damage,
+    /// The canvas is right, but the palette that it is seen through has changed.
+    recoloured: bool,
+    picture: Picture,
+    sweep: Option<Sweep>,
+    with_effects: Picture,
+}
+
+/// The sprites of each scene that the other lacks: first the old ones, then the new.
+fn changes<'a>(mut old: &'a [Sprite], mut new: &'a [Sprite]) -> [Vec<&'a Sprite>; 2] {
+    let [mut gone, mut come] = [Vec::new(), Vec::new()];
+    while let (Some(before), Some(after)) = (old.first(), new.first()) {
+        let differs = before != after;
+        if before.channel <= after.channel {
+            gone.extend(differs.then_some(before));
+            old = &old[1..];
+        }
+        if after.channel <= before.channel {
+            come.extend(differs.then_some(after));
+            new = &new[1..];
+        }
+    }
+    gone.extend(old);
+    come.extend(new);
+    [gone, come].map(|sprites| sprites.into_iter().filter(|sprite| !sprite.is_invisible()).collect())
+}
+
+/// Whether the indices that it leaves on an 8-bit stage depend on the palette.
+fn matches_colours(sprite: &Sprite, assets: &mut Assets) -> bool {
+    let mixes = matches!(
+        sprite.ink,
+        Ink::NotCopy
+            | Ink::Add
+            | Ink::AddPin
+            | Ink::Subtract
+            | Ink::SubtractPin
+            | Ink::Lightest
+            | Ink::Darkest
+    );
+    match &sprite.look {
+        _ if mixes || sprite.blend != 255 => true,
+        Look::Bitmap { image, .. } => {
+            assets.bitmap(image).is_some_and(|it| matches!(it.pixels, Pixels::Direct(_)))
+        }
+        Look::Shape { pattern, .. } => super::patterns::TILES.contains(pattern),
+        Look::Field(_) | Look::Button { .. } => true,
+    }
+}
+
+fn show(painter: &Painter, scene: &Scene, area: Rect, picture: &mut Picture) {
+    let palette = scene.shown_palette.as_ref().unwrap_or(&scene.palette).0.map(Rgb::opaque);
+    let width = picture.width();
+    for y in area.top as usize..area.bottom as usize {
+        let pixels = picture.pixels_mut()[y * width..][columns(area)]
+            .iter_mut()
+            .zip(&painter.canvas.row(y)[columns(area)]);
+        match scene.depth {
+            Depth::Indexed => pixels.for_each(|(pixel, &index)| *pixel = palette[usize::from(index as u8)]),
+            Depth::Direct => pixels.for_each(|(pixel, &value)| *pixel = Rgb::hex(!value).opaque()),
+        }
+    }
+}
+
+impl Still {
+    fn check(&self) -> Result<()> {
+        limits::picture_pixels(self.scene.width.into(), self.scene.height.into())?;
+        match &self.trails {
+            Some(trails) if trails.bounds() != self.scene.bounds() => {
+                Err(Error::damaged("trails of the wrong size"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn picture(&self, assets: &mut Assets) -> Picture {
+        let mut painter = Painter::new(&self.scene);
+        let mut picture = Picture::new(painter.canvas.width(), painter.canvas.height());
+        painter.compose(&self.scene, self.trails.as_deref(), self.scene.bounds(), assets);
+        show(&painter, &self.scene, painter.canvas.bounds(), &mut picture);
+        picture
+    }
+}
+
+impl Serialize for Screen {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.state.serialize(serializer)
+    }
+}
+
+impl TryFrom<ScreenState> for Screen {
+    type Error = Error;
+
+    fn try_from(state: ScreenState) -> Result<Self> {
+        state.still.check()?;
+        if let Some((_, from)) = &state.transition {
+            from.check()?;
+            if from.scene.bounds() != state.still.scene.bounds() {
+                return Err(Error::damaged("a transition from a stage of another size"));
+            }
+        }
+        Ok(Self::showing(state))
+    }
+}
+
+impl Screen {
+    pub fn new(scene: Scene) -> Self {
+        let still = Still { scene, trails: None };
+        Self::showing(ScreenState { still, next_transition: None, transition: None, zoom_box: None })
+    }
+
+    fn showing(state: ScreenState) -> Self {
+        let mut damage = Damage::default();
+        damage.add(state.still.scene.bounds());
+        let (picture, with_effects) = Default::default();
+        Self { state, painter: None, damage, recoloured: false, picture, sweep: None, with_effects }
+    }
+
+    /// The last one presented.
+    pub fn scene(&self) -> &Scene {
+        &self.state.still.scene
+    }
+
+    /// Puts a scene on the stage. Nothing is drawn until it is asked for, except trails.
+    pub fn present(&mut self, scene: Scene, assets: &mut Assets) {
+        let transition = self.state.next_transition.take();
+        let old = &self.state.still.scene;
+        if transition.is_none() && scene == *old {
+            return;
+        }
+        if scene.bounds() != old.bounds() {
+            *self = Self::new(scene);
+            return;
+        }
+        let transition = transition.map(|transition| (transition, self.state.still.clone()));
+        let (old, stage) = (&old.clone(), scene.bounds());
+        let [gone, come] = changes(&old.sprites, &scene.sprites);
+        let mut changed = Damage::default();
+        gone.iter().chain(&come).for_each(|sprite| changed.add(sprite.rect.intersection(stage)));
+        if (old.colour, old.depth) != (scene.colour, scene.depth) {
+            self.erase_trails();
+            changed.add(stage);
+        } else if self.state.still.trails.is_some() || gone.iter().any(|sprite| sprite.trails) {
+            self.leave_trails(&gone, &come, &scene, assets);
+        }
+        changed.rects().iter().for_each(|&area| self.damage.add(area));
+        if old.palette != scene.palette {
+            match scene.depth {
+                Depth::Direct => self.damage.add(stage),
+                Depth::Indexed => (scene.sprites.iter().filter(|sprite| matches_colours(sprite, assets)))
+                    .for_each(|sprite| self.damage.add(sprite.rect.intersection(stage))),
+            }
+        }
+        self.recoloured |= old.palette != scene.palette || old.shown_palette != scene.shown_palette;
+        self.state.still.scene = scene;
+        if let Some((transition, before)) = transition {
+            let area = if transition.changing_area_only { changed.bounds() } else { stage };
+            self.state.transition = Playing::new(transition, area).map(|playing| (playing, before));
+            self.sweep = None;
+        }
+    }
+
+    /// A sprite with trails is not erased where it was, and is drawn over what stands where it goes.
+    /// The canvas serves as scratch, but only where these changes damage it anyway.
+    fn leave_trails(&mut self, gone: &[&Sprite], come: &[&Sprite], scene: &Scene, assets: &mut Assets) {
+        let Still { scene: old, trails } = &mut self.state.still;
+        let painter = self.painter.get_or_insert_with(|| Painter::new(old));
+        let stage = painter.canvas.bounds();
+        let trails = Arc::make_mut(trails.get_or_insert_with(|| Arc::new(painter.canvas.map(|_| CLEAR))));
+        let area_of = |sprite: &Sprite| sprite.rect.intersection(stage);
+        painter.adopt(old);
+        for area in gone.iter().filter(|sprite| sprite.trails).map(|sprite| area_of(sprite)) {
+            painter.compose(old, Some(trails), area, assets);
+            trails.copy_from(&painter.canvas, area, area.top_left());
+        }
+        gone.iter()
+            .chain(come)
+            .filter(|sprite| !sprite.trails)
+            .for_each(|sprite| trails.fill(sprite.rect, CLEAR));
+        painter.adopt(scene);
+        for sprite in come.iter().filter(|sprite| sprite.trails) {
+            let area = area_of(sprite);
+            painter.canvas.copy_from(trails, area, area.top_left());
+            let in_front = scene.sprites.iter().skip_while(|other| !std::ptr::eq(*other, *sprite));
+            in_front.for_each(|other| painter.paint(other, area, assets));
+            for y in area.top as usize..area.bottom as usize {
+                for (held, &drawn) in
+                    trails.row_mut(y)[columns(area)].iter_mut().zip(&painter.canvas.row(y)[columns(area)])
+                {
+                    *held = if *held == CLEAR { CLEAR } else { drawn };
+                }
+            }
+        }
+    }
+
+    /// As setting the stage's colour does, even to the one that it has.
+    pub fn erase_trails(&mut self) {
+        if self.state.still.trails.take().is_some() {
+            self.damage.add(self.scene().bounds());
+        }
+    }
+
+    /// The next scene presented comes in by this transition.
+    pub fn start_transition(&mut self, transition: Transition) {
+        self.state.next_transition = Some(transition);
+    }
+
+    pub fn zoom_box(&mut self, from: Rect, to: Rect, ticks_per_step: u32) {
+        self.state.zoom_box = Some(ZoomBox::new(from, to, ticks_per_step));
+    }
+
+    /// Moves a transition and a zoom box on by one tick.
+    pub fn advance(&mut self) {
+        if self.state.transition.take_if(|(playing, _)| !playing.advance()).is_some() {
+            self.sweep = None;
+        }
+        self.state.zoom_box.take_if(|zoom_box| !zoom_box.advance());
+    }
+
+    /// Whether a transition or a zoom box is under way.
+    pub fn busy(&self) -> bool {
+        self.state.transition.is_some() || self.state.zoom_box.is_some()
+    }
+
+    pub fn draw(&mut self, redraw: Redraw, assets: &mut Assets, output: &mut Output) -> &Picture {
+        let Still { scene, trails } = &self.state.still;
+        if redraw == Redraw::Full {
+            (self.painter, self.sweep) = (None, None);
+            self.damage.add(scene.bounds());
+        }
+        let painter = self.painter.get_or_insert_with(|| Painter::new(scene));
+        let (width, height, stage) =
+            (painter.canvas.width(), painter.canvas.height(), painter.canvas.bounds());
+        if (self.picture.width(), self.picture.height()) != (width, height) {
+            self.picture = Picture::new(width, height);
+        }
+        for area in self.damage.rects().iter().map(|area| area.intersection(stage)) {
+            painter.adopt(scene);
+            painter.compose(scene, trails.as_deref(), area, assets);
+            if !self.recoloured {
+                show(painter, scene, area, &mut self.picture);
+            }
+        }
+        self.damage.clear();
+        if std::mem::take(&mut self.recoloured) {
+            show(painter, scene, stage, &mut self.picture);
+        }
+        if self.busy() {
+            self.draw_effects(assets);
+        }
+        assets.report(output);
+        if self.busy() { &self.with_effects } else { &self.picture }
+    }
+
+    fn draw_effects(&mut self, assets: &mut Assets) {
+        let (width, height) = (self.picture.width(), self.picture.height());
+        if (self.with_effects.width(), self.with_effects.height()) != (width, height) {
+            self.with_effects = Picture::new(width, height);
+        }
+        self.with_effects.pixels_mut().copy_from_slice(self.picture.pixels());
+        if let Some((playing, from)) = &self.state.transition {
+            let sweep = self.sweep.get_or_insert_with(|| Sweep::new(playing, from.picture(assets)));
+            sweep.draw(playing, &self.picture, &mut self.with_effects);
+        }
+        if let Some(zoom_box) = &self.state.zoom_box {
+            zoom_box.draw(&mut self.with_effects);
+        }
+    }
+}

@@ -54,8 +54,9 @@ fn by_channel(source: &[Value], target: &mut [Value], colours: &mut Colours, com
 /// From `from` at 0 to `to` at 255.
 #[inline]
 fn mix(from: u8, to: u8, amount: u8) -> u8 {
-    let amount = u32::from(amount);
-    ((u32::from(to) * amount + u32::from(from) * (255 - amount)) / 255) as u8
+    // Rounded 256ths come closest to the original's blends.
+    let amount = u32::from(amount) + u32::from(amount == 255);
+    ((u32::from(to) * amount + u32::from(from) * (256 - amount) + 128) >> 8) as u8
 }
 
 impl Brush {

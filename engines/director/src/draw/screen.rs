@@ -265,7 +265,7 @@ impl Screen {
     pub fn draw(&mut self, redraw: Redraw, assets: &mut Assets, output: &mut Output) -> &Picture {
         let Still { scene, trails } = &self.state.still;
         if redraw == Redraw::Full {
-            (self.painter, self.sweep) = (None, None);
+            self.sweep = None;
             self.damage.add(scene.bounds());
         }
         let painter = self.painter.get_or_insert_with(|| Painter::new(scene));

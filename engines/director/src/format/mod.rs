@@ -8,6 +8,7 @@ mod frame;
 pub mod lingo;
 mod movie;
 mod palette;
+mod palette_colours;
 mod projector;
 mod quickdraw;
 mod score;

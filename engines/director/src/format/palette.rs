@@ -4,7 +4,7 @@ use greenroom_core::{Reader, Result, Rgb};
 use greenroom_gfx::Palette;
 use serde::{Deserialize, Serialize};
 
-use super::{MemberRef, quickdraw};
+use super::{MemberRef, palette_colours, quickdraw};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum BuiltInPalette {
@@ -48,10 +48,18 @@ impl BuiltInPalette {
     }
 
     pub fn colours(self) -> Palette {
-        match self {
-            Self::Grayscale => (0..=255).rev().map(|level| Rgb::new(level, level, level)).collect(),
-            _ => system_mac(),
-        }
+        let listed = match self {
+            Self::SystemMac => return system_mac(),
+            Self::Grayscale => return (0..=255).rev().map(|level| Rgb::new(level, level, level)).collect(),
+            Self::Rainbow => &palette_colours::RAINBOW,
+            Self::Pastels => &palette_colours::PASTELS,
+            Self::Vivid => &palette_colours::VIVID,
+            Self::Ntsc => &palette_colours::NTSC,
+            Self::Metallic => &palette_colours::METALLIC,
+            // VGA has only sixteen colours, and the Windows palette holds them all.
+            Self::SystemWin | Self::Vga => &palette_colours::SYSTEM_WIN,
+        };
+        Palette(listed.map(Rgb::hex))
     }
 }
 

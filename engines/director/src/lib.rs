@@ -4,3 +4,4 @@ pub mod assets;
 pub mod draw;
 pub mod format;
 pub mod script;
+pub mod tools;

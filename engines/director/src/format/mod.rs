@@ -15,6 +15,7 @@ mod score;
 mod sound;
 mod text;
 mod version;
+pub mod write;
 
 pub use bitmap::Pixels;
 pub use cast::{

@@ -2,12 +2,13 @@
 
 mod bytecode;
 mod context;
-pub mod extended;
+mod extended;
 mod name;
 mod names;
 pub mod numbered;
 mod opcodes;
 mod read;
+pub mod write;
 
 pub use bytecode::{Handler, Op, Placement, Script, VariableKind};
 pub use context::ScriptContext;

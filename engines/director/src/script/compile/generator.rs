@@ -75,9 +75,9 @@ impl<'a> Generator<'a> {
     pub fn handler(scope: &'a Scope<'a>, definition: &Definition) -> Result<Handler> {
         let me = scope.is_factory.then(|| Name::new("me"));
         let parameters: Vec<_> = me.into_iter().chain(definition.parameters.iter().cloned()).collect();
-        // A method reaches `me` as a property.
+        // A property hides a parameter of its name. That goes for a method's `me` too.
         let named = parameters.iter().cloned().zip((0..=u16::MAX).map(Variable::Parameter));
-        let variables = named.skip(scope.is_factory.into()).collect();
+        let variables = named.filter(|(name, _)| !scope.properties.contains(name)).collect();
         let name = definition.name.clone();
         let handler = Handler { name, parameters, locals: Vec::new(), globals: Vec::new(), code: Vec::new() };
         let mut generator = Self { scope, line: 1, loops: Vec::new(), telling: false, variables, handler };

@@ -76,7 +76,7 @@ impl Parser<'_> {
         Ok(Expression::Method(name, [object].into_iter().chain(self.list_until(close)?).collect()))
     }
 
-    fn begins_operand(&self, ahead: usize) -> bool {
+    pub(super) fn begins_operand(&self, ahead: usize) -> bool {
         match self.peek(ahead) {
             Token::Word(word) => !CONNECTIVES.contains(&word.folded()),
             Token::Symbol(_) | Token::Integer(_) | Token::Float(_) | Token::String(_) => true,

@@ -102,6 +102,7 @@ impl Parser<'_> {
     }
 
     /// Brackets around all of them may be left out, so `(1 + 2) * 3` has to be told from `(1, 2)`.
+    /// So may the commas between them.
     fn command_arguments(&mut self) -> Result<Vec<Expression>> {
         let start = self.position;
         if self.take("(") {
@@ -115,7 +116,8 @@ impl Parser<'_> {
         let mut arguments = Vec::new();
         while !self.ends_statement(0) {
             arguments.push(self.expression()?);
-            if !self.take(",") {
+            let goes_on = self.begins_operand(0) && !self.at("with") && !self.at("movie");
+            if !self.take(",") && !goes_on {
                 break;
             }
         }

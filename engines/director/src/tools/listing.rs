@@ -1,0 +1,144 @@
+//! A movie's tables as JSON and as text. Users read these, so the names here stay as they are.
+
+use serde_json::{Value, json};
+
+use crate::format::{
+    Cell, CellType, FieldInfo, Frame, Member, MemberKind, MemberRef, Movie, Platform, Score, Tempo,
+};
+
+pub fn movie(movie: &Movie) -> Value {
+    let (config, platform) = (&movie.config, movie.config.platform);
+    let labels = movie
+        .labels
+        .iter()
+        .map(|label| json!({ "frame": label.frame, "name": platform.decode(&label.name) }));
+    json!({
+        "path": movie.path,
+        "version": config.version.to_string(),
+        "platform": word(platform),
+        "protected": config.protected,
+        "width": config.stage.width(),
+        "height": config.stage.height(),
+        "depth": config.depth,
+        "stage_colour": config.stage_colour,
+        "palette": config.palette.number(),
+        "tempo": config.tempo,
+        "frames": movie.score.frame_count(),
+        "labels": labels.collect::<Value>(),
+        "members": movie.members.iter().map(|(slot, each)| member(*slot, each, platform)).collect::<Value>(),
+    })
+}
+
+fn word(variant: impl std::fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
+fn member(slot: MemberRef, member: &Member, platform: Platform) -> Value {
+    let mut value = match &member.kind {
+        MemberKind::Bitmap(info) => json!({
+            "depth": info.depth,
+            "palette": info.palette.number(),
+            "registration": [info.anchor().x, info.anchor().y],
+        }),
+        MemberKind::Field(info) => field(info),
+        MemberKind::Button(kind, info) => {
+            let mut value = field(info);
+            value["button"] = word(kind).into();
+            value
+        }
+        MemberKind::Shape(shape) => json!({
+            "shape": word(shape.kind),
+            "filled": shape.filled,
+            "pattern": shape.pattern,
+            "line_size": shape.line_size,
+            "fore_colour": shape.fore_colour,
+            "back_colour": shape.back_colour,
+        }),
+        MemberKind::FilmLoop(info) | MemberKind::Movie(info) => json!({ "looped": info.looped }),
+        MemberKind::Video(info) => json!({ "looped": info.looped }),
+        MemberKind::Sound { looped } => json!({ "looped": looped }),
+        MemberKind::Script(kind) => json!({ "script": word(kind) }),
+        MemberKind::Palette | MemberKind::Picture { .. } | MemberKind::Other(_) => json!({}),
+    };
+    value["number"] = slot.number.into();
+    value["type"] = member.kind.name().into();
+    value["name"] = platform.decode(&member.name).into();
+    if let Some(rect) = member.kind.rect() {
+        (value["width"], value["height"]) = (rect.width().into(), rect.height().into());
+    }
+    if let Some(link) = &member.link {
+        value["link"] = platform.decode(&link.file).into();
+    }
+    value
+}
+
+fn field(info: &FieldInfo) -> Value {
+    json!({
+        "alignment": word(info.alignment),
+        "box": word(info.box_type),
+        "border": info.border,
+        "margin": info.margin,
+        "box_shadow": info.box_shadow,
+        "text_shadow": info.text_shadow,
+        "editable": info.editable,
+        "word_wrap": info.word_wrap,
+    })
+}
+
+/// A line for each frame's effects, and one for each channel that differs from the frame before.
+pub fn score(score: &Score, label: impl Fn(u32) -> Option<String>) -> String {
+    let mut text = String::from("# Under each frame stand the channels that change in it.\n");
+    let mut before = vec![None; score.channel_count()];
+    for (number, frame) in (1..).zip(score.frames()) {
+        let label = label(number).map(|label| format!(" {label:?}")).unwrap_or_default();
+        text += &format!("frame {number}{label}{}\n", effects(&frame));
+        for ((channel, cell), before) in (1..).zip(&frame.cells).zip(&mut before) {
+            let now = Some(*cell).filter(|cell| cell.kind != CellType::EMPTY);
+            if std::mem::replace(before, now) != now {
+                text += &format!("  {channel:2}: {}\n", now.map_or("empty".into(), sprite));
+            }
+        }
+    }
+    text
+}
+
+fn after_commas(parts: impl IntoIterator<Item = Option<String>>) -> String {
+    parts.into_iter().flatten().map(|part| format!(", {part}")).collect()
+}
+
+fn effects(frame: &Frame) -> String {
+    let sound = |channel: usize| frame.sounds[channel - 1].map(|sound| format!("sound {channel}: {sound}"));
+    after_commas([
+        frame.script.map(|script| format!("script {}", script.number)),
+        frame.tempo.map(|tempo| match tempo {
+            Tempo::FramesPerSecond(rate) => format!("tempo {rate}"),
+            Tempo::WaitSeconds(seconds) => format!("wait {seconds} s"),
+            Tempo::WaitForClick => "wait for a click".into(),
+            Tempo::WaitForSound(channel) => format!("wait for sound {channel}"),
+            Tempo::WaitForVideo(channel) => format!("wait for the video in channel {channel}"),
+        }),
+        frame
+            .transition
+            .map(|transition| format!("transition {} in {} ms", transition.kind.0, transition.milliseconds)),
+        frame.palette.map(|effect| format!("palette {}", effect.palette.number())),
+        sound(1),
+        sound(2),
+    ])
+}
+
+fn sprite(cell: Cell) -> String {
+    let what = cell.member.map_or(format!("type {}", cell.kind.0), |member| member.to_string());
+    let flag = |set: bool, name: &str| set.then(|| name.to_owned());
+    let details = after_commas([
+        (cell.ink.number() != 0).then(|| format!("ink {}", cell.ink.number())),
+        (cell.blend != 255).then(|| format!("blend {}/255", cell.blend)),
+        ((cell.fore_colour, cell.back_colour) != (255, 0))
+            .then(|| format!("colour {} on {}", cell.fore_colour, cell.back_colour)),
+        cell.script.map(|script| format!("script {}", script.number)),
+        flag(cell.trails, "trails"),
+        flag(cell.stretch, "stretch"),
+        flag(cell.moveable, "moveable"),
+        flag(cell.editable, "editable"),
+    ]);
+    format!("{what} at {},{} size {}x{}{details}", cell.location.x, cell.location.y, cell.width, cell.height)
+}

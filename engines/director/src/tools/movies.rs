@@ -1,0 +1,84 @@
+//! Finds the movies that a command is about.
+
+use greenroom_core::{Error, Result};
+use greenroom_files::{File, Game, ResourceFork, Tree};
+
+use crate::format::{Container, Projector};
+
+/// Whether the game is, or holds, a movie or a projector of any version.
+pub fn recognises(game: &Game) -> bool {
+    match game.named() {
+        Some(file) => is_directors(file),
+        None => game.tree.files().any(is_directors),
+    }
+}
+
+/// A damaged movie is still known by its name.
+fn is_directors(file: &File) -> bool {
+    let head = file.data.head(12).unwrap_or_default();
+    let name = file.name().to_ascii_lowercase();
+    let has_score = |fork| ResourceFork::read(fork).is_ok_and(|fork| fork.of_kind(*b"VWCF").next().is_some());
+    Container::recognise(&head)
+        .is_some_and(|(_, form)| matches!(&form.0, b"MV93" | b"MC95" | b"FGDM" | b"FGDC"))
+        || (head.starts_with(b"RIFF") && head.ends_with(b"RMMP"))
+        || [".dir", ".dxr"].iter().any(|extension| name.ends_with(extension))
+        || Projector::recognise(&file.data)
+        || (head.is_empty() && file.resource_fork.as_ref().is_some_and(has_score))
+}
+
+pub struct Movies {
+    /// The game's files, with the projectors' movies among them.
+    pub tree: Tree,
+    pub entries: Vec<Result<Entry>>,
+}
+
+pub struct Entry {
+    pub file: File,
+    /// The path of the projector that holds it.
+    pub projector: Option<String>,
+}
+
+impl Movies {
+    /// The movie called `start`, else the named file, else all of them.
+    pub fn of(game: &Game, start: Option<&str>) -> Result<Self> {
+        let tree = game.modded_tree();
+        let named = game.named_file.as_ref().and_then(|path| tree.get(path));
+        let mut entries: Vec<_> = match (named, start) {
+            (Some(file), None) => entries_of(file),
+            _ => tree.files().filter(|file| is_directors(file)).flat_map(entries_of).collect(),
+        };
+        let embedded = entries.iter().flatten().filter(|entry| entry.projector.is_some());
+        let tree = embedded.map(|entry| entry.file.clone()).collect::<Tree>().overlaid(&tree);
+        if let Some(start) = start {
+            let place = |matches: &dyn Fn(&str) -> bool| {
+                entries.iter().position(|entry| entry.as_ref().is_ok_and(|entry| matches(&entry.file.path)))
+            };
+            let found = place(&|path| path.eq_ignore_ascii_case(start))
+                .or_else(|| place(&|path| stem(path) == stem(start)));
+            let found =
+                found.ok_or_else(|| Error::missing(format!("the game has no movie named {start}")))?;
+            entries = vec![entries.swap_remove(found)];
+        }
+        if entries.is_empty() {
+            return Err(Error::missing("there is no Director movie here"));
+        }
+        Ok(Self { tree, entries })
+    }
+}
+
+fn entries_of(file: &File) -> Vec<Result<Entry>> {
+    if !Projector::recognise(&file.data) {
+        return vec![Ok(Entry { file: file.clone(), projector: None })];
+    }
+    let entry = |movie| Ok(Entry { file: movie, projector: Some(file.path.clone()) });
+    match Projector::open(file) {
+        Ok(projector) => projector.movies.into_iter().map(entry).collect(),
+        Err(error) => vec![Err(error.in_file(&file.path))],
+    }
+}
+
+/// A file's name in lower case, without its extension or the folders of any platform.
+pub fn stem(path: &str) -> String {
+    let name = path.rsplit(['/', '\\', ':']).next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
+}

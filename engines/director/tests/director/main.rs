@@ -1,0 +1,3 @@
+mod compiler;
+mod tools;
+mod writer;

@@ -28,8 +28,9 @@ impl Field {
             [self.info.border, self.info.margin, self.info.box_shadow].map(i32::from);
         let (near, far) = (border + margin / 2, border + margin - margin / 2 + shadow);
         let bar = if self.info.box_type == BoxType::Scrolling { SCROLL_BAR } else { 0 };
-        let side = i32::from(border > 0);
-        Rect::new(near + side, near, far + side + bar, far)
+        // The margin is whole at each side, and shared between top and bottom.
+        let side = margin - margin / 2;
+        Rect::new(near + side, near, far + margin / 2 + bar, far)
     }
 
     fn padded_size(&self, padding: Rect, assets: &mut Assets) -> Point {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use greenroom_gfx::{Point, Rect, Surface};
 
@@ -48,6 +49,23 @@ impl Columns {
                 row.iter_mut().zip(picks).for_each(|(to, &x)| *to = convert(source[x], *to))
             }
         }
+    }
+}
+
+impl Sprite {
+    /// The mask of a bitmap that is not stretched, and its place: their registration points meet.
+    fn mask(&self, assets: &mut Assets) -> Option<(Arc<Bitmap>, Rect)> {
+        let (Ink::Mask, Look::Bitmap { image, mask: Some(mask) }) = (self.ink, &self.look) else {
+            return None;
+        };
+        let (image, mask, corner) = (assets.bitmap(image)?, assets.bitmap(mask)?, self.rect.top_left());
+        let rect = mask.bounds().offset(corner + image.anchor - mask.anchor);
+        (image.bounds().offset(corner) == self.rect).then_some((mask, rect))
+    }
+
+    /// All that it can draw on.
+    pub(super) fn reach(&self, assets: &mut Assets) -> Rect {
+        self.mask(assets).map_or(self.rect, |(_, mask)| mask.union(self.rect))
     }
 }
 
@@ -104,8 +122,14 @@ impl Painter {
 
     /// `area` lies on the canvas.
     pub fn paint(&mut self, sprite: &Sprite, area: Rect, assets: &mut Assets) {
+        if sprite.is_invisible() {
+            return;
+        }
+        if let Some((mask, rect)) = sprite.mask(assets) {
+            self.overhang(sprite, &mask, rect, area.intersection(rect));
+        }
         let area = area.intersection(sprite.rect);
-        if area.is_empty() || sprite.is_invisible() {
+        if area.is_empty() {
             return;
         }
         match &sprite.look {
@@ -170,6 +194,17 @@ impl Painter {
                 for (x, value) in (area.left..).zip(row) {
                     *value = if mask.get(source(x, y) + shift).unwrap_or(0) == 0 { CLEAR } else { *value };
                 }
+            }
+        });
+    }
+
+    /// Where a mask reaches beyond its bitmap, the bitmap counts as white.
+    fn overhang(&mut self, sprite: &Sprite, mask: &Bitmap, rect: Rect, area: Rect) {
+        let (Pixels::OneBit(mask) | Pixels::Indexed(mask)) = &mask.pixels else { return };
+        self.rows(Brush::new(sprite, Ink::Mask, Art::Colour, &self.colours), area, |y, row, _| {
+            for (at, value) in (area.left..).map(|x| Point::new(x, y)).zip(row) {
+                let shows = !sprite.rect.contains(at) && mask.get(at - rect.top_left()).unwrap_or(0) != 0;
+                *value = if shows { WHITE } else { CLEAR };
             }
         });
     }

@@ -176,7 +176,7 @@ impl Screen {
         let (old, stage) = (&old.clone(), scene.bounds());
         let [gone, come] = changes(&old.sprites, &scene.sprites);
         let mut changed = Damage::default();
-        gone.iter().chain(&come).for_each(|sprite| changed.add(sprite.rect.intersection(stage)));
+        gone.iter().chain(&come).for_each(|sprite| changed.add(sprite.reach(assets).intersection(stage)));
         if (old.colour, old.depth) != (scene.colour, scene.depth) {
             self.erase_trails();
             changed.add(stage);
@@ -187,8 +187,13 @@ impl Screen {
         if old.palette != scene.palette {
             match scene.depth {
                 Depth::Direct => self.damage.add(stage),
-                Depth::Indexed => (scene.sprites.iter().filter(|sprite| matches_colours(sprite, assets)))
-                    .for_each(|sprite| self.damage.add(sprite.rect.intersection(stage))),
+                Depth::Indexed => {
+                    for sprite in &scene.sprites {
+                        if matches_colours(sprite, assets) {
+                            self.damage.add(sprite.reach(assets).intersection(stage));
+                        }
+                    }
+                }
             }
         }
         self.recoloured |= old.palette != scene.palette || old.shown_palette != scene.shown_palette;
@@ -207,19 +212,19 @@ impl Screen {
         let painter = self.painter.get_or_insert_with(|| Painter::new(old));
         let stage = painter.canvas.bounds();
         let trails = Arc::make_mut(trails.get_or_insert_with(|| Arc::new(painter.canvas.map(|_| CLEAR))));
-        let area_of = |sprite: &Sprite| sprite.rect.intersection(stage);
         painter.adopt(old);
-        for area in gone.iter().filter(|sprite| sprite.trails).map(|sprite| area_of(sprite)) {
+        for sprite in gone.iter().filter(|sprite| sprite.trails) {
+            let area = sprite.reach(assets).intersection(stage);
             painter.compose(old, Some(trails), area, assets);
             trails.copy_from(&painter.canvas, area, area.top_left());
         }
         gone.iter()
             .chain(come)
             .filter(|sprite| !sprite.trails)
-            .for_each(|sprite| trails.fill(sprite.rect, CLEAR));
+            .for_each(|sprite| trails.fill(sprite.reach(assets), CLEAR));
         painter.adopt(scene);
         for sprite in come.iter().filter(|sprite| sprite.trails) {
-            let area = area_of(sprite);
+            let area = sprite.reach(assets).intersection(stage);
             painter.canvas.copy_from(trails, area, area.top_left());
             let in_front = scene.sprites.iter().skip_while(|other| !std::ptr::eq(*other, *sprite));
             in_front.for_each(|other| painter.paint(other, area, assets));

@@ -9,6 +9,7 @@ pub mod lingo;
 mod movie;
 mod palette;
 mod palette_colours;
+pub mod pict;
 mod projector;
 mod quickdraw;
 mod score;

@@ -141,7 +141,7 @@ impl Movie {
         match self.members.get(&slot).map(|member| &member.kind) {
             Some(MemberKind::Bitmap(info)) if info.rect.is_empty() => Ok(Pixels::Indexed(Default::default())),
             Some(MemberKind::Bitmap(info)) => self.media(slot, b"BITD", |reader| Pixels::read(reader, info)),
-            _ => self.media(slot, b"PICT", |_| Err(Error::unsupported("a PICT"))),
+            _ => self.media(slot, b"PICT", super::pict::read),
         }
     }
 

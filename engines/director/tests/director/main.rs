@@ -1,3 +1,6 @@
+mod art;
 mod compiler;
+mod inks;
+mod screen;
 mod tools;
 mod writer;

@@ -4,7 +4,6 @@ use greenroom_core::tools::{Findings, Info, Progress, Sink};
 use greenroom_core::{Engine, Error, Identity, Options, Result};
 use greenroom_files::Game;
 
-#[allow(unused_macros)]
 macro_rules! engine {
     ($name:literal, $title:literal, $($module:ident)::+) => {
         EngineKind {
@@ -21,6 +20,7 @@ macro_rules! engine {
 }
 
 const ENGINES: &[EngineKind] = &[
+    engine!("director", "Macromedia Director", greenroom_director),
     #[cfg(test)]
     engine!("toy", "Toy", crate::tests::toy),
 ];

@@ -111,6 +111,10 @@ impl Assets {
         self.problems.drain(..).for_each(|error| output.report(error));
     }
 
+    pub fn note(&mut self, error: Error) {
+        self.problems.push(error);
+    }
+
     pub fn movie(&mut self, path: &str) -> Result<Arc<Movie>> {
         if let Some(movie) = self.movies.get(path) {
             return Ok(movie);
@@ -194,6 +198,19 @@ impl Assets {
 
     pub fn clip(&mut self, id: &AssetId) -> Option<Arc<Clip>> {
         self.load(id, |assets| &mut assets.clips, Clip::byte_size, |_, movie| movie.sound(id.member))
+    }
+
+    /// A WAV or AIFF in the game's tree.
+    pub fn sound_file(&mut self, path: &str) -> Option<Arc<Clip>> {
+        // No member has the number 0, so it can stand for the file as a whole.
+        let id = AssetId { file: path.into(), member: MemberRef::new(0) };
+        if let Some(known) = self.clips.get(&id) {
+            return (*known).clone();
+        }
+        let decoded = self.tree.read(path).and_then(|bytes| greenroom_audio::decode_file(&bytes));
+        let decoded = decoded.map_err(|error| self.note(error.in_file(path))).ok().map(Arc::new);
+        self.clips.insert(id, decoded.clone(), decoded.as_deref().map_or(0, Clip::byte_size));
+        decoded
     }
 
     pub fn film_loop(&mut self, id: &AssetId) -> Option<Arc<Score>> {

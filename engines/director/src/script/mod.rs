@@ -2,4 +2,7 @@
 
 pub mod compile;
 pub mod decompile;
+pub(crate) mod library;
+pub(crate) mod machine;
 mod syntax;
+pub(crate) mod values;

@@ -1,9 +1,10 @@
 //! Finds the movies that a command is about.
 
 use greenroom_core::{Error, Result};
-use greenroom_files::{File, Game, ResourceFork, Tree};
+use greenroom_files::{File, Game, Tree};
 
-use crate::format::{Container, Projector};
+use crate::format::Projector;
+use crate::title::is_directors;
 
 /// Whether the game is, or holds, a movie or a projector of any version.
 pub fn recognises(game: &Game) -> bool {
@@ -11,19 +12,6 @@ pub fn recognises(game: &Game) -> bool {
         Some(file) => is_directors(file),
         None => game.tree.files().any(is_directors),
     }
-}
-
-/// A damaged movie is still known by its name.
-fn is_directors(file: &File) -> bool {
-    let head = file.data.head(12).unwrap_or_default();
-    let name = file.name().to_ascii_lowercase();
-    let has_score = |fork| ResourceFork::read(fork).is_ok_and(|fork| fork.of_kind(*b"VWCF").next().is_some());
-    Container::recognise(&head)
-        .is_some_and(|(_, form)| matches!(&form.0, b"MV93" | b"MC95" | b"FGDM" | b"FGDC"))
-        || (head.starts_with(b"RIFF") && head.ends_with(b"RMMP"))
-        || [".dir", ".dxr"].iter().any(|extension| name.ends_with(extension))
-        || Projector::recognise(&file.data)
-        || (head.is_empty() && file.resource_fork.as_ref().is_some_and(has_score))
 }
 
 pub struct Movies {

@@ -1,0 +1,89 @@
+//! A movie as an [`Engine`].
+
+use greenroom_core::{
+    Control, Engine, Error, Input, Key, Options, Output, Picture, Pointer, Redraw, Result, State, snapshot,
+};
+use greenroom_files::Game;
+use serde::{Deserialize, Serialize};
+
+use crate::assets::Assets;
+use crate::draw::Screen;
+use crate::script::machine::Machine;
+use crate::script::values::Value;
+use crate::title::Title;
+use crate::world::{Playback, World};
+
+struct Director {
+    assets: Assets,
+    world: World,
+    machine: Machine,
+    screen: Screen,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot<W, M, S> {
+    world: W,
+    machine: M,
+    screen: S,
+}
+
+pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
+    let title =
+        Title::find(game, options.start.as_deref()).ok_or_else(|| Error::missing("no Director movie"))??;
+    let mut assets = Assets::new(&game.modded_tree(), title.embedded);
+    let world = World::new(&mut assets, &title.start, title.playlist, options)?;
+    let (mut machine, screen) = (Machine::new(world.platform()), Screen::new(world.empty_scene()));
+    let version = assets.movie(&title.start)?.config.version;
+    machine.globals.insert("version".into(), Value::ascii(&version.to_string()));
+    Ok(Box::new(Director { assets, world, machine, screen }))
+}
+
+impl Director {
+    fn playback<T>(&mut self, output: &mut Output, act: impl FnOnce(&mut Playback, &mut Machine) -> T) -> T {
+        let mut playback = Playback::new(&mut self.world, &mut self.assets, &mut self.screen, output);
+        let result = act(&mut playback, &mut self.machine);
+        self.assets.report(output);
+        result
+    }
+}
+
+impl Engine for Director {
+    fn step(&mut self, input: &[Input], output: &mut Output) {
+        self.playback(output, |playback, machine| playback.tick(machine, input));
+    }
+
+    fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
+        self.screen.draw(redraw, &mut self.assets, output)
+    }
+
+    fn state(&self) -> State {
+        self.world.state(&self.machine)
+    }
+
+    fn eval(&mut self, code: &str, output: &mut Output) -> Result<Option<String>> {
+        self.playback(output, |playback, machine| playback.console(machine, code))
+    }
+
+    fn snapshot(&self) -> Result<Vec<u8>> {
+        snapshot::encode(&Snapshot { world: &self.world, machine: &self.machine, screen: &self.screen })
+    }
+
+    fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        let Snapshot::<World, _, _> { mut world, machine, screen } = snapshot::decode(bytes)?;
+        world.relink(&mut self.assets)?;
+        (self.screen, self.world, self.machine) = (screen, world, machine);
+        Ok(())
+    }
+
+    fn pointer(&mut self) -> Pointer {
+        Playback::new(&mut self.world, &mut self.assets, &mut self.screen, &mut Output::default()).pointer()
+    }
+
+    fn controls(&self) -> &'static [Control] {
+        &[
+            Control { keys: &[Key::Mouse], action: "Click and drag; the movie's menus are at the top edge" },
+            Control { keys: &[Key::Control], action: "The Mac's command key" },
+            Control { keys: &[Key::Alt], action: "The Mac's option key" },
+        ]
+    }
+}

@@ -1,0 +1,40 @@
+//! The functions that need nothing of the movie.
+
+mod geometry;
+mod lists;
+mod scalars;
+
+pub use geometry::map as map_point;
+pub use lists::{list_property, set_list_property};
+
+use super::machine::Machine;
+use super::values::{Fallible, Value};
+
+/// A call's arguments; those that were left out are void.
+#[derive(Clone, Copy)]
+pub struct Arguments<'a>(pub &'a [Value]);
+
+impl std::ops::Index<usize> for Arguments<'_> {
+    type Output = Value;
+
+    fn index(&self, index: usize) -> &Value {
+        self.0.get(index).unwrap_or(&Value::Void)
+    }
+}
+
+/// `None` if `name` is not one of ours. Adds the bytes or items that were gone through to `work`.
+pub fn call(
+    machine: &mut Machine,
+    name: &str,
+    arguments: &[Value],
+    work: &mut usize,
+) -> Fallible<Option<Value>> {
+    let arguments = Arguments(arguments);
+    if let Some(result) = lists::call(machine, name, arguments, work)? {
+        return Ok(Some(result));
+    }
+    match scalars::call(&mut machine.values, name, arguments, work)? {
+        None => geometry::call(&mut machine.values.heap, name, arguments),
+        result => Ok(result),
+    }
+}

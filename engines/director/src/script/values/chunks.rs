@@ -1,0 +1,139 @@
+//! Chars, words, items and lines of a string.
+
+use std::ops::Range;
+
+use greenroom_core::limits;
+
+use super::{Fallible, Text, fault};
+use crate::format::lingo::{ChunkKind, Placement};
+
+/// What `the last` compiles to.
+pub const LAST: i32 = -30_000;
+
+/// `char 1 to 2 of word 3 of ...`: the first and last of each kind, in the order of
+/// [`ChunkKind::ALL`]. A first of 0 means that the kind is not named, a last of 0 that there is no range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Chunk(pub [(i32, i32); 4]);
+
+fn separator(kind: ChunkKind, item_delimiter: u8) -> Option<u8> {
+    match kind {
+        ChunkKind::Item => Some(item_delimiter),
+        ChunkKind::Line => Some(b'\r'),
+        ChunkKind::Char | ChunkKind::Word => None,
+    }
+}
+
+fn is_space(byte: u8) -> bool {
+    byte <= b' '
+}
+
+/// The range of every chunk of one kind.
+pub fn split(text: &[u8], kind: ChunkKind, item_delimiter: u8) -> impl Iterator<Item = Range<usize>> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(next..)?;
+        let (skipped, length, after) = match separator(kind, item_delimiter) {
+            Some(separator) => (0, rest.iter().position(|&byte| byte == separator).unwrap_or(rest.len()), 1),
+            None if kind == ChunkKind::Char => (0, rest.first().map(|_| 1)?, 0),
+            None => {
+                let skipped = rest.iter().position(|&byte| !is_space(byte))?;
+                (skipped, rest[skipped..].iter().take_while(|&&byte| !is_space(byte)).count(), 0)
+            }
+        };
+        let start = next + skipped;
+        next = start + length + after;
+        Some(start..start + length)
+    })
+}
+
+pub fn count(text: &[u8], kind: ChunkKind, item_delimiter: u8) -> usize {
+    if kind == ChunkKind::Char { text.len() } else { split(text, kind, item_delimiter).count() }
+}
+
+/// Where chunks `first` to `last` lie, or how many chunks are lacking before `first` would exist.
+fn locate(
+    text: &[u8],
+    kind: ChunkKind,
+    (first, last): (i32, i32),
+    delimiter: u8,
+) -> Result<Range<usize>, usize> {
+    let number =
+        |number: i32| if number == LAST { count(text, kind, delimiter) } else { number.max(0) as usize };
+    let (first, last) = (number(first), if last == 0 { number(first) } else { number(last) });
+    if last < first.max(1) {
+        return Ok(0..0);
+    }
+    let first = first.max(1);
+    if kind == ChunkKind::Char && first <= text.len() {
+        return Ok(first - 1..last.min(text.len()));
+    }
+    let mut chunks = split(text, kind, delimiter).take(last).skip(first - 1);
+    let start = chunks.next().ok_or_else(|| first - count(text, kind, delimiter))?;
+    Ok(start.start..chunks.last().unwrap_or(start).end)
+}
+
+impl Chunk {
+    pub fn of(kind: ChunkKind, first: i32, last: i32) -> Self {
+        let mut chunk = Self::default();
+        chunk.0[kind as usize] = (first, last);
+        chunk
+    }
+
+    /// Largest first.
+    fn levels(self) -> impl Iterator<Item = (ChunkKind, (i32, i32))> {
+        ChunkKind::ALL.into_iter().zip(self.0).rev().filter(|(_, bounds)| *bounds != (0, 0))
+    }
+
+    /// `None` if it lies past the end. With nothing named, as in `char 0 of`, it is the whole text.
+    pub fn range(self, text: &[u8], item_delimiter: u8) -> Option<Range<usize>> {
+        self.levels().try_fold(0..text.len(), |outer, (kind, bounds)| {
+            let inner = locate(&text[outer.clone()], kind, bounds, item_delimiter).ok()?;
+            Some(outer.start + inner.start..outer.start + inner.end)
+        })
+    }
+
+    pub fn get(self, text: &[u8], item_delimiter: u8) -> Text {
+        self.range(text, item_delimiter).map(|range| text[range].into()).unwrap_or_default()
+    }
+
+    /// Items and lines past the end are made.
+    pub fn put(self, text: &mut Text, placement: Placement, new: &[u8], item_delimiter: u8) -> Fallible<()> {
+        let mut range = 0..text.len();
+        for (kind, bounds) in self.levels() {
+            range = match locate(&text[range.clone()], kind, bounds, item_delimiter) {
+                Ok(inner) => range.start + inner.start..range.start + inner.end,
+                Err(lacking) if lacking > limits::SCRIPT_VALUE_LENGTH => {
+                    return fault("the chunk is out of range");
+                }
+                Err(lacking) => {
+                    let padding =
+                        separator(kind, item_delimiter).map_or(Vec::new(), |byte| vec![byte; lacking]);
+                    text.splice(range.end..range.end, &padding)?;
+                    range.end + padding.len()..range.end + padding.len()
+                }
+            };
+        }
+        match placement {
+            Placement::Into => text.splice(range, new),
+            Placement::Before => text.splice(range.start..range.start, new),
+            Placement::After => text.splice(range.end..range.end, new),
+        }
+    }
+
+    /// Takes the chunk out with the separator after it, or for the last one, the separator before.
+    pub fn delete(self, text: &mut Text, item_delimiter: u8) -> Fallible<()> {
+        let (Some(mut range), Some((kind, _))) = (self.range(text, item_delimiter), self.levels().last())
+        else {
+            return Ok(());
+        };
+        match separator(kind, item_delimiter) {
+            Some(separator) if text.get(range.end) == Some(&separator) => range.end += 1,
+            Some(separator) if text[..range.start].last() == Some(&separator) => range.start -= 1,
+            None if kind == ChunkKind::Word => {
+                range.end += text[range.end..].iter().take_while(|&&byte| byte == b' ').count();
+            }
+            _ => {}
+        }
+        text.splice(range, &[])
+    }
+}

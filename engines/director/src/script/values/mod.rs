@@ -1,0 +1,45 @@
+//! What Lingo computes with.
+
+pub mod chunks;
+mod collation;
+mod display;
+mod heap;
+mod operators;
+mod value;
+
+pub use collation::Collation;
+pub use heap::{Heap, Instance, InstanceId, List, ListId, ListKind};
+pub use operators::Arithmetic;
+pub use value::{ExternalId, Fallible, Fault, Number, Text, Value, fault};
+
+use serde::{Deserialize, Serialize};
+
+use crate::format::Platform;
+
+/// The heap, with the settings that decide how values convert and compare.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Values {
+    pub heap: Heap,
+    pub platform: Platform,
+    pub float_precision: i32,
+    pub item_delimiter: u8,
+}
+
+impl Values {
+    pub fn new(platform: Platform) -> Self {
+        Self { heap: Heap::default(), platform, float_precision: 4, item_delimiter: b',' }
+    }
+
+    pub fn collation(&self) -> &'static Collation {
+        Collation::of(self.platform)
+    }
+
+    /// Text from outside the movie, in the movie's character set.
+    pub fn encode(&self, text: &str) -> Value {
+        self.platform.encode(text).into()
+    }
+
+    pub fn decode(&self, value: &Value) -> String {
+        self.platform.decode(&self.text(value))
+    }
+}

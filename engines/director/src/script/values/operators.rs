@@ -1,0 +1,162 @@
+//! Arithmetic and comparison.
+
+use std::cmp::Ordering;
+
+use greenroom_core::limits;
+
+use super::{Fallible, List, ListKind, Number, Value, Values, fault};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+}
+
+impl Arithmetic {
+    #[inline]
+    fn apply(self, left: Number, right: Number) -> Fallible<Value> {
+        let whole = matches!((left, right), (Number::Integer(_), Number::Integer(_)));
+        if whole || self == Self::Modulo {
+            let (left, right) = (left.rounded(), right.rounded());
+            return Ok(Value::Integer(match self {
+                Self::Add => left.wrapping_add(right),
+                Self::Subtract => left.wrapping_sub(right),
+                Self::Multiply => left.wrapping_mul(right),
+                Self::Modulo if right == 0 => 0,
+                Self::Modulo => left.wrapping_rem(right),
+                Self::Divide if right == 0 => return fault("division by zero"),
+                Self::Divide => left.wrapping_div(right),
+            }));
+        }
+        let (left, right) = (left.float(), right.float());
+        Ok(Value::Float(match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide | Self::Modulo if right == 0.0 => return fault("division by zero"),
+            Self::Divide | Self::Modulo => left / right,
+        }))
+    }
+}
+
+/// A string in a sum is a float. One that is no number counts as 0, where the original used its address.
+fn operand(value: &Value) -> Fallible<Number> {
+    match (value, value.number()) {
+        (Value::String(_), Some(number)) => Ok(Number::Float(number.float())),
+        (_, Some(number)) => Ok(number),
+        (Value::String(_) | Value::Symbol(_), None) => Ok(Number::Integer(0)),
+        (other, None) => fault(format!("expected a number, got {}", other.kind())),
+    }
+}
+
+impl Values {
+    #[inline]
+    pub fn arithmetic(&mut self, operator: Arithmetic, left: &Value, right: &Value) -> Fallible<Value> {
+        match (left, right) {
+            (Value::Integer(left), Value::Integer(right)) => {
+                operator.apply(Number::Integer(*left), Number::Integer(*right))
+            }
+            _ => self.arithmetic_within(0, operator, left, right),
+        }
+    }
+
+    /// Lists work item by item, to the length of the shorter.
+    fn arithmetic_within(
+        &mut self,
+        depth: usize,
+        operator: Arithmetic,
+        left: &Value,
+        right: &Value,
+    ) -> Fallible<Value> {
+        let lists = [left, right].map(|side| match side {
+            Value::List(id) => self.heap.list(*id).ok().cloned(),
+            _ => None,
+        });
+        let Some(shape) = lists.iter().flatten().min_by_key(|list| list.items.len()) else {
+            return operator.apply(operand(left)?, operand(right)?);
+        };
+        if depth > limits::NESTING {
+            return fault("lists are nested too deeply");
+        }
+        let length = shape.items.len();
+        let mut items = Vec::with_capacity(length);
+        for index in 0..length {
+            let left = lists[0].as_ref().map_or(left, |list| &list.items[index]);
+            let right = lists[1].as_ref().map_or(right, |list| &list.items[index]);
+            items.push(self.arithmetic_within(depth + 1, operator, left, right)?);
+        }
+        let geometric = |list: &&List| {
+            list.items.len() == length && matches!(list.kind, ListKind::Point | ListKind::Rect)
+        };
+        let shape = lists.iter().flatten().find(geometric).unwrap_or(shape);
+        self.heap.add_list(List { kind: shape.kind, items, keys: shape.keys.clone(), sorted: false })
+    }
+
+    /// Lingo's `=`.
+    pub fn equal(&self, left: &Value, right: &Value) -> bool {
+        let mut steps = limits::SCRIPT_VALUE_LENGTH;
+        self.equal_within(0, &mut steps, left, right)
+    }
+
+    /// `steps` bounds the work, which lists that hold themselves would otherwise make endless.
+    fn equal_within(&self, depth: usize, steps: &mut usize, left: &Value, right: &Value) -> bool {
+        *steps = steps.saturating_sub(1);
+        match (left, right) {
+            (Value::Integer(left), Value::Integer(right)) => left == right,
+            (Value::Symbol(left), Value::Symbol(right)) => left == right,
+            (Value::String(_) | Value::Symbol(_), Value::String(_) | Value::Symbol(_)) => {
+                self.collation().equal(&self.text(left), &self.text(right))
+            }
+            (Value::List(one), Value::List(other)) if one != other => {
+                let (Ok(one), Ok(other)) = (self.heap.list(*one), self.heap.list(*other)) else {
+                    return false;
+                };
+                let mut all = |one: &[Value], other: &[Value]| {
+                    one.len() == other.len()
+                        && one
+                            .iter()
+                            .zip(other)
+                            .all(|(a, b)| *steps > 0 && self.equal_within(depth + 1, steps, a, b))
+                };
+                depth < limits::NESTING && all(&one.items, &other.items) && all(&one.keys, &other.keys)
+            }
+            _ => match (left.number(), right.number()) {
+                (Some(left), Some(right)) => left.float() == right.float(),
+                _ => left == right,
+            },
+        }
+    }
+
+    /// The order of `sort`, `min` and `max`, and of `<` on anything but lists.
+    pub fn order(&self, left: &Value, right: &Value) -> Ordering {
+        match (left, right) {
+            (Value::Integer(left), Value::Integer(right)) => left.cmp(right),
+            (Value::String(left), Value::String(right)) => self.collation().order(left, right),
+            _ => match (left.number(), right.number()) {
+                (Some(left), Some(right)) => {
+                    left.float().partial_cmp(&right.float()).unwrap_or(Ordering::Equal)
+                }
+                (Some(_), None) => Ordering::Less,
+                (None, Some(_)) => Ordering::Greater,
+                (None, None) => self.collation().order(&self.text(left), &self.text(right)),
+            },
+        }
+    }
+
+    /// Whether the order of two values passes `test`; for lists, whether that of every item does.
+    pub fn ordered(&self, left: &Value, right: &Value, test: impl Fn(Ordering) -> bool) -> bool {
+        let items = |value: &Value| match value {
+            Value::List(id) => self.heap.list(*id).ok().map(|list| &list.items),
+            _ => None,
+        };
+        match (items(left), items(right)) {
+            (None, None) => test(self.order(left, right)),
+            (Some(left), None) => left.iter().all(|item| test(self.order(item, right))),
+            (None, Some(right)) => right.iter().all(|item| test(self.order(left, item))),
+            (Some(left), Some(right)) => left.iter().zip(right).all(|(a, b)| test(self.order(a, b))),
+        }
+    }
+}

@@ -1,0 +1,229 @@
+use std::ops::Deref;
+use std::sync::Arc;
+
+use greenroom_core::limits;
+use serde::{Deserialize, Serialize};
+
+use super::{InstanceId, ListId};
+use crate::format::MemberRef;
+use crate::format::lingo::Name;
+
+/// A script error. It ends the handlers that are running, and the movie plays on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault(pub String);
+
+pub type Fallible<T> = Result<T, Fault>;
+
+pub fn fault<T>(message: impl Into<String>) -> Fallible<T> {
+    Err(Fault(message.into()))
+}
+
+impl From<greenroom_core::Error> for Fault {
+    fn from(error: greenroom_core::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// A Lingo string: bytes in the movie's character set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "serde_bytes::ByteBuf", into = "serde_bytes::ByteBuf")]
+pub struct Text(Arc<Vec<u8>>);
+
+impl Text {
+    /// Replaces a range. Text with one owner changes in place, so that appending stays linear.
+    pub fn splice(&mut self, range: std::ops::Range<usize>, with: &[u8]) -> Fallible<()> {
+        if self.len() - range.len() + with.len() > limits::SCRIPT_VALUE_LENGTH {
+            return fault(format!("a string grew past {} bytes", limits::SCRIPT_VALUE_LENGTH));
+        }
+        Arc::make_mut(&mut self.0).splice(range, with.iter().copied());
+        Ok(())
+    }
+
+    pub fn append(&mut self, tail: &[u8]) -> Fallible<()> {
+        self.splice(self.len()..self.len(), tail)
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// This owner's share of the bytes.
+    pub(super) fn weight(&self) -> usize {
+        self.len() / Arc::strong_count(&self.0)
+    }
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl From<Vec<u8>> for Text {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Arc::new(bytes))
+    }
+}
+
+impl From<&[u8]> for Text {
+    fn from(bytes: &[u8]) -> Self {
+        bytes.to_vec().into()
+    }
+}
+
+impl From<serde_bytes::ByteBuf> for Text {
+    fn from(bytes: serde_bytes::ByteBuf) -> Self {
+        bytes.into_vec().into()
+    }
+}
+
+impl From<Text> for serde_bytes::ByteBuf {
+    fn from(text: Text) -> Self {
+        text.to_vec().into()
+    }
+}
+
+/// Something that lives in the world and not in the heap, such as an XObject or a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ExternalId(pub u32);
+
+/// `==` is identity, as the machine needs it; Lingo's `=` is [`super::Values::equal`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    #[default]
+    Void,
+    Integer(i32),
+    Float(f64),
+    String(Text),
+    Symbol(Name),
+    /// Also a property list, a point or a rect.
+    List(ListId),
+    /// A script, its offspring, a factory or a factory's object.
+    Instance(InstanceId),
+    External(ExternalId),
+    Member(MemberRef),
+    /// `the picture of cast`: the image of a member of the current movie.
+    Picture(MemberRef),
+    /// A bare word as a first argument, which is a method's name or a variable according to the callee.
+    Word(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Integer(i32),
+    Float(f64),
+}
+
+impl Number {
+    /// The whole of `text` as a number, if it is one.
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        let text = str::from_utf8(text.trim_ascii()).ok()?;
+        if !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) {
+            return None;
+        }
+        text.parse().map(Self::Integer).ok().or_else(|| text.parse().map(Self::Float).ok())
+    }
+
+    pub fn float(self) -> f64 {
+        match self {
+            Self::Integer(integer) => integer.into(),
+            Self::Float(float) => float,
+        }
+    }
+
+    /// Halves go away from zero.
+    pub fn rounded(self) -> i32 {
+        match self {
+            Self::Integer(integer) => integer,
+            Self::Float(float) => float.round() as i32,
+        }
+    }
+}
+
+impl Value {
+    pub fn symbol(name: &str) -> Self {
+        Self::Symbol(Name::new(name))
+    }
+
+    /// For ASCII, which is the same in every character set.
+    pub fn ascii(text: &str) -> Self {
+        text.as_bytes().into()
+    }
+
+    pub fn count(count: usize) -> Self {
+        Self::Integer(count.try_into().unwrap_or(i32::MAX))
+    }
+
+    pub fn is_void(&self) -> bool {
+        matches!(self, Self::Void)
+    }
+
+    pub fn number(&self) -> Option<Number> {
+        match self {
+            Self::Void => Some(Number::Integer(0)),
+            Self::Integer(integer) => Some(Number::Integer(*integer)),
+            Self::Float(float) => Some(Number::Float(*float)),
+            Self::String(text) => Number::parse(text),
+            Self::Member(member) => Some(Number::Integer(member.number.into())),
+            _ => None,
+        }
+    }
+
+    pub fn integer(&self) -> Fallible<i32> {
+        match (self.number(), self) {
+            (Some(number), _) => Ok(number.rounded()),
+            (None, Self::String(_)) => Ok(0),
+            (None, other) => fault(format!("expected an integer, got {}", other.kind())),
+        }
+    }
+
+    pub fn float(&self) -> Fallible<f64> {
+        self.number().map_or_else(|| self.integer().map(f64::from), |number| Ok(number.float()))
+    }
+
+    pub fn is_true(&self) -> bool {
+        match (self.number(), self) {
+            (Some(number), _) => number.float() != 0.0,
+            (None, Self::String(text)) => !text.is_empty(),
+            (None, _) => true,
+        }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Void => "void",
+            Self::Integer(_) => "an integer",
+            Self::Float(_) => "a float",
+            Self::String(_) => "a string",
+            Self::Symbol(_) | Self::Word(_) => "a symbol",
+            Self::List(_) => "a list",
+            Self::Instance(_) | Self::External(_) => "an object",
+            Self::Member(_) => "a cast member",
+            Self::Picture(_) => "a picture",
+        }
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Integer(integer) => Self::Integer(integer),
+            Number::Float(float) => Self::Float(float),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl From<$source> for Value {
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )*};
+}
+
+value_from!(bool => Integer, u8 => Integer, u16 => Integer, i16 => Integer, i32 => Integer, f64 => Float);
+value_from!(Text => String, Vec<u8> => String, &[u8] => String);

@@ -1,0 +1,140 @@
+//! Recognising a game, and choosing the movie that it starts with.
+
+use greenroom_core::{Context, Error, Identity, Result, stable_hash};
+use greenroom_files::{File, Game, ResourceFork};
+
+use crate::format::lingo::Op;
+use crate::format::{Container, Movie, Projector};
+
+pub(crate) struct Title {
+    /// The first movie's path.
+    pub start: String,
+    pub embedded: Vec<File>,
+    /// A projector's movies, which it plays one after another.
+    pub playlist: Vec<String>,
+}
+
+pub fn detect(game: &Game) -> Option<Result<Identity>> {
+    Some(Title::find(game, None)?.and_then(|title| {
+        let file = title.embedded.first().or_else(|| game.tree.get(&title.start));
+        let file = file.ok_or_else(|| Error::missing("no Director movie"))?;
+        let fingerprint = stable_hash(&file.data.head(1 << 16).in_file(&file.path)?);
+        Ok(Identity { title: stem(file.name()).into(), fingerprint })
+    }))
+}
+
+pub(crate) fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+pub(crate) fn is_directors(file: &File) -> bool {
+    is_movie(file) || Projector::recognise(&file.data)
+}
+
+/// A damaged movie is still known by its name.
+pub(crate) fn is_movie(file: &File) -> bool {
+    let head = file.data.head(12).unwrap_or_default();
+    let name = file.name().to_ascii_lowercase();
+    let has_score = |fork| ResourceFork::read(fork).is_ok_and(|fork| fork.of_kind(*b"VWCF").next().is_some());
+    Container::recognise(&head)
+        .is_some_and(|(_, form)| matches!(&form.0, b"MV93" | b"MC95" | b"FGDM" | b"FGDC"))
+        || (head.starts_with(b"RIFF") && head.ends_with(b"RMMP"))
+        || [".dir", ".dxr"].iter().any(|extension| name.ends_with(extension))
+        || (head.is_empty() && file.resource_fork.as_ref().is_some_and(has_score))
+}
+
+fn is_shared_cast(file: &File) -> bool {
+    matches!(stem(file.name()).to_ascii_lowercase().as_str(), "shared" | "shared cast")
+}
+
+/// Lower is likelier to be where a game begins: a movie named like its folder or like a beginning.
+fn start_rank(file: &File) -> u8 {
+    let name = stem(file.name()).to_lowercase();
+    let folder = file.folder().rsplit('/').next().unwrap_or_default().to_lowercase();
+    let beginnings = ["start", "intro", "main", "index", "title", "menu", "run"];
+    match () {
+        () if name == folder => 0,
+        () if beginnings.iter().any(|word| name.starts_with(word)) => 1,
+        () => 2,
+    }
+}
+
+impl Title {
+    /// `None` if the game is not Director's.
+    pub fn find(game: &Game, start: Option<&str>) -> Option<Result<Self>> {
+        let is_ours = |file: &&File| is_directors(file);
+        let named = match &game.named_file {
+            Some(path) => Some(game.tree.get(path).filter(is_ours)?),
+            None => None,
+        };
+        let first = named.or_else(|| {
+            let all: Vec<_> = game.tree.files().filter(is_ours).collect();
+            let depth = |file: &File| file.path.matches('/').count();
+            let top = all.iter().map(|file| depth(file)).min()?;
+            let mut candidates: Vec<_> = all.into_iter().filter(|file| depth(file) <= top + 1).collect();
+            candidates
+                .sort_by_key(|file| (is_shared_cast(file), is_movie(file), depth(file), start_rank(file)));
+            let best = *candidates.first()?;
+            Some(if is_movie(best) && start_rank(best) > 1 {
+                unlinked(&candidates).unwrap_or(best)
+            } else {
+                best
+            })
+        })?;
+        Some(Self::starting_with(game, first, start))
+    }
+
+    fn starting_with(game: &Game, first: &File, start: Option<&str>) -> Result<Self> {
+        let embedded = if is_movie(first) { Vec::new() } else { Projector::open(first)?.movies };
+        let playlist: Vec<_> =
+            embedded.iter().filter(|file| !is_shared_cast(file)).map(|file| file.path.clone()).collect();
+        let Some(wanted) = start else {
+            return Ok(Self { start: playlist.first().unwrap_or(&first.path).clone(), embedded, playlist });
+        };
+        let names = |file: &&File| {
+            [&file.path, file.name(), stem(file.name())]
+                .iter()
+                .any(|name| name.to_lowercase() == wanted.to_lowercase())
+        };
+        let movies = embedded.iter().chain(game.tree.files()).filter(names).filter(|file| is_movie(file));
+        let movie = movies.min_by_key(|file| file.folder() != first.folder());
+        let start = movie
+            .ok_or_else(|| Error::missing(format!("the game has no movie named {wanted:?}")))?
+            .path
+            .clone();
+        Ok(Self { start, embedded, playlist })
+    }
+}
+
+/// Among a few movies with no telling names, one that leads to others; best if none leads back to it.
+fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
+    const MOST_MOVIES: usize = 32;
+    let files: Vec<_> =
+        files.iter().copied().filter(|file| !is_shared_cast(file)).take(MOST_MOVIES).collect();
+    let links: Vec<_> =
+        files.iter().map(|file| Movie::open(file).map(|movie| strings(&movie)).ok()).collect();
+    let leads = |from: usize, to: usize| {
+        let name = stem(files[to].name()).to_lowercase();
+        from != to && links[from].as_ref().is_some_and(|strings| strings.contains(&name))
+    };
+    let rank = |&index: &usize| {
+        let arrivals = (0..files.len()).filter(|&from| leads(from, index)).count();
+        (links[index].is_none(), !(0..files.len()).any(|to| leads(index, to)), arrivals)
+    };
+    (0..files.len()).min_by_key(rank).map(|index| files[index])
+}
+
+/// The stems of every string in a movie's scripts.
+fn strings(movie: &Movie) -> Vec<String> {
+    let code = movie
+        .scripts
+        .values()
+        .flatten()
+        .flat_map(|script| &script.handlers)
+        .flat_map(|handler| &handler.code);
+    let stem_of = |op: &Op| match op {
+        Op::PushString(bytes) => Some(stem(&movie.config.platform.decode(bytes)).to_lowercase()),
+        _ => None,
+    };
+    code.filter_map(stem_of).collect()
+}

@@ -1,0 +1,93 @@
+//! The movie's time: ticks since the start, on a calendar that begins at noon on 1 January 1996.
+
+use greenroom_core::TICKS_PER_SECOND;
+use serde::{Deserialize, Serialize};
+
+/// Thousandths of a tick, so that a tempo that does not divide 60 carries its remainder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Instant(i64);
+
+const PARTS_PER_TICK: i64 = 1000;
+
+impl Instant {
+    pub fn after_ticks(self, ticks: i32) -> Self {
+        Self(self.0.saturating_add(i64::from(ticks) * PARTS_PER_TICK))
+    }
+
+    pub fn before_ticks(self, ticks: i32) -> Self {
+        self.after_ticks(ticks.saturating_neg())
+    }
+
+    pub fn after_frame(self, frames_per_second: u16) -> Self {
+        let length = i64::from(TICKS_PER_SECOND) * PARTS_PER_TICK / i64::from(frames_per_second.max(1));
+        Self(self.0.saturating_add(length))
+    }
+
+    pub fn ticks_since(self, earlier: Self) -> i32 {
+        (self.0.saturating_sub(earlier.0) / PARTS_PER_TICK) as i32
+    }
+
+    pub fn ticks(self) -> i32 {
+        self.ticks_since(Self::default())
+    }
+
+    fn seconds_since_midnight(self) -> u64 {
+        12 * 3600 + self.ticks().unsigned_abs() as u64 / u64::from(TICKS_PER_SECOND)
+    }
+
+    pub fn time_text(self, length: Length) -> String {
+        let seconds = self.seconds_since_midnight();
+        let (hour, minute) = (seconds / 3600 % 24, seconds / 60 % 60);
+        let half = if hour < 12 { "AM" } else { "PM" };
+        let hour = (hour + 11) % 12 + 1;
+        match length {
+            Length::Long => format!("{hour}:{minute:02}:{:02} {half}", seconds % 60),
+            Length::Short | Length::Abbreviated => format!("{hour}:{minute:02} {half}"),
+        }
+    }
+
+    pub fn date_text(self, length: Length) -> String {
+        let days = self.seconds_since_midnight() / (24 * 3600);
+        let weekday = WEEKDAYS[days as usize % 7];
+        // The tick counter wraps before 1996 has ended twice.
+        let (mut day, mut month, year) = if days < 366 { (days, 0, 1996) } else { (days - 366, 0, 1997) };
+        while let month_days = MONTHS[month].1 + u64::from(month == 1 && year == 1996)
+            && day >= month_days
+        {
+            (day, month) = (day - month_days, (month + 1) % 12);
+        }
+        let (day, name) = (day + 1, MONTHS[month].0);
+        match length {
+            Length::Short => format!("{}/{day}/{}", month + 1, year % 100),
+            Length::Abbreviated => format!("{}, {} {day}, {year}", &weekday[..3], &name[..3]),
+            Length::Long => format!("{weekday}, {name} {day}, {year}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Length {
+    Short,
+    Abbreviated,
+    Long,
+}
+
+const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
+#[rustfmt::skip]
+const MONTHS: [(&str, u64); 12] = [
+    ("January", 31), ("February", 28), ("March", 31), ("April", 30), ("May", 31), ("June", 30),
+    ("July", 31), ("August", 31), ("September", 30), ("October", 31), ("November", 30), ("December", 31),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_calendar_knows_the_leap_day() {
+        let later = Instant::default().after_ticks((59 * 24 * 3600 + 3725) * 60);
+        assert_eq!(later.date_text(Length::Long), "Thursday, February 29, 1996");
+        assert_eq!(later.time_text(Length::Long), "1:02:05 PM");
+    }
+}

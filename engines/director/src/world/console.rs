@@ -1,0 +1,60 @@
+//! The message window: a line of Lingo run between ticks.
+
+use greenroom_core::{Error, Result, limits};
+
+use super::Playback;
+use super::tasks::Task;
+use crate::script::compile;
+use crate::script::machine::{Callee, Code, Machine, Outcome, Thread};
+use crate::script::values::Value;
+
+impl Playback<'_> {
+    /// What has to wait, such as a transition, is left for the ticks that follow.
+    pub fn console(&mut self, machine: &mut Machine, line: &str) -> Result<Option<String>> {
+        let (source, version) =
+            (self.world.platform().encode(&line.replace('\n', "\r")), self.world.cast.movie().config.version);
+        let globals: Vec<_> = machine.globals.keys().cloned().collect();
+        // A bare word that names no variable is a command.
+        let expression = compile::expression(&source, version, &globals).ok();
+        let expression =
+            expression.filter(|script| script.handlers.iter().all(|handler| handler.locals.is_empty()));
+        let mut script = expression.map_or_else(|| compile::statements(&source, version, &globals), Ok)?;
+        let assigned = script.handlers.first().map(|handler| handler.locals.clone()).unwrap_or_default();
+        if !assigned.is_empty() {
+            // As in the original's message window, every variable is a global.
+            script = compile::statements(&source, version, &[globals, assigned].concat())?;
+        }
+        let callee =
+            Callee { code: Code::compiled(script, "the console"), handler: 0, receiver: Value::Void };
+        let mut thread = Thread::new(callee, Vec::new(), self).map_err(|fault| Error::invalid(fault.0))?;
+        let (floor, result) = (self.world.tasks.len(), machine.result.clone());
+        let mut budget = limits::RUNAWAY_INSTRUCTIONS as u32 + 1;
+        loop {
+            match thread.run(machine, self, &mut budget) {
+                Outcome::Finished(Value::Void) | Outcome::Aborted => return Ok(None),
+                Outcome::Finished(value) => {
+                    machine.result = result;
+                    return Ok(Some(machine.values.decode(&value).replace('\r', "\n")));
+                }
+                Outcome::Failed(problem) => return Err(Error::invalid(problem.to_string())),
+                Outcome::Paused => {
+                    self.world.tasks.push(Task::Script(thread));
+                    return Ok(None);
+                }
+                Outcome::Interrupted => {
+                    let is_plain = self.control.is_none();
+                    self.world.tasks.push(Task::Script(thread));
+                    self.take_requests();
+                    let is_done = self.run_tasks(machine, if is_plain { floor + 1 } else { 0 });
+                    let is_ours = is_plain && is_done && self.world.tasks.len() == floor + 1;
+                    let Some(Task::Script(resumed)) =
+                        self.world.tasks.pop_if(|task| is_ours && matches!(task, Task::Script(_)))
+                    else {
+                        return Ok(None);
+                    };
+                    thread = resumed;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The FileIO XObject. It reads the save folder and then the game, and writes only to the save folder.
+
+use serde::{Deserialize, Serialize};
+
+use crate::script::library::Arguments;
+use crate::script::values::{Fallible, Text, Value, Values};
+use crate::world::Playback;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Status {
+    #[default]
+    Ok = 0,
+    DiskFull = -34,
+    BadName = -37,
+    NotOpen = -38,
+    EndOfFile = -39,
+    NotFound = -43,
+    Locked = -44,
+}
+
+impl Status {
+    fn message(code: i32) -> &'static str {
+        let all = [
+            (Self::Ok, "OK"),
+            (Self::DiskFull, "Volume full"),
+            (Self::BadName, "Bad file name"),
+            (Self::NotOpen, "File not open"),
+            (Self::EndOfFile, "End of file"),
+            (Self::NotFound, "File not found"),
+            (Self::Locked, "File is locked"),
+        ];
+        all.iter().find(|(status, _)| *status as i32 == code).map_or("Unknown error", |(_, message)| message)
+    }
+}
+
+impl From<Status> for Value {
+    fn from(status: Status) -> Self {
+        (status as i32).into()
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct OpenFile {
+    path: String,
+    contents: Text,
+    position: usize,
+    writable: bool,
+    /// Written to since it last went to the save folder.
+    pub unsaved: bool,
+    status: Status,
+}
+
+/// What a file dialog answers when the script suggests no name.
+const CHOSEN_FILE: &str = "saved.txt";
+
+impl OpenFile {
+    /// `mNew`. A mode that begins with `?` would ask the user for a file.
+    pub fn open(playback: &mut Playback, mode: &str, path: &str) -> Result<Self, Value> {
+        let mode = mode.to_ascii_lowercase();
+        let asks = mode.starts_with('?');
+        let mode = mode.trim_start_matches('?');
+        let path = match (asks, mode) {
+            (false, _) if path.is_empty() => return Err(Status::BadName.into()),
+            (false, _) => path.to_owned(),
+            (true, "read") => playback
+                .world
+                .chosen_file
+                .clone()
+                .or_else(|| playback.world.save_folder.names().next().map(String::from))
+                .unwrap_or_default(),
+            (true, _) => playback
+                .world
+                .chosen_file
+                .insert(if path.is_empty() { CHOSEN_FILE } else { path }.into())
+                .clone(),
+        };
+        let contents = match (mode, playback.read_file(&path)) {
+            ("read", None) => return Err(Status::NotFound.into()),
+            ("read" | "append", contents) => Text::from(contents.unwrap_or_default()),
+            ("write", _) => Text::default(),
+            _ => return Err(Status::BadName.into()),
+        };
+        let (writable, position) = (mode != "read", if mode == "append" { contents.len() } else { 0 });
+        Ok(Self { path, contents, position, writable, unsaved: writable, status: Status::Ok })
+    }
+
+    pub fn error_text(code: i32) -> Value {
+        Value::ascii(Status::message(code))
+    }
+
+    pub fn flush(&mut self, playback: &mut Playback) {
+        if std::mem::take(&mut self.unsaved)
+            && let Err(error) =
+                playback.world.save_folder.write(&self.path, self.contents.to_vec(), playback.output)
+        {
+            self.status = Status::DiskFull;
+            playback.output.report(error);
+        }
+    }
+
+    /// Passes over bytes in `skipped`, then reads up to one in `breaks`.
+    fn read_token(&mut self, skipped: &[u8], breaks: &[u8], keeps_break: bool) -> Value {
+        let rest = self.contents.get(self.position..).unwrap_or_default();
+        let start = rest.iter().take_while(|byte| skipped.contains(byte)).count();
+        let length = rest[start..].iter().take_while(|byte| !breaks.contains(byte)).count();
+        let end = (start + length + usize::from(keeps_break)).min(rest.len());
+        self.status = if rest.is_empty() { Status::EndOfFile } else { Status::Ok };
+        self.position += end;
+        rest[start..end].into()
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Fallible<Value> {
+        if !self.writable {
+            return Ok(Status::Locked.into());
+        }
+        let start = self.position.min(self.contents.len());
+        self.contents.splice(start..(start + bytes.len()).min(self.contents.len()), bytes)?;
+        (self.position, self.unsaved) = (start + bytes.len(), true);
+        Ok(Status::Ok.into())
+    }
+
+    /// `None` if there is no such method.
+    pub fn call(
+        &mut self,
+        playback: &mut Playback,
+        values: &Values,
+        method: &str,
+        arguments: Arguments,
+    ) -> Fallible<Option<Value>> {
+        let (first, second) = (values.text(&arguments[0]), values.text(&arguments[1]));
+        Ok(Some(match method {
+            "mfilename" => values.encode(&self.path),
+            "mwritechar" => self.write(&[arguments[0].integer()? as u8])?,
+            "mwritestring" => self.write(&first)?,
+            "mreadchar" => {
+                let byte = self.contents.get(self.position).copied();
+                self.position += usize::from(byte.is_some());
+                byte.map_or((-1).into(), Value::from)
+            }
+            "mreadword" => self.read_token(b" \t\r\n", b" \t\r\n", false),
+            "mreadline" => self.read_token(b"\n", b"\r", true),
+            "mreadfile" => self.read_token(b"", b"", false),
+            "mreadtoken" => self.read_token(&second, &first, second.is_empty()),
+            "mgetposition" => Value::count(self.position),
+            "msetposition" => {
+                let wanted = arguments[0].integer()?.max(0) as usize;
+                self.position = wanted.min(self.contents.len());
+                if wanted == self.position { Status::Ok } else { Status::EndOfFile }.into()
+            }
+            "mgetlength" => Value::count(self.contents.len()),
+            "mgetfinderinfo" => Value::ascii("TEXT MD93"),
+            "msetfinderinfo" | "msetoverridedrive" => Status::Ok.into(),
+            "mnativefilename" => arguments[0].clone(),
+            "mstatus" => self.status.into(),
+            "mdelete" => {
+                self.unsaved = false;
+                let deleted = playback.world.save_folder.delete(&self.path, playback.output);
+                if deleted || self.writable { Status::Ok } else { Status::Locked }.into()
+            }
+            "mdispose" => {
+                self.flush(playback);
+                self.status.into()
+            }
+            _ => return Ok(None),
+        }))
+    }
+}

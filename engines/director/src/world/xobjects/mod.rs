@@ -1,0 +1,193 @@
+//! Objects that live outside Lingo: the XObjects that are built in, stand-ins for the rest, and windows.
+
+mod file_io;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use file_io::OpenFile;
+use greenroom_core::{Input, Key, Problem, Redraw, Shot};
+use serde::{Deserialize, Serialize};
+
+use super::Playback;
+use crate::format::lingo::Name;
+use crate::script::library::Arguments;
+use crate::script::values::{ExternalId, Fallible, Value, Values, fault};
+
+/// Far more than any movie holds at once.
+const MOST_OBJECTS: usize = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum XObject {
+    FileIo,
+    /// The harness of ScummVM's Director test movies.
+    UnitTest,
+    /// Native code that we cannot run. Every call on it gives 0.
+    Absent(Name),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum External {
+    /// An XObject, or an instance of one that keeps no state.
+    XObject(XObject),
+    File(OpenFile),
+    Stage,
+    Window {
+        name: Name,
+        properties: BTreeMap<String, Value>,
+    },
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Externals {
+    objects: BTreeMap<ExternalId, External>,
+    last_id: u32,
+    /// The names of the libraries that `openXLib` was asked for and we lack.
+    absent_libraries: BTreeSet<Name>,
+}
+
+impl Externals {
+    pub fn get(&self, id: ExternalId) -> Option<&External> {
+        self.objects.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: ExternalId) -> Option<&mut External> {
+        self.objects.get_mut(&id)
+    }
+
+    fn add(&mut self, object: External) -> Fallible<ExternalId> {
+        if self.objects.len() >= MOST_OBJECTS {
+            return fault(format!("more than {MOST_OBJECTS} XObjects and windows exist"));
+        }
+        self.last_id = self.last_id.wrapping_add(1);
+        self.objects.insert(ExternalId(self.last_id), object);
+        Ok(ExternalId(self.last_id))
+    }
+
+    /// The one object that is like `object`, which is added if there is none.
+    pub fn intern(&mut self, object: External) -> Fallible<ExternalId> {
+        let alike = |other: &External| match (other, &object) {
+            (External::XObject(one), External::XObject(other)) => one == other,
+            (External::Window { name, .. }, External::Window { name: other, .. }) => name == other,
+            (External::Stage, External::Stage) => true,
+            _ => false,
+        };
+        let known = self.objects.iter().find(|(_, other)| alike(other)).map(|(id, _)| *id);
+        known.map_or_else(|| self.add(object), Ok)
+    }
+
+    pub fn built_in(name: &Name) -> Option<XObject> {
+        match name.folded() {
+            "fileio" => Some(XObject::FileIo),
+            "unittest" => Some(XObject::UnitTest),
+            _ => None,
+        }
+    }
+
+    pub fn note_absent_library(&mut self, name: Name) {
+        if self.absent_libraries.len() < MOST_OBJECTS {
+            self.absent_libraries.insert(name);
+        }
+    }
+
+    /// Whether a name that nothing defines may belong to native code that the movie asked for.
+    pub fn lacks_libraries(&self) -> bool {
+        !self.absent_libraries.is_empty()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.objects
+            .values()
+            .flat_map(|object| match object {
+                External::Window { properties, .. } => Some(properties.values()),
+                _ => None,
+            })
+            .flatten()
+    }
+
+    /// Closes the files that no script can reach.
+    pub fn retain(&mut self, reached: &BTreeSet<ExternalId>) {
+        self.objects.retain(|id, object| reached.contains(id) || !matches!(object, External::File(_)));
+    }
+}
+
+impl Playback<'_> {
+    /// Lets `act` use an open file together with the rest of the world.
+    fn with_file<T>(&mut self, id: ExternalId, act: impl FnOnce(&mut OpenFile, &mut Self) -> T) -> Option<T> {
+        let Some(External::File(file)) = self.world.externals.get_mut(id) else { return None };
+        let mut file = std::mem::take(file);
+        let result = act(&mut file, self);
+        self.world.externals.objects.insert(id, External::File(file));
+        Some(result)
+    }
+
+    pub(super) fn flush_files(&mut self) {
+        let objects = self.world.externals.objects.iter();
+        let unsaved = objects.filter(|(_, object)| matches!(object, External::File(file) if file.unsaved));
+        for id in unsaved.map(|(id, _)| *id).collect::<Vec<_>>() {
+            self.with_file(id, |file, playback| file.flush(playback));
+        }
+    }
+
+    pub(super) fn call_xobject(
+        &mut self,
+        values: &Values,
+        id: ExternalId,
+        method: &Name,
+        arguments: Arguments,
+    ) -> Fallible<Value> {
+        let xobject = match self.world.externals.get(id) {
+            Some(External::XObject(xobject)) => xobject.clone(),
+            Some(External::File(_)) => XObject::FileIo,
+            _ => return fault(format!("{method} was sent to an object that was disposed of")),
+        };
+        if let Some(result) =
+            self.with_file(id, |file, playback| file.call(playback, values, method.folded(), arguments))
+            && let Some(result) = result?
+        {
+            if matches!(method.folded(), "mdispose" | "mdelete") {
+                self.world.externals.objects.remove(&id);
+            }
+            return Ok(result);
+        }
+        let input = match (&xobject, method.folded()) {
+            (XObject::FileIo, "mnew") => {
+                self.flush_files();
+                return match OpenFile::open(
+                    self,
+                    &values.decode(&arguments[0]),
+                    &values.decode(&arguments[1]),
+                ) {
+                    Ok(file) => self.world.externals.add(External::File(file)).map(Value::External),
+                    Err(status) => Ok(status),
+                };
+            }
+            (XObject::FileIo, "merror") => return Ok(OpenFile::error_text(arguments[0].integer()?)),
+            (XObject::FileIo, "mname") => return Ok(Value::ascii("FileIO")),
+            (XObject::UnitTest, "mname") => return Ok(Value::ascii("UnitTest")),
+            (_, "mnew") => return Ok(Value::External(id)),
+            (_, "mdispose" | "mdescribe")
+            | (XObject::UnitTest, "misrealdirector")
+            | (XObject::Absent(_), _) => None,
+            (XObject::UnitTest, "mscreenshot") => {
+                let picture = self.screen.draw(Redraw::Changed, self.assets, self.output).clone();
+                self.output.shots.push(Shot { name: values.decode(&arguments[0]), picture });
+                // One picture a tick bounds what a loop can pile up.
+                self.wait_ticks(1);
+                None
+            }
+            (XObject::UnitTest, "mmovemouse") => {
+                Some(Input::Move { x: arguments[0].integer()?, y: arguments[1].integer()? })
+            }
+            (XObject::UnitTest, "mleftmousedown") => Some(Input::Press(Key::Mouse)),
+            (XObject::UnitTest, "mleftmouseup") => Some(Input::Release(Key::Mouse)),
+            _ => {
+                self.output.report(Problem::unimplemented("XObject method", method.as_str()));
+                None
+            }
+        };
+        if let Some(input) = input {
+            self.world.devices.apply(&input, self.world.now, values.platform);
+        }
+        Ok(0.into())
+    }
+}

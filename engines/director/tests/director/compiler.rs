@@ -1,9 +1,11 @@
 //! The compiler and the decompiler against the code that Director 4 stored.
 
-use greenroom_director::format::lingo::{Op, Script};
-use greenroom_director::format::{Member, Movie};
+use std::collections::BTreeMap;
+
+use greenroom_director::format::lingo::{Op, Script, ScriptContext};
+use greenroom_director::format::{Config, Container, Member, Movie, Version};
 use greenroom_director::script::{compile, decompile};
-use greenroom_files::Game;
+use greenroom_files::{Game, Span};
 use greenroom_testkit::{corpus_files, corpus_test};
 
 pub fn version_4_movies() -> Vec<Movie> {
@@ -66,4 +68,31 @@ fn decompiled_text_compiles_to_the_stored_code() {
     let (count, differences) = compare(|_, stored| Some(decompile::script(stored).text));
     assert!(count > 500);
     assert_eq!(differences.len(), 0);
+}
+
+#[corpus_test]
+fn scripts_of_later_versions_are_read() {
+    let (mut handlers, mut failures) = (0, Vec::new());
+    for path in corpus_files("director") {
+        let Ok(file) = Container::open(&Span::from(std::fs::read(&path).unwrap())) else { continue };
+        let Some(config) = file.first(b"DRCF").or(file.first(b"VWCF")) else { continue };
+        let version = Config::version(&file.read(config).unwrap().reader()).unwrap();
+        let is_lingo = |tag: [u8; 4]| version >= Version::D5 && matches!(&tag, b"Lscr" | b"Lnam");
+        let parts = file.entries().filter(|(_, entry)| is_lingo(entry.tag.0));
+        let parts: BTreeMap<_, _> = parts.map(|(id, _)| (id.0, file.read(id).unwrap())).collect();
+        let contexts = file.entries().filter(|(_, entry)| matches!(&entry.tag.0, b"Lctx" | b"LctX"));
+        for (id, _) in contexts.filter(|_| !parts.is_empty()) {
+            let context =
+                file.parse(id, |list| ScriptContext::read(list, version, |id| Ok(parts[&id].reader())));
+            for scripts in context.unwrap().into_scripts().into_values() {
+                let scripts = scripts.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+                handlers += code(&scripts).len();
+                failures.extend(decompile::script(&scripts).failures.iter().map(ToString::to_string));
+            }
+        }
+    }
+    println!("{handlers} handlers");
+    assert!(handlers > 500);
+    // Three handlers have jumps whose shape the decompiler does not know.
+    assert!(failures.len() <= 3, "{failures:?}");
 }

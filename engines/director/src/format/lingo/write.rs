@@ -111,8 +111,9 @@ impl Encoder<'_> {
         for list in [&handler.parameters, &handler.locals, &handler.globals] {
             self.name_list(list, record)?;
         }
-        // No table of line lengths.
+        // The table of line lengths is empty, but readers expect it to lie before the next part.
         record.zeros(8).u32(self.chunk.position() as u32);
+        self.chunk.zeros(2);
         Ok(())
     }
 

@@ -43,8 +43,8 @@ impl Flow<'_> {
             let statement = match *op {
                 Op::JumpIfFalse(target) => Some(self.branch(target as usize, end, &mut block)?),
                 Op::Jump(target) => Some(self.leave(target as usize)?),
-                // The values of the `case`s that a jump leaves.
-                Op::Pop(_) if matches!(self.code.get(self.at), Some(Op::Jump(_))) => None,
+                // The values of the `case`s that a jump or a `return` leaves.
+                Op::Pop(_) => None,
                 Op::Peek(0) => Some(self.walk_or_case(end)?),
                 Op::StartTell => Some(self.tell(end)?),
                 _ => self.stack.run(op)?,

@@ -1,5 +1,7 @@
 //! A small complete game for each engine, built into that engine's real file formats.
 
+mod director;
+
 use greenroom_core::{Error, Result, State};
 use greenroom_files::Game;
 
@@ -19,7 +21,7 @@ pub struct Demo {
 }
 
 /// One line an engine, such as `director::DEMO`. Each joins the conformance suite by standing here.
-pub const DEMOS: &[Demo] = &[];
+pub const DEMOS: &[Demo] = &[director::DEMO];
 
 impl Demo {
     pub fn of(engine: &str) -> Result<&'static Self> {

@@ -245,7 +245,6 @@ impl Execution<'_> {
         if method.folded() == "mnew" {
             let code = self.machine.values.heap.instance(id)?.code.clone();
             id = self.machine.instantiate(self.host, &code, false)?;
-            *self.machine.property_slot(id, &Name::new("me"))? = Value::Instance(id);
             if wants_result {
                 returns = Returns::Instead(Value::Instance(id));
             }

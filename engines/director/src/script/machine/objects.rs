@@ -12,14 +12,13 @@ impl Machine {
         code: &Code,
         is_script: bool,
     ) -> Fallible<InstanceId> {
-        let properties =
-            code.script(host)?.properties.iter().map(|name| (name.clone(), Value::Void)).collect();
-        self.values.heap.add_instance(Instance {
-            code: code.clone(),
-            is_script,
-            properties,
-            array: Vec::new(),
-        })
+        let script = code.script(host)?;
+        let properties = script.properties.iter().map(|name| (name.clone(), Value::Void)).collect();
+        let id = self.values.heap.add_instance(Instance { code: code.clone(), is_script, properties, array: Vec::new() })?;
+        if script.factory.is_some() {
+            *self.property_slot(id, &Name::new("me"))? = Value::Instance(id);
+        }
+        Ok(id)
     }
 
     pub(super) fn script_object(&mut self, host: &mut dyn Host, code: &Code) -> Fallible<InstanceId> {

@@ -94,7 +94,10 @@ impl Channels {
             if std::mem::replace(&mut channel.scored, scored) != scored {
                 channel.dragged_to = None;
             }
-            if !channel.puppet {
+            if channel.puppet {
+                // A puppet's script is still the score's: AppleGame's Play button depends on it.
+                channel.cell.script = scored.script;
+            } else {
                 channel.follow_score();
             }
         }

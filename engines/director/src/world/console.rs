@@ -4,9 +4,22 @@ use greenroom_core::{Error, Result, limits};
 
 use super::Playback;
 use super::tasks::Task;
+use crate::format::lingo::{Name, Op, Script};
 use crate::script::compile;
 use crate::script::machine::{Callee, Code, Machine, Outcome, Thread};
 use crate::script::values::Value;
+
+fn code(script: &Script) -> &[Op] {
+    script.handlers.first().map_or(&[], |handler| &handler.code)
+}
+
+fn assigned_locals(script: &Script) -> Vec<Name> {
+    let assigned = |op: &Op| match op {
+        Op::SetLocal(index) => script.handlers.first()?.locals.get(usize::from(*index)).cloned(),
+        _ => None,
+    };
+    code(script).iter().filter_map(assigned).collect()
+}
 
 impl Playback<'_> {
     /// What has to wait, such as a transition, is left for the ticks that follow.
@@ -15,11 +28,12 @@ impl Playback<'_> {
             (self.world.platform().encode(&line.replace('\n', "\r")), self.world.cast.movie().config.version);
         let globals: Vec<_> = machine.globals.keys().cloned().collect();
         // A bare word that names no variable is a command.
-        let expression = compile::expression(&source, version, &globals).ok();
+        let is_command =
+            |script: &Script| matches!(code(script), [Op::GetLocal(_), Op::StatementArguments(_), ..]);
         let expression =
-            expression.filter(|script| script.handlers.iter().all(|handler| handler.locals.is_empty()));
+            compile::expression(&source, version, &globals).ok().filter(|script| !is_command(script));
         let mut script = expression.map_or_else(|| compile::statements(&source, version, &globals), Ok)?;
-        let assigned = script.handlers.first().map(|handler| handler.locals.clone()).unwrap_or_default();
+        let assigned = assigned_locals(&script);
         if !assigned.is_empty() {
             // As in the original's message window, every variable is a global.
             script = compile::statements(&source, version, &[globals, assigned].concat())?;

@@ -105,7 +105,12 @@ impl Generator<'_> {
     /// word its method, or `name` a handler and the word a variable.
     fn may_name_method(&self, name: &Name, word: &Name) -> bool {
         let returns_callers = self.scope.undeclared == Undeclared::Callers && name.folded() == "return";
-        let is_value = self.known(word).is_some() || old_cast_number(word).is_some();
+        // A fragment's local may be only a word that an earlier call reserved.
+        let is_open = |variable: &Variable| {
+            self.scope.undeclared == Undeclared::Callers && matches!(variable, Variable::Local(_))
+        };
+        let is_value =
+            self.known(word).is_some_and(|variable| !is_open(&variable)) || old_cast_number(word).is_some();
         !(is_value || returns_callers || KEYWORD_COMMANDS.contains(&name.folded()))
     }
 }

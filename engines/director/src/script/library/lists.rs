@@ -130,9 +130,13 @@ fn remove(values: &mut Values, id: ListId, index: Option<usize>) -> Fallible<Val
 fn replace(values: &mut Values, id: ListId, index: usize, item: &Value) -> Fallible<()> {
     let list = values.heap.list_mut(id)?;
     list.sorted &= list.kind == ListKind::Property;
-    list.items
-        .get_mut(index)
-        .map_or_else(|| fault("the position is out of range"), |slot| Ok(slot.clone_from(item)))
+    list.items.get_mut(index).map_or_else(
+        || fault("the position is out of range"),
+        |slot| {
+            slot.clone_from(item);
+            Ok(())
+        },
+    )
 }
 
 /// A merge sort of our own: mixed values have no total order, which the library's sort insists on.

@@ -14,7 +14,12 @@ impl Machine {
     ) -> Fallible<InstanceId> {
         let script = code.script(host)?;
         let properties = script.properties.iter().map(|name| (name.clone(), Value::Void)).collect();
-        let id = self.values.heap.add_instance(Instance { code: code.clone(), is_script, properties, array: Vec::new() })?;
+        let id = self.values.heap.add_instance(Instance {
+            code: code.clone(),
+            is_script,
+            properties,
+            array: Vec::new(),
+        })?;
         if script.factory.is_some() {
             *self.property_slot(id, &Name::new("me"))? = Value::Instance(id);
         }

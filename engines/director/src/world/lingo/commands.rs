@@ -241,7 +241,12 @@ impl Playback<'_> {
                 };
                 let is_release = member.number().is_some_and(|number| number.rounded() == 0)
                     && !matches!(member, Value::Member(_));
-                let slot = if is_release { None } else { Some(self.filled_slot(values, member)?) };
+                let slot = (!is_release).then(|| self.filled_slot(values, member)).transpose();
+                // The handler goes on without the sound, which often lay in a shared cast that is lost.
+                let slot = slot.unwrap_or_else(|absent| {
+                    self.output.report(Error::missing(absent.0).in_file(&**self.world.cast.path()));
+                    None
+                });
                 channel.inspect(|&channel| self.world.sounds.track(channel).puppet(slot));
             }
             ("sound", [Value::Symbol(verb), number, ..]) => {

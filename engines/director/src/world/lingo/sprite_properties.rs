@@ -77,6 +77,16 @@ impl Playback<'_> {
         }
     }
 
+    fn resize_sprite(&mut self, sprite: SpriteId, width: Option<i32>, height: Option<i32>) {
+        let rect = self.sprite_rect(sprite);
+        if let Some(channel) = self.world.channels.get_mut(sprite) {
+            let cell = &mut channel.cell;
+            (cell.width, cell.height) =
+                (width.unwrap_or(rect.width()).max(0), height.unwrap_or(rect.height()).max(0));
+            cell.stretch = true;
+        }
+    }
+
     /// An unstretched sprite takes the size of its new member.
     fn set_sprite_member(&mut self, sprite: SpriteId, slot: Option<MemberRef>) {
         let kind = slot.and_then(|slot| self.world.cast.kind(slot));
@@ -120,8 +130,8 @@ impl Playback<'_> {
             "locv" => self.move_sprite(sprite, Point::new(location.x, coordinate()?)),
             "loc" => self.move_sprite(sprite, values.heap.point(value)?),
             "rect" => self.set_sprite_rect(sprite, values.heap.rect(value)?),
-            "width" => cell.width = coordinate()?.max(0),
-            "height" => cell.height = coordinate()?.max(0),
+            "width" => self.resize_sprite(sprite, Some(coordinate()?), None),
+            "height" => self.resize_sprite(sprite, None, Some(coordinate()?)),
             "castnum" | "membernum" => self.set_sprite_member(sprite, self.slot(value)),
             "scriptnum" => cell.script = MemberRef::stored(value.integer()? as u16),
             "type" => {

@@ -64,7 +64,7 @@ fn mylk_plays_through_its_seven_movies_to_the_credits() {
 fn apple_game_plays_a_round() {
     let (mut player, mut credits, mut frames) =
         (movie("dice-age/apple-drop/AppleGame.dir"), Vec::new(), BTreeSet::new());
-    play(&mut player, include_str!("inputs/apple-game.txt"), 3600, |player| {
+    play(&mut player, include_str!("inputs/apple-game.txt"), 2400, |player| {
         credits.push(player.state()["globals"]["gCredits"].as_i64().unwrap());
         frames.insert(place(player).1);
     });

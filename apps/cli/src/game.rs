@@ -8,7 +8,7 @@ use greenroom_player::{Error, Game, Result};
 
 #[derive(clap::Args, Default)]
 pub struct Place {
-    /// A file, a folder, a zip, or demo:ENGINE
+    /// A file, a folder, a zip, a disc image, or demo:ENGINE
     #[arg(value_name = "GAME")]
     pub path: PathBuf,
     /// The movie, room, set, dungeon or level to open

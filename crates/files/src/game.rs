@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use greenroom_core::{Context, Error, Result};
 
+use crate::disc::mount;
 use crate::disk::{self, DiskFile};
 use crate::tree::{Stored, owner_of_side_file};
 use crate::{File, Span, Tree, zip};
@@ -22,14 +23,14 @@ impl Game {
     /// Opens a folder, a container or a file, and likewise each of `mods`.
     pub fn open(path: &Path, mods: &[PathBuf]) -> Result<Self> {
         let game = match open_whole(path).in_file(&path.to_string_lossy())? {
-            Some(tree) => Self::from_tree(tree),
+            Some(tree) => Self::from_tree(tree)?,
             None => {
                 let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
                 let (name, stored) = lone_file(path);
                 let mut files = disk::list_nearest(folder.unwrap_or(Path::new(".")));
                 // Last, so that it wins over a neighbour whose name differs only in case.
                 files.push((name.clone(), stored));
-                Self::naming(&name, Tree::from_stored(files))
+                Self::naming(&name, Tree::from_stored(files)).or_its_disc()?
             }
         };
         game.with_mods(mods)
@@ -45,15 +46,18 @@ impl Game {
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
         let file = Span::from(bytes);
         Ok(match open_container(&file).in_file(name)? {
-            Some(tree) => Self::from_tree(tree),
-            None => Self::naming(name, Tree::from_stored([(name.into(), Stored::Span(file))])),
+            Some(tree) => Self::from_tree(tree)?,
+            None => {
+                Self::naming(name, Tree::from_stored([(name.into(), Stored::Span(file))])).or_its_disc()?
+            }
         })
     }
 
-    /// A folder that is in memory, as paths and contents.
+    /// A folder that is in memory, as paths and contents. If a disc image in it is broken, none is opened.
     pub fn from_files(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
         let files = files.into_iter().map(|(path, bytes)| (path, Stored::Span(bytes.into())));
-        Self::from_tree(Tree::from_stored(files))
+        let tree = Tree::from_stored(files);
+        Self::from_tree(tree.clone()).unwrap_or(Self { tree, ..Self::default() })
     }
 
     /// Adds each folder, container or lone file as a mod.
@@ -70,11 +74,21 @@ impl Game {
         Ok(self)
     }
 
-    fn from_tree(mut tree: Tree) -> Self {
+    fn from_tree(mut tree: Tree) -> Result<Self> {
         while tree.wrapping_folder().is_some() {
             tree = tree.unwrapped();
         }
-        Self { tree, ..Self::default() }
+        Ok(Self { tree: mount::all(tree)?, ..Self::default() })
+    }
+
+    /// If the named file is a disc image or a cue sheet, the disc is the game.
+    fn or_its_disc(self) -> Result<Self> {
+        let Some(file) = self.named() else { return Ok(self) };
+        let disc = match mount::image(&file.data).in_file(&file.path)? {
+            None => mount::cue_sheet(file, &self.tree).in_file(&file.path)?.map(|(files, _)| files),
+            files => files,
+        };
+        Ok(disc.map_or(self, |tree| Self { tree, ..Self::default() }))
     }
 
     fn naming(name: &str, tree: Tree) -> Self {
@@ -110,7 +124,7 @@ fn open_whole(path: &Path) -> Result<Option<Tree>> {
     }
 }
 
-/// Every kind of container is recognised here, by content.
+/// Every kind of archive is recognised here, by content.
 fn open_container(file: &Span) -> Result<Option<Tree>> {
     if zip::recognises(&file.head(4)?) {
         return zip::members(file).within(|| "zip").map(|members| Some(Tree::from_stored(members)));

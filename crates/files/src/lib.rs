@@ -1,5 +1,6 @@
 //! One case-blind tree of files, whatever holds them.
 
+mod disc;
 mod disk;
 mod game;
 mod mac;
@@ -8,6 +9,7 @@ mod source;
 mod tree;
 mod zip;
 
+pub use disc::{Disc, DiscPlace, DiscWriter, RAW_SECTOR_BYTES, SECTOR_BYTES};
 pub use game::Game;
 pub use resource_fork::{Resource, ResourceFork};
 pub use source::{Source, Span};

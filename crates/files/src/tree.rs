@@ -1,11 +1,11 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use greenroom_core::{Context, Error, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::disk::DiskFile;
-use crate::{Span, mac};
+use crate::{DiscPlace, SECTOR_BYTES, Span, mac};
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -13,11 +13,13 @@ pub struct File {
     pub path: String,
     pub data: Span,
     pub resource_fork: Option<Span>,
+    /// `None` unless it came from a disc image.
+    pub on_disc: Option<DiscPlace>,
 }
 
 impl File {
     pub fn new(path: impl Into<String>, data: impl Into<Span>) -> Self {
-        Self { path: path.into(), data: data.into(), resource_fork: None }
+        Self { path: path.into(), data: data.into(), resource_fork: None, on_disc: None }
     }
 
     pub fn name(&self) -> &str {
@@ -32,6 +34,13 @@ impl File {
     pub fn read(&self) -> Result<Vec<u8>> {
         self.data.read_all().in_file(&self.path)
     }
+
+    /// The 2352-byte sectors that hold it, if it came from an image that has them.
+    pub fn raw_sectors(&self) -> Result<Span> {
+        let place = self.on_disc.as_ref().ok_or_else(|| Error::unsupported("it is not on a disc image"));
+        let count = self.data.size().div_ceil(SECTOR_BYTES as u64) as u32;
+        place.and_then(|place| place.disc.raw_sectors(place.first_sector, count)).in_file(&self.path)
+    }
 }
 
 /// A file as its container holds it, perhaps still in a Mac wrapper.
@@ -39,6 +48,8 @@ impl File {
 pub(crate) enum Stored {
     Span(Span),
     Disk(std::path::PathBuf),
+    /// With its size.
+    Disc(DiscPlace, u32),
 }
 
 impl Stored {
@@ -46,6 +57,7 @@ impl Stored {
         match self {
             Self::Span(span) => span.clone(),
             Self::Disk(path) => Span::new(DiskFile::new(path)),
+            Self::Disc(place, size) => place.disc.data(place.first_sector, (*size).into()),
         }
     }
 }
@@ -65,7 +77,8 @@ impl Entry {
             let data = self.stored.open();
             let forks = mac::unwrap(&data).unwrap_or(mac::Forks { data, resources: None });
             let resource_fork = forks.resources.or_else(|| mac::side_fork(self.side_file.as_ref()?.open()));
-            File { path: self.path.clone(), data: forks.data, resource_fork }
+            let on_disc = if let Stored::Disc(place, _) = &self.stored { Some(place.clone()) } else { None };
+            File { path: self.path.clone(), data: forks.data, resource_fork, on_disc }
         })
     }
 }
@@ -132,6 +145,20 @@ impl Tree {
             (inner(folded), Entry { path: inner(&entry.path), file: OnceLock::new(), ..entry.clone() })
         });
         Self { entries: Arc::new(entries.collect()) }
+    }
+
+    pub(crate) fn moved_into(&self, folder: &str) -> Self {
+        let entries = self.entries.values().map(|entry| {
+            let path = format!("{folder}/{}", entry.path).trim_start_matches('/').to_owned();
+            (fold(&path), Entry { path, file: OnceLock::new(), ..entry.clone() })
+        });
+        Self { entries: Arc::new(entries.collect()) }
+    }
+
+    pub(crate) fn without(&self, paths: &BTreeSet<String>) -> Self {
+        let mut entries = (*self.entries).clone();
+        entries.retain(|_, entry| !paths.contains(&entry.path));
+        Self { entries: Arc::new(entries) }
     }
 
     /// This tree with the files of `top` laid over it.

@@ -1,3 +1,4 @@
+mod discs;
 mod folders;
 mod mac;
 mod zips;

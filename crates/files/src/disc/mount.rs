@@ -1,0 +1,66 @@
+//! Puts the files of discs in the place of their images.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenroom_core::{Context, ErrorKind, Result};
+
+use super::cue::Sheet;
+use super::{Disc, iso9660};
+use crate::{File, Span, Tree};
+
+/// Only files with these endings are looked into, unless one is named.
+const ENDINGS: [&str; 8] = [".cue", ".bin", ".cdr", ".chd", ".img", ".iso", ".mdf", ".toast"];
+
+fn tree_of(disc: &Disc) -> Result<Tree> {
+    iso9660::files(disc).map(Tree::from_stored)
+}
+
+/// `None`: the file is no image.
+pub(crate) fn image(file: &Span) -> Result<Option<Tree>> {
+    Disc::open(file)?.as_ref().map(tree_of).transpose()
+}
+
+/// The disc's files, and the paths of the sheet's tracks. `None`: the file is no cue sheet.
+pub(crate) fn cue_sheet(file: &File, neighbours: &Tree) -> Result<Option<(Tree, Vec<String>)>> {
+    let Some(sheet) = Sheet::read(&file.data)? else { return Ok(None) };
+    let (disc, tracks) = sheet.disc(file, neighbours)?;
+    Ok(Some((tree_of(&disc)?, tracks)))
+}
+
+/// A lone disc's files take its image's folder; each of several gets a folder with its image's name.
+pub(crate) fn all(tree: Tree) -> Result<Tree> {
+    let (mut discs, mut images, mut refusal) = (BTreeMap::new(), BTreeSet::new(), None);
+    for ending in ENDINGS {
+        let named = tree.paths().filter(|path| path.to_ascii_lowercase().ends_with(ending));
+        for file in named.filter_map(|path| tree.get(path)) {
+            if images.contains(&file.path) {
+                continue;
+            }
+            let opened = match ending {
+                ".cue" => cue_sheet(file, &tree),
+                _ => image(&file.data).map(|files| files.map(|files| (files, Vec::new()))),
+            };
+            match opened.in_file(&file.path) {
+                Ok(Some((files, tracks))) => {
+                    images.extend(tracks.into_iter().chain([file.path.clone()]));
+                    let stem = file.path.rsplit_once('.').map_or("", |(stem, _)| stem);
+                    discs.entry(stem).or_insert((file.folder(), files));
+                }
+                // A broken image deep in a folder is an extra, and no reason to refuse the game.
+                Err(error) if file.folder().is_empty() => match error.kind() {
+                    ErrorKind::Unsupported => refusal = refusal.or(Some(error)),
+                    _ => return Err(error),
+                },
+                _ => {}
+            }
+        }
+    }
+    if discs.is_empty() {
+        return refusal.map_or(Ok(tree.clone()), Err);
+    }
+    let lone = discs.len() == 1;
+    let mounted = discs.iter().fold(Tree::default(), |all, (stem, (folder, files))| {
+        all.overlaid(&files.moved_into(if lone { folder } else { stem }))
+    });
+    Ok(mounted.overlaid(&tree.without(&images)))
+}

@@ -2,8 +2,11 @@
 
 mod damage;
 mod geometry;
+pub mod gltf;
 mod palette;
 pub mod png;
+pub mod raster;
+mod space;
 mod surface;
 pub mod text;
 
@@ -11,4 +14,5 @@ pub use damage::Damage;
 pub use geometry::{Point, Rect};
 pub use greenroom_core::{Picture, Rgb};
 pub use palette::Palette;
+pub use space::{Bounds, Mat4, Quat, Vec3};
 pub use surface::Surface;

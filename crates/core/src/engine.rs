@@ -1,4 +1,4 @@
-use crate::{FileChange, Input, Key, Picture, Problem, Result, SaveFolder};
+use crate::{FileChange, Input, Key, Overlay, Picture, Problem, Result, SaveFolder, Start, Timeline};
 
 pub const TICKS_PER_SECOND: u32 = 60;
 pub const SAMPLE_RATE: u32 = 44_100;
@@ -40,6 +40,20 @@ pub trait Engine {
     }
 
     fn controls(&self) -> &'static [Control];
+
+    /// The places where this game can begin, if it has several.
+    fn starts(&mut self) -> Vec<Start> {
+        Vec::new()
+    }
+
+    /// Every overlay that the engine has, empty ones too, for the last picture. Changes nothing in the game.
+    fn overlays(&mut self) -> Vec<Overlay> {
+        Vec::new()
+    }
+
+    fn timeline(&mut self) -> Option<Timeline> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod cache;
 mod engine;
 mod error;
 mod input;
+mod inspect;
 pub mod limits;
 mod picture;
 mod problem;
@@ -21,6 +22,7 @@ pub use engine::{
 };
 pub use error::{Context, Error, ErrorKind, Result};
 pub use input::{Input, Key};
+pub use inspect::{Mark, Overlay, Span, Spot, Start, Timeline, Track};
 pub use picture::{Picture, Rgb};
 pub use problem::Problem;
 pub use random::Random;

@@ -4,12 +4,13 @@ use greenroom_core::{ByteOrder, Error, Reader, Result};
 
 use crate::Clip;
 
-/// Recognises the kind by content.
+/// Recognises WAV, AIFF or MP3 by content.
 pub fn decode_file(bytes: &[u8]) -> Result<Clip> {
     match (bytes.get(..4), bytes.get(8..12)) {
         (Some(b"RIFF"), Some(b"WAVE")) => wav(Reader::little(bytes)),
         (Some(b"FORM"), Some(form @ (b"AIFF" | b"AIFC"))) => aiff(Reader::big(bytes), form == b"AIFC"),
-        _ => Err(Error::unsupported("a sound that is neither WAV nor AIFF")),
+        _ if crate::mp3::recognises(bytes) => crate::mp3::decode(bytes),
+        _ => Err(Error::unsupported("a sound that is neither WAV, AIFF nor MP3")),
     }
 }
 

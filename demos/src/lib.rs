@@ -1,6 +1,7 @@
 //! A small complete game for each engine, built into that engine's real file formats.
 
 mod director;
+mod nspace;
 
 use greenroom_core::{Error, Result, State};
 use greenroom_files::Game;
@@ -21,7 +22,7 @@ pub struct Demo {
 }
 
 /// One line an engine, such as `director::DEMO`. Each joins the conformance suite by standing here.
-pub const DEMOS: &[Demo] = &[director::DEMO];
+pub const DEMOS: &[Demo] = &[director::DEMO, nspace::DEMO];
 
 impl Demo {
     pub fn of(engine: &str) -> Result<&'static Self> {

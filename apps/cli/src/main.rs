@@ -1,5 +1,6 @@
 //! The `greenroom` command.
 
+mod compare;
 mod demo;
 mod game;
 mod inspect;
@@ -52,6 +53,11 @@ enum Command {
     Extract(inspect::Extract),
     /// Decode everything and list what is damaged or unsupported
     Check(inspect::Check),
+    /// Find the first tick and field where two traces or tables differ
+    ///
+    /// Each file is a trace from --trace, or a CSV table with a tick column and one column a field.
+    /// Exits with 1 if they differ, or share no field or no tick.
+    Compare(compare::Compare),
     /// Write a demo's game files, and tour.txt, an input file that wins it
     Demo(demo::Write),
 }
@@ -72,6 +78,7 @@ fn dispatch(command: Option<Command>) -> Result<Verdict> {
         Some(Command::Info(command)) => command.run(),
         Some(Command::Extract(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
+        Some(Command::Compare(command)) => command.run(),
         Some(Command::Demo(command)) => command.run(),
     }
 }

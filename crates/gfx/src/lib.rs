@@ -9,6 +9,7 @@ pub mod raster;
 mod space;
 mod surface;
 pub mod text;
+mod wireframe;
 
 pub use damage::Damage;
 pub use geometry::{Point, Rect};
@@ -16,3 +17,4 @@ pub use greenroom_core::{Picture, Rgb};
 pub use palette::Palette;
 pub use space::{Bounds, Mat4, Quat, Vec3};
 pub use surface::Surface;
+pub use wireframe::Wireframe;

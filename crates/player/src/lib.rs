@@ -15,6 +15,7 @@
 //! # Ok::<(), greenroom_player::Error>(())
 //! ```
 
+pub mod compare;
 mod engines;
 pub mod host;
 mod input_file;

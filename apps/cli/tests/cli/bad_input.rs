@@ -7,11 +7,13 @@ fn bad_files_get_one_message_that_names_them() {
     let scratch = Scratch::default();
     scratch.write("empty.dir", "");
     scratch.write("letter.dir", "Dear sir or madam");
+    scratch.write("letter.txt", "Dear sir or madam");
     scratch.write("cut.zip", "PK\x03\x04 and no more");
     scratch.write("folder/readme.txt", "hello");
     let cases = [
         ("empty.dir", "the file is empty"),
-        ("letter.dir", "not a file of a known engine"),
+        ("letter.dir", "not a Director movie"),
+        ("letter.txt", "not a file of a known engine"),
         ("cut.zip", "cut short"),
         ("folder", "no game of a known engine"),
         ("absent.dir", "os error 2"),

@@ -1,6 +1,7 @@
 //! The real binary, as a user runs it.
 
 mod bad_input;
+mod comparing;
 mod demos;
 
 use std::process::{Command, Stdio};

@@ -1,0 +1,154 @@
+//! From the world to pixels.
+
+mod overlays;
+mod portals;
+pub mod scenery;
+
+use greenroom_gfx::raster::{
+    Blend, Cull, Depth, Lens, Mapping, Material, Paint, Raster, Texture, Vertex, Wrap,
+};
+use greenroom_gfx::text::Fonts;
+use greenroom_gfx::{Bounds, Mat4, Picture, Rgb, Vec3};
+use greenroom_rules::Progress;
+pub use overlays::overlays;
+use scenery::{Batch, Scenery, placing, space};
+
+use crate::fixed::{Angle, Matrix, Vector};
+use crate::world::{Animator, Camera, Level, Object, Placed, Shape, World};
+
+const WIDTH: usize = 512;
+const HEIGHT: usize = 240;
+/// What a field of view of 612 gives (0x8001dfb8).
+const PROJECTION: f32 = 315.0;
+/// The screen's pixels are narrower than they are high.
+const STRETCH: f32 = 512.0 / 320.0;
+const LENS: Lens = Lens {
+    focal: [PROJECTION * STRETCH, PROJECTION],
+    centre: [WIDTH as f32 / 2.0, HEIGHT as f32 / 2.0],
+    near: 64.0,
+};
+const SHADOW: f32 = 0.22;
+
+fn view_of(camera: &Camera) -> Mat4 {
+    Mat4::look_at(space(camera.eye), space(camera.aim), Vec3::Y)
+}
+
+pub struct View {
+    scenery: Scenery,
+    painter: Painter,
+    fonts: Fonts,
+}
+
+struct Painter {
+    raster: Raster,
+    textures: Vec<Texture>,
+    view: Mat4,
+}
+
+impl Painter {
+    fn batches(&mut self, batches: &[Batch], placing: Mat4, cull: Cull) {
+        self.raster.transform = self.view * placing;
+        for batch in batches {
+            let paint = batch.texture.map_or(Paint::Plain, |index| Paint::Texture(&self.textures[index]));
+            let material =
+                Material { mapping: Mapping::Affine, wrap: Wrap::Clamp, cull, ..Material::new(paint) };
+            self.raster.triangles(&batch.vertices, &batch.triangles, &material);
+        }
+    }
+
+    fn joints(&mut self, scenery: &Scenery, joints: &[Placed]) {
+        for joint in joints {
+            let batches = scenery.models.get(&joint.model).map_or(&[][..], Vec::as_slice);
+            self.batches(batches, placing(&joint.turn, joint.position), Cull::Neither);
+        }
+    }
+
+    fn object(&mut self, scenery: &Scenery, level: &Level, object: &Object, frame: u32) {
+        match object.shape {
+            Shape::Model(model) => {
+                let radius = level.data.models.by_id.get(&model).map_or(0, |model| model.radius);
+                self.raster.transform = self.view;
+                if object.is_drawn
+                    && self
+                        .raster
+                        .may_show(&Bounds::around(space(object.position), Vec3::splat(radius.into())))
+                {
+                    self.joints(
+                        scenery,
+                        &[Placed { model, turn: object.outward(level), position: object.position }],
+                    );
+                }
+            }
+            Shape::Character(character) => {
+                self.joints(
+                    scenery,
+                    &Animator::idle(level, character, frame).pose(level, object.position, object.angles),
+                );
+            }
+        }
+    }
+
+    /// A soft blob, subtracted from the floor.
+    fn shadow(&mut self, level: &Level, centre: Vector, radius: i32) {
+        let tables = &level.trigonometry;
+        let rim = (0..=12).map(|step| Angle::new(step * 4096 / 12)).map(|angle| {
+            let way = Vector::new(tables.sin(angle), 0, tables.cos(angle)).scaled(radius.into(), 4096);
+            Vertex::at(space(centre + way)).coloured([0.0, 0.0, 0.0, 1.0])
+        });
+        let fan: Vec<_> = [Vertex::at(space(centre)).coloured([SHADOW, SHADOW, SHADOW, 1.0])]
+            .into_iter()
+            .chain(rim)
+            .collect();
+        self.raster.transform = self.view;
+        self.raster.polygon(
+            &fan,
+            &Material { blend: Blend::Subtract, depth: Depth::Test, depth_bias: 0.02, ..Material::default() },
+        );
+    }
+}
+
+impl View {
+    pub fn new(level: &Level) -> Self {
+        let mut scenery = Scenery::new(&level.data);
+        let textures = scenery.textures.drain(..).map(|picture| Texture::from_picture(&picture)).collect();
+        let mut raster = Raster::new(WIDTH, HEIGHT);
+        raster.lens = LENS;
+        Self { scenery, painter: Painter { raster, textures, view: Mat4::IDENTITY }, fonts: Fonts::default() }
+    }
+
+    pub fn picture(&self) -> &Picture {
+        self.painter.raster.picture()
+    }
+
+    pub fn draw(&mut self, level: &Level, world: &World, progress: &Progress) {
+        let (painter, scenery, camera, player) =
+            (&mut self.painter, &self.scenery, &world.camera, &world.player);
+        painter.view = view_of(camera);
+        painter.raster.clear(Rgb::BLACK);
+        let screen = painter.raster.bounds();
+        let rooms =
+            portals::seen_rooms(&level.data.rooms, camera, &painter.view, &painter.raster.lens, screen);
+        for &(id, window) in &rooms {
+            let Some((room, batches)) = level.data.rooms.get(id).zip(scenery.rooms.get(usize::from(id.0)))
+            else {
+                continue;
+            };
+            painter.raster.set_clip(window);
+            painter.batches(batches, placing(&Matrix::IDENTITY, room.centre), Cull::Back);
+        }
+        // An object in a doorway reaches out of its room, so only the depth of the walls hides it.
+        painter.raster.set_clip(screen);
+        let carried = player.carried.and_then(|thing| world.object(thing));
+        for object in rooms
+            .iter()
+            .flat_map(|&(room, _)| world.objects_in(room))
+            .map(|(_, object)| object)
+            .chain(carried)
+        {
+            painter.object(scenery, level, object, world.frame);
+        }
+        painter.shadow(level, player.position.with_y(player.floor), 480);
+        painter.joints(scenery, &player.animator.pose(level, player.position, player.heading.into()));
+        progress.draw(&mut self.fonts, painter.raster.picture_mut());
+    }
+}

@@ -1,0 +1,120 @@
+//! The console's standard pictures and sounds, as PNG and WAV.
+
+use greenroom_audio::{Clip, wav};
+use greenroom_core::tools::Sink;
+use greenroom_core::{Error, Picture, Result};
+use greenroom_files::{File, Tree};
+use greenroom_gfx::png;
+
+use crate::format::playstation::stream::{self, Demultiplexer};
+use crate::format::playstation::tim::{self, Tim};
+use crate::format::playstation::vab::Bank;
+use crate::format::playstation::{adpcm, mdec};
+
+const SECTORS_AT_ONCE: u64 = 256;
+/// A bank gives its samples no rate. They are written as their tone plays middle C.
+const MIDDLE_C: u8 = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Tim,
+    Still,
+    Stream,
+    Vag,
+    Vab,
+}
+
+fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}
+
+impl Medium {
+    /// Spares a search of a folder from opening every file.
+    pub fn may_be(path: &str) -> bool {
+        ["tim", "bs", "str", "xa", "isf", "vag", "vab", "vh"].contains(&extension(path).as_str())
+    }
+
+    pub fn of(file: &File) -> Option<Self> {
+        let head = file.data.head(32).ok()?;
+        let is_stream_on_disc =
+            file.on_disc.is_some() && ["str", "xa", "isf"].contains(&extension(&file.path).as_str());
+        match head.get(..4)? {
+            b"VAGp" => Some(Self::Vag),
+            [0, 0, 0, 0] if extension(&file.path) == "vag" => Some(Self::Vag),
+            b"pBAV" => Some(Self::Vab),
+            _ if is_stream_on_disc || stream::sector_size(&head, file.data.size()).is_some() => {
+                Some(Self::Stream)
+            }
+            _ if tim::recognise(&head) && extension(&file.path) == "tim" => Some(Self::Tim),
+            _ => mdec::Header::read(&head).ok().map(|_| Self::Still),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tim => "TIM picture",
+            Self::Still => "BS picture",
+            Self::Stream => "STR movie or XA sound",
+            Self::Vag => "VAG sound",
+            Self::Vab => "VAB sound bank",
+        }
+    }
+
+    /// With no sink, only decodes.
+    pub fn convert(self, file: &File, tree: &Tree, sink: Option<&dyn Sink>) -> Result<()> {
+        let write = |ending: &str, encode: &dyn Fn() -> Result<Vec<u8>>| {
+            sink.map_or(Ok(()), |sink| sink.write(&format!("{}{ending}", file.path), &encode()?))
+        };
+        let picture = |ending: &str, picture: Picture| write(ending, &|| png::encode(&picture));
+        let sound = |ending: &str, clip: Clip| write(ending, &|| Ok(wav::encode(&clip)));
+        match self {
+            Self::Tim => match tim::read(&file.read()?)? {
+                Tim::Indexed(indices, palette, clear) => {
+                    write(".png", &|| png::encode_indexed(&indices, &palette, clear))
+                }
+                Tim::Direct(direct) => picture(".png", direct),
+            },
+            Self::Still => {
+                let bytes = file.read()?;
+                let (width, height) = mdec::still_size(&bytes)?;
+                picture(".png", mdec::decode(&bytes, width, height)?)
+            }
+            Self::Vag => sound(".wav", adpcm::read_vag(&file.read()?)?),
+            Self::Vab => {
+                let body = file
+                    .path
+                    .rsplit_once('.')
+                    .filter(|_| extension(&file.path) == "vh")
+                    .map(|(stem, _)| tree.read(&format!("{stem}.VB")));
+                let bank = Bank::read(&file.read()?, body.transpose()?.as_deref())?;
+                (1..=bank.sample_count()).try_for_each(|sample| {
+                    let tone = bank.programs.values().flatten().find(|tone| tone.sample == sample);
+                    let rate = tone.map_or(22_050, |tone| tone.rate(MIDDLE_C).clamp(4000, 96_000));
+                    sound(&format!("/{sample:03}.wav"), bank.clip(sample, rate).unwrap_or_default())
+                })
+            }
+            Self::Stream => {
+                let sectors = if file.on_disc.is_some() { file.raw_sectors()? } else { file.data.clone() };
+                let size = stream::sector_size(&sectors.head(32)?, sectors.size())
+                    .or(file.on_disc.as_ref().map(|_| 2352));
+                let size = size.ok_or_else(|| Error::damaged("its sectors have no subheaders"))?;
+                let (mut demultiplexer, mut frames) = (Demultiplexer::default(), 0);
+                let part = SECTORS_AT_ONCE * size as u64;
+                for start in (0..sectors.size()).step_by(part as usize) {
+                    for sector in sectors.read(start, part.min(sectors.size() - start))?.chunks_exact(size) {
+                        if let Some(frame) = demultiplexer.take(&sector[size - 2336..])? {
+                            frames += 1;
+                            picture(
+                                &format!("/{frames:04}.png"),
+                                mdec::decode(&frame.bytes, frame.width, frame.height)?,
+                            )?;
+                        }
+                    }
+                }
+                demultiplexer.into_sounds().try_for_each(|((number, channel), clip)| {
+                    sound(&format!("/file{number}-channel{channel}.wav"), clip)
+                })
+            }
+        }
+    }
+}

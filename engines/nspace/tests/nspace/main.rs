@@ -1,0 +1,6 @@
+mod discs;
+mod layouts;
+mod media;
+mod moving;
+mod things;
+mod yard;

@@ -1,6 +1,7 @@
 //! A small complete game for each engine, built into that engine's real file formats.
 
 mod director;
+mod dreamfactory;
 mod nspace;
 
 use greenroom_core::{Error, Result, State};
@@ -22,7 +23,7 @@ pub struct Demo {
 }
 
 /// One line an engine, such as `director::DEMO`. Each joins the conformance suite by standing here.
-pub const DEMOS: &[Demo] = &[director::DEMO, nspace::DEMO];
+pub const DEMOS: &[Demo] = &[director::DEMO, dreamfactory::DEMO, nspace::DEMO];
 
 impl Demo {
     pub fn of(engine: &str) -> Result<&'static Self> {

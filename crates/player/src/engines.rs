@@ -21,6 +21,7 @@ macro_rules! engine {
 
 const ENGINES: &[EngineKind] = &[
     engine!("director", "Macromedia Director", greenroom_director),
+    engine!("dreamfactory", "CyberFlix DreamFactory", greenroom_dreamfactory),
     engine!("nspace", "n-Space", greenroom_nspace),
     #[cfg(test)]
     engine!("toy", "Toy", crate::tests::toy),

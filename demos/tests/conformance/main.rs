@@ -1,6 +1,7 @@
 //! What every engine promises, tried on its demo.
 
 mod damage;
+mod saltmarrow;
 
 use greenroom_demos::{DEMOS, Demo};
 use greenroom_player::{Game, InputFile, Player, Redraw, State};

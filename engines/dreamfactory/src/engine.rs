@@ -1,0 +1,82 @@
+//! A game as an [`Engine`].
+
+use std::collections::BTreeSet;
+
+use greenroom_core::{
+    Control, Engine, Error, Input, Key, Options, Output, Overlay, Picture, Pointer, Redraw, Result, Start,
+    State, snapshot,
+};
+use greenroom_files::Game;
+
+use crate::assets::Assets;
+use crate::draw::Screen;
+use crate::format::{Kind, Version};
+use crate::title::Title;
+use crate::world::{Play, World};
+
+struct DreamFactory {
+    assets: Assets,
+    world: World,
+    screen: Screen,
+}
+
+pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
+    let title = Title::find(game).ok_or_else(|| Error::missing("no DreamFactory game"))??;
+    let mut assets = Assets::new(game);
+    let world = World::new(&title, &mut assets, options)?;
+    Ok(Box::new(DreamFactory { assets, world, screen: Screen::default() }))
+}
+
+impl Engine for DreamFactory {
+    fn step(&mut self, input: &[Input], output: &mut Output) {
+        Play::new(&mut self.world, &mut self.assets, output).tick(input);
+    }
+
+    fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
+        self.screen.draw(&self.world.shown, redraw, &mut self.assets, output)
+    }
+
+    fn state(&self) -> State {
+        self.world.state()
+    }
+
+    fn eval(&mut self, code: &str, output: &mut Output) -> Result<Option<String>> {
+        Play::new(&mut self.world, &mut self.assets, output).console(code)
+    }
+
+    fn snapshot(&self) -> Result<Vec<u8>> {
+        snapshot::encode(&self.world)
+    }
+
+    fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        self.world = snapshot::decode(bytes)?;
+        Ok(())
+    }
+
+    fn pointer(&mut self) -> Pointer {
+        self.world.pointer_shape()
+    }
+
+    fn starts(&mut self) -> Vec<Start> {
+        let starts = self.assets.names().into_iter().filter_map(|name| match Kind::by_name(name)? {
+            (kind @ (Kind::Room | Kind::Stage), _) | (kind @ Kind::Film, Version::Five) => Some((kind, name)),
+            _ => None,
+        });
+        let sorted = starts.collect::<BTreeSet<_>>().into_iter();
+        sorted.map(|(kind, name)| Start { name: name.to_string(), detail: kind.word().into() }).collect()
+    }
+
+    fn overlays(&mut self) -> Vec<Overlay> {
+        self.world.overlays(&mut self.assets)
+    }
+
+    fn controls(&self) -> &'static [Control] {
+        &[
+            Control { keys: &[Key::Mouse], action: "Use things; rest at an edge to look round" },
+            Control { keys: &[Key::Left, Key::Right], action: "Turn" },
+            Control { keys: &[Key::Up], action: "Walk" },
+            Control { keys: &[Key::Space], action: "Hold to skip an opening" },
+            Control { keys: &[Key::Escape], action: "Skip a film or a line" },
+        ]
+    }
+}

@@ -1,0 +1,364 @@
+//! Runs scripts. Every frame lives in the world's stack, so play can stop and be saved anywhere.
+
+use greenroom_core::{Error, ErrorKind, Problem, Result, limits};
+use serde::{Deserialize, Serialize};
+
+use super::commands::{self, Arguments};
+use super::events::{Link, Receiver};
+use super::jobs::{Job, Progress};
+use super::{Play, Variables, World};
+use crate::assets::Origin;
+use crate::format::{Name, Version};
+use crate::script::{Instruction, Scope, Value, Word};
+
+/// A script that reads the clock or a device this often in one tick is only waiting.
+const POLLS_PER_TICK: u32 = 64;
+const MOST_VARIABLES: usize = 20_000;
+/// What starting a handler, a job or a command counts against the tick's budget.
+const CALL_COST: u32 = 10;
+const CONSOLE: &str = "console";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Frame {
+    Code(Box<Activation>),
+    Job(Job),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Activation {
+    /// The script that runs, and then those that `passcode` goes on to.
+    pub chain: Vec<Link>,
+    pub handler: Name,
+    pub arguments: Vec<Value>,
+    pub me: Name,
+    pub target: Name,
+    pub caller: Caller,
+    pub next: usize,
+    pub locals: Variables,
+    pub operands: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Caller {
+    /// An event begins here, so an error unwinds no further.
+    #[default]
+    Engine,
+    Script,
+    Console,
+}
+
+impl Activation {
+    fn pop(&mut self) -> Value {
+        self.operands.pop().unwrap_or_default()
+    }
+
+    fn pop_many(&mut self, count: usize) -> Vec<Value> {
+        self.operands.split_off(self.operands.len().saturating_sub(count))
+    }
+
+    fn element(&mut self, array: &Name) -> Name {
+        format!("{array}[{}]", self.pop().number()).into()
+    }
+}
+
+/// What ends a frame's stretch of instructions.
+enum Turn {
+    Call(Name, Vec<Value>),
+    Send(Word, Vec<Value>, Name, Vec<Value>),
+    Command(Word, Vec<Value>),
+    Return(Value),
+    Pass,
+    OutOfBudget,
+}
+
+fn store(variables: &mut Variables, name: &Name, value: Value) -> Result<()> {
+    if variables.len() >= MOST_VARIABLES {
+        return Err(Error::too_large(format!("more than {MOST_VARIABLES} variables")));
+    }
+    variables.insert(name.clone(), if value == Value::Nothing { Value::default() } else { value });
+    Ok(())
+}
+
+impl World {
+    /// Puts jobs on the stack so that they run in this order.
+    pub(super) fn then(&mut self, jobs: impl IntoIterator<Item = Job, IntoIter: DoubleEndedIterator>) {
+        self.stack.extend(jobs.into_iter().rev().map(Frame::Job));
+    }
+
+    /// Gives the script on top the value of the call that it is waiting for.
+    pub(super) fn deliver(&mut self, value: Value) {
+        if let Some(Frame::Code(frame)) = self.stack.last_mut() {
+            frame.operands.pop();
+            frame.operands.push(value);
+        }
+    }
+
+    pub(super) fn activations(&self) -> impl Iterator<Item = &Activation> {
+        self.stack
+            .iter()
+            .filter_map(|frame| if let Frame::Code(frame) = frame { Some(&**frame) } else { None })
+    }
+
+    /// `variable`: a name that is not a local of the running handler is a global.
+    pub(super) fn computed_variable(&mut self, name: &Name, value: Option<Value>) -> Result<Value> {
+        let variables = match self.stack.last_mut() {
+            Some(Frame::Code(frame)) if frame.locals.contains_key(name) => &mut frame.locals,
+            _ if self.permanents.contains_key(name) => &mut self.permanents,
+            _ => &mut self.globals,
+        };
+        match value {
+            Some(value) => store(variables, name, value).map(Value::from),
+            None => Ok(variables.get(name).cloned().unwrap_or_default()),
+        }
+    }
+}
+
+impl Play<'_> {
+    /// Runs until something waits or the budget is spent; with a `floor`, also until the stack is that low.
+    pub(super) fn run(&mut self, floor: Option<usize>) {
+        let mut budget = if floor.is_some() {
+            limits::RUNAWAY_INSTRUCTIONS as u32 * 2
+        } else {
+            limits::INSTRUCTIONS_PER_TICK
+        };
+        while budget > 0 && self.polls < POLLS_PER_TICK && self.output.ending.is_none() {
+            let (polls, before) = (self.polls, budget);
+            budget = budget.saturating_sub(CALL_COST);
+            match self.world.stack.last() {
+                _ if floor.is_some_and(|floor| self.world.stack.len() <= floor) => return,
+                None => self.next_event(),
+                Some(Frame::Job(_)) => {
+                    if self.run_job() == Progress::Waiting {
+                        self.world.busy = 0;
+                        return;
+                    }
+                }
+                Some(Frame::Code(_)) => {
+                    if let Err(error) = self.execute(&mut budget).and_then(|turn| self.take_turn(turn)) {
+                        self.fail(error);
+                    }
+                }
+            }
+            self.world.busy =
+                if self.polls > polls { 0 } else { self.world.busy + u64::from(before - budget) };
+            if self.world.busy > limits::RUNAWAY_INSTRUCTIONS
+                || self.world.stack.len() > 4 * limits::SCRIPT_DEPTH
+            {
+                self.fail(Error::too_large("the script neither ends nor waits"));
+                self.world.stack.truncate(floor.unwrap_or(0));
+                self.world.busy = 0;
+            }
+        }
+    }
+
+    /// A thing that is not there is reported and answers 0, as shipped scripts need. Any other error ends its event.
+    fn fail(&mut self, error: Error) {
+        let running = self.world.activations().last().cloned().unwrap_or_default();
+        let root = self
+            .world
+            .stack
+            .iter()
+            .rposition(|frame| matches!(frame, Frame::Code(frame) if frame.caller != Caller::Script));
+        let at_console = matches!(root.map(|root| &self.world.stack[root]), Some(Frame::Code(frame)) if frame.caller == Caller::Console);
+        if error.kind() != ErrorKind::Missing || running.caller == Caller::Console {
+            self.world.stack.truncate(root.unwrap_or(0));
+            if at_console && self.answer.is_some() {
+                self.answer = Some(Err(error));
+                return;
+            }
+        }
+        let link = running.chain.first();
+        let program = link.and_then(|link| self.assets.program(&link.origin).ok());
+        let line = program.and_then(|program| {
+            Some(program.handlers.get(&running.handler)?.code.get(running.next.checked_sub(1)?)?.1)
+        });
+        let script = link.map_or(String::new(), |link| match &link.origin {
+            Origin::File(file, _) => format!("{}: {}", file.name, link.name),
+            _ => link.name.to_string(),
+        });
+        let place = format!("{script}: {}, line {}", running.handler, line.unwrap_or(0));
+        self.output.report(Problem::script(place, error.to_string()));
+    }
+
+    fn take_turn(&mut self, turn: Turn) -> Result<()> {
+        match turn {
+            Turn::Command(word, values) => {
+                let depth = self.world.stack.len();
+                let value = commands::run(self, &Arguments { word, values })?;
+                if let Some(Frame::Code(frame)) = self.world.stack.get_mut(depth - 1) {
+                    frame.operands.pop();
+                    frame.operands.push(value);
+                }
+            }
+            Turn::Call(handler, arguments) => self.call(handler, arguments)?,
+            Turn::Send(word, names, handler, arguments) => match Receiver::of(word, &names) {
+                Some(receiver) => self.send(&receiver, handler, arguments, Caller::Script)?,
+                None => self.output.report(Problem::unimplemented("command", word.name(Version::Five))),
+            },
+            Turn::Return(value) => {
+                if let Some(Frame::Code(frame)) = self.world.stack.pop() {
+                    match frame.caller {
+                        Caller::Script => self.world.deliver(value),
+                        Caller::Console => self.answer = Some(Ok(value)),
+                        Caller::Engine => {}
+                    }
+                }
+            }
+            Turn::Pass => {
+                if let Some(Frame::Code(frame)) = self.world.stack.pop() {
+                    self.pass_on(*frame)?;
+                }
+            }
+            Turn::OutOfBudget => {}
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, budget: &mut u32) -> Result<Turn> {
+        let World { stack, globals, permanents, .. } = &mut *self.world;
+        let Some(Frame::Code(frame)) = stack.last_mut() else { return Ok(Turn::OutOfBudget) };
+        let origin = frame.chain.first().map(|link| link.origin.clone());
+        let Some(program) = origin.and_then(|origin| self.assets.program(&origin).ok()) else {
+            return Ok(Turn::Return(Value::Nothing));
+        };
+        let code = program.handlers.get(&frame.handler).map_or(&[][..], |handler| &handler.code);
+        let (version, at_console) = (program.version, frame.caller == Caller::Console);
+        while *budget > 0 {
+            let Some((instruction, _)) = code.get(frame.next) else {
+                return Ok(Turn::Return(Value::Nothing));
+            };
+            (frame.next, *budget) = (frame.next + 1, *budget - 1);
+            let value = match instruction {
+                Instruction::Push(value) => value.clone(),
+                Instruction::Me => frame.me.clone().into(),
+                Instruction::Target => frame.target.clone().into(),
+                Instruction::Load(name) | Instruction::LoadElement(name) => {
+                    let indexed = matches!(instruction, Instruction::LoadElement(_));
+                    let key = if indexed { frame.element(name) } else { name.clone() };
+                    match frame
+                        .locals
+                        .get(&key)
+                        .or_else(|| globals.get(&key))
+                        .or_else(|| permanents.get(&key))
+                    {
+                        Some(value) => value.clone(),
+                        None if indexed || (version == Version::Five && !at_console) => Value::default(),
+                        None => return Err(Error::invalid(format!("no variable is named {name}"))),
+                    }
+                }
+                Instruction::Store(name) | Instruction::StoreElement(name) => {
+                    let value = frame.pop();
+                    let key = if matches!(instruction, Instruction::Store(_)) {
+                        name.clone()
+                    } else {
+                        frame.element(name)
+                    };
+                    let variables = match () {
+                        () if frame.locals.contains_key(name) => &mut frame.locals,
+                        () if permanents.contains_key(name) => &mut *permanents,
+                        () if globals.contains_key(name) || at_console => &mut *globals,
+                        () => &mut frame.locals,
+                    };
+                    store(variables, &key, value)?;
+                    continue;
+                }
+                Instruction::Declare(scope, name) | Instruction::Dump(scope, name) => {
+                    let variables = match scope {
+                        Scope::Local => &mut frame.locals,
+                        Scope::Global => &mut *globals,
+                        Scope::Permanent => &mut *permanents,
+                    };
+                    if matches!(instruction, Instruction::Dump(..)) {
+                        variables.retain(|key, _| !name.is(key.split('[').next().unwrap_or(key)));
+                    } else if !variables.contains_key(name) {
+                        store(variables, name, Value::default())?;
+                    }
+                    continue;
+                }
+                Instruction::Not => (!frame.pop().truth()).into(),
+                Instruction::Negate => frame.pop().number().wrapping_neg().into(),
+                Instruction::Operate(operator) => {
+                    let right = frame.pop();
+                    frame.pop().combine(*operator, &right, version)?
+                }
+                Instruction::InRange => {
+                    let [step, limit, counter] = [(); 3].map(|()| frame.pop().number());
+                    (if step < 0 { counter >= limit } else { counter <= limit }).into()
+                }
+                Instruction::ShortCircuit(decides, target) => {
+                    let truth = frame.pop().truth();
+                    frame.next = if truth == *decides { *target } else { frame.next };
+                    truth.into()
+                }
+                Instruction::Jump(target) | Instruction::JumpUnless(target) => {
+                    if matches!(instruction, Instruction::Jump(_)) || !frame.pop().truth() {
+                        frame.next = *target;
+                    }
+                    continue;
+                }
+                Instruction::Pop => {
+                    frame.pop();
+                    continue;
+                }
+                Instruction::Call(..) | Instruction::Command(..) | Instruction::Send(..) => {
+                    let turn = match instruction {
+                        Instruction::Call(handler, count) => {
+                            Turn::Call(handler.clone(), frame.pop_many(*count))
+                        }
+                        Instruction::Command(word, count) => Turn::Command(*word, frame.pop_many(*count)),
+                        Instruction::Send(word, names, handler, count) => {
+                            let arguments = frame.pop_many(*count);
+                            Turn::Send(*word, frame.pop_many(*names), handler.clone(), arguments)
+                        }
+                        _ => Turn::OutOfBudget,
+                    };
+                    // The call's value takes this place, if it gives one.
+                    frame.operands.push(Value::Nothing);
+                    return Ok(turn);
+                }
+                Instruction::Return => {
+                    return Ok(Turn::Return(frame.operands.pop().unwrap_or(Value::Nothing)));
+                }
+                Instruction::Pass => return Ok(Turn::Pass),
+                Instruction::Fault(fault) => return Err(Error::invalid(fault.clone())),
+            };
+            frame.operands.push(value);
+        }
+        Ok(Turn::OutOfBudget)
+    }
+
+    /// A line that waits, such as `playmovie`, goes on in later ticks and gives no value.
+    pub fn console(&mut self, code: &str) -> Result<Option<String>> {
+        let name_end = code.trim_start().trim_start_matches(|character: char| {
+            character.is_ascii_alphanumeric() || "_[] ".contains(character)
+        });
+        let assigns = name_end.starts_with('=')
+            && code.trim_start().starts_with(|first: char| first.is_ascii_alphabetic());
+        let mut parse = |lead: &str| {
+            let origin = Origin::Console(format!("code {CONSOLE} ()\n{lead}{code}\nendcode").into());
+            match self.assets.program(&origin).map_err(|error| Error::invalid(error.cause()))?.faults.first()
+            {
+                Some((_, fault)) => Err(Error::invalid(fault.clone())),
+                None => Ok(origin),
+            }
+        };
+        let origin = if assigns {
+            parse("")?
+        } else {
+            parse("return ").or_else(|error| parse("").map_err(|_| error))?
+        };
+        let mut chain = vec![Link { origin, name: CONSOLE.into() }];
+        chain.extend(self.chain(&Receiver::Room).unwrap_or_default());
+        let floor = self.world.stack.len();
+        self.answer = Some(Ok(Value::Nothing));
+        self.begin(
+            Activation { chain, handler: CONSOLE.into(), caller: Caller::Console, ..Activation::default() },
+            false,
+        )?;
+        self.run(Some(floor));
+        self.present();
+        let value = self.answer.take().transpose()?;
+        Ok(value.filter(|value| *value != Value::Nothing).map(|value| value.to_string()))
+    }
+}

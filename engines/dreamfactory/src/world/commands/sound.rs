@@ -96,9 +96,10 @@ pub(super) fn find(word: Word) -> Option<Command> {
                 Some(given.name(1)?.split(',').map(|piece| Value::from(piece).number()).collect());
             let (name, file) = (given.name(0)?, play.find_bank(&given.name(0)?)?);
             let playing = play.world.sound.on(Channel::Theme).any(|playing| playing.file == file);
-            give(if playing {
-                play.start_theme(&name)?
-            })
+            if playing {
+                play.start_theme(&name)?;
+            }
+            give(())
         },
         WaveVolume => |play, given| {
             let mut volume = LOUDEST_WAVE - play.world.sound.quietened;

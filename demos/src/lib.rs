@@ -1,5 +1,6 @@
 //! A small complete game for each engine, built into that engine's real file formats.
 
+mod daggerfall;
 mod director;
 mod dreamfactory;
 mod nspace;
@@ -23,7 +24,7 @@ pub struct Demo {
 }
 
 /// One line an engine, such as `director::DEMO`. Each joins the conformance suite by standing here.
-pub const DEMOS: &[Demo] = &[director::DEMO, dreamfactory::DEMO, nspace::DEMO];
+pub const DEMOS: &[Demo] = &[director::DEMO, dreamfactory::DEMO, nspace::DEMO, daggerfall::DEMO];
 
 impl Demo {
     pub fn of(engine: &str) -> Result<&'static Self> {

@@ -1,6 +1,7 @@
 //! The `greenroom` command.
 
 mod compare;
+mod daggerfall;
 mod demo;
 mod game;
 mod inspect;
@@ -60,6 +61,9 @@ enum Command {
     Compare(compare::Compare),
     /// Write a demo's game files, and tour.txt, an input file that wins it
     Demo(demo::Write),
+    /// Tools for Daggerfall's dungeons
+    #[command(subcommand)]
+    Daggerfall(daggerfall::Verb),
 }
 
 /// How a command that ran to its end came out.
@@ -80,6 +84,7 @@ fn dispatch(command: Option<Command>) -> Result<Verdict> {
         Some(Command::Check(command)) => command.run(),
         Some(Command::Compare(command)) => command.run(),
         Some(Command::Demo(command)) => command.run(),
+        Some(Command::Daggerfall(verb)) => verb.run(),
     }
 }
 

@@ -23,6 +23,7 @@ const ENGINES: &[EngineKind] = &[
     engine!("director", "Macromedia Director", greenroom_director),
     engine!("dreamfactory", "CyberFlix DreamFactory", greenroom_dreamfactory),
     engine!("nspace", "n-Space", greenroom_nspace),
+    engine!("daggerfall", "Daggerfall", greenroom_daggerfall),
     #[cfg(test)]
     engine!("toy", "Toy", crate::tests::toy),
 ];

@@ -6,6 +6,11 @@ use greenroom_files::Game;
 
 use crate::engines::{EngineKind, unrecognised};
 
+/// Daggerfall's own tools.
+pub mod daggerfall {
+    pub use greenroom_daggerfall::tools::floor_plans;
+}
+
 /// Those that can play the game come first. Never empty.
 fn engines_for(game: &Game) -> Result<Vec<&'static EngineKind>> {
     let mut engines: Vec<_> = EngineKind::all().iter().filter(|engine| (engine.recognises)(game)).collect();

@@ -1,0 +1,251 @@
+//! A game folder as an [`Engine`].
+
+use greenroom_core::{
+    Control, Engine, Error, Identity, Input, Key, Options, Output, Overlay, Picture, Pointer,
+};
+use greenroom_core::{Redraw, Result, Start, State, snapshot};
+use greenroom_files::Game;
+use greenroom_rules::{Progress, Rules};
+use serde::{Deserialize, Serialize};
+
+use crate::assets::{Atlas, Library, Site, full_name};
+use crate::controls::{self, Controller};
+use crate::draw::{Lighting, MapView, Scene, View};
+use crate::speaker::{Notes, Speaker};
+use crate::world::{Changes, Cue, Manager, Visit};
+
+const LONGEST_ANSWER: usize = 32;
+
+pub fn detect(game: &Game) -> Option<Result<Identity>> {
+    let fingerprint = Library::open(game)?.fingerprint().transpose()?;
+    Some(fingerprint.map(|fingerprint| Identity { title: "Daggerfall dungeons".into(), fingerprint }))
+}
+
+pub(crate) fn library(game: &Game) -> Result<Library> {
+    Library::open(game).ok_or_else(|| Error::unsupported("it has none of Daggerfall's files"))
+}
+
+/// The site's rules file, if it has one.
+pub(crate) fn rules(library: &Library, site: &Site, manager: &Manager) -> Result<Rules> {
+    let is_fact = |name: &str| Visit::default().fact(manager, name).is_some();
+    let parse = |name| library.decode(name, |bytes| Rules::parse(bytes, is_fact));
+    library.rules_of(site).map_or_else(|| Ok(Rules::default()), parse)
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Session {
+    /// As [`Site::key`] gives it.
+    site: String,
+    visit: Visit,
+    controller: Controller,
+    notes: Notes,
+    progress: Progress,
+    lighting: Lighting,
+    map: Option<MapView>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    session: Session,
+    changes: Changes,
+    is_enabled: bool,
+}
+
+struct Daggerfall {
+    library: Library,
+    atlas: Atlas,
+    manager: Manager,
+    rules: Rules,
+    session: Session,
+    speaker: Speaker,
+    size: [usize; 2],
+    view: Option<View>,
+    is_drawn: bool,
+}
+
+fn enter(library: &Library, site: &Site) -> Result<(Manager, Rules)> {
+    let mut manager = Manager::default();
+    manager.create(library, site)?;
+    manager.enable();
+    let rules = rules(library, site, &manager).map_err(|error| manager.problems.push(error));
+    Ok((manager, rules.unwrap_or_default()))
+}
+
+fn picture_size(text: &str) -> Result<[usize; 2]> {
+    let side = |word: &str| word.trim().parse().ok().filter(|side| (160..=4096).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| Error::invalid(format!("size is WIDTHxHEIGHT, each from 160 to 4096, not {text:?}")))
+}
+
+pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
+    let library = library(game)?;
+    let atlas = Atlas::read(&library);
+    let site = atlas.find(options.start.as_deref())?;
+    let (mut manager, rules) = enter(&library, &site)?;
+    manager.problems.extend(atlas.errors.iter().cloned());
+    let (mut session, mut size) = (Session { site: site.key(), ..Session::default() }, [640, 480]);
+    for (name, value) in &options.parameters {
+        match name.to_ascii_lowercase().as_str() {
+            "size" => size = picture_size(value)?,
+            _ => return Err(Error::invalid(format!("Daggerfall has no parameter {name:?}, only size"))),
+        }
+    }
+    session.visit.arrive(manager.dungeon());
+    let speaker = Speaker::default();
+    Ok(Box::new(Daggerfall {
+        library,
+        atlas,
+        manager,
+        rules,
+        session,
+        speaker,
+        size,
+        view: None,
+        is_drawn: false,
+    }))
+}
+
+impl Daggerfall {
+    fn type_answer(&mut self, inputs: &[Input]) {
+        let visit = &mut self.session.visit;
+        for input in inputs {
+            let Some(question) = &mut visit.question else { return };
+            let typed = match input {
+                Input::Type(text) => text.clone(),
+                Input::Press(Key::Enter) => "\n".into(),
+                Input::Press(Key::Backspace) => {
+                    question.answer.pop();
+                    continue;
+                }
+                Input::Press(Key::Escape) => return visit.question = None,
+                Input::Press(key) => key.character(false).into_iter().collect(),
+                _ => continue,
+            };
+            let letters =
+                question.answer.chars().chain(typed.chars().take_while(|letter| !letter.is_control()));
+            question.answer = letters.take(LONGEST_ANSWER).collect();
+            if typed.contains(['\n', '\r']) {
+                visit.answer(self.manager.dungeon_mut(), &self.library);
+            }
+        }
+    }
+
+    fn play(&mut self) {
+        let Session { visit, controller, lighting, map, .. } = &mut self.session;
+        if controller.is_pressed(controls::FLY) {
+            visit.toggle_flight();
+        }
+        if controller.is_pressed(controls::LIGHT) {
+            *lighting = lighting.next();
+        }
+        if controller.is_pressed(controls::MAP) {
+            *map = map.is_none().then(MapView::default);
+        }
+        if let Some(map) = map {
+            map.adjust(
+                controller.axis(&[Key::PageUp], &[Key::PageDown]),
+                controller.axis(&[Key::Equals], &[Key::Minus]),
+            );
+        }
+        visit.step(&mut self.manager, &self.library, &controller.intent(map.is_some()));
+    }
+
+    fn take_cues(&mut self, output: &mut Output) {
+        for cue in self.session.visit.cues.drain(..) {
+            match cue {
+                Cue::Sound(sound, place) => self.session.notes.start(sound, place),
+                Cue::Problem(problem) => output.report(problem),
+            }
+        }
+        // A tick's output holds only so many, and a dungeon with no meshes has more.
+        let count = self.manager.problems.len().min(200);
+        self.manager.problems.drain(..count).for_each(|error| output.report(error));
+        self.is_drawn = false;
+    }
+}
+
+impl Engine for Daggerfall {
+    fn step(&mut self, input: &[Input], output: &mut Output) {
+        self.session.controller.apply(input);
+        if self.session.visit.question.is_some() {
+            self.type_answer(input);
+        } else {
+            self.play();
+        }
+        self.take_cues(output);
+        let (Session { visit, notes, progress, .. }, manager) = (&mut self.session, &self.manager);
+        self.rules.step(progress, |name| visit.fact(manager, name));
+        let dungeon = manager.is_enabled().then(|| manager.dungeon());
+        self.speaker.play(notes, &self.library, dungeon, &visit.walker, output);
+    }
+
+    fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
+        let view = self.view.get_or_insert_with(|| View::new(self.size, &self.library));
+        if !std::mem::replace(&mut self.is_drawn, true) || redraw == Redraw::Full {
+            let Session { visit, progress, lighting, map, .. } = &self.session;
+            let scene = Scene { manager: &self.manager, visit, progress, lighting: *lighting, map: *map };
+            view.draw(&self.library, &scene, output);
+        }
+        view.picture()
+    }
+
+    fn state(&self) -> State {
+        let Session { visit, progress, lighting, map, .. } = &self.session;
+        let mut state = visit.state(&self.manager);
+        (state["hint"], state["won"]) = (progress.text().into(), progress.won().into());
+        (state["light"], state["map"]) = (serde_json::json!(lighting), map.is_some().into());
+        state
+    }
+
+    fn eval(&mut self, code: &str, output: &mut Output) -> Result<Option<String>> {
+        let value = self.session.visit.console(&mut self.manager, &self.library, code);
+        self.take_cues(output);
+        value
+    }
+
+    fn snapshot(&self) -> Result<Vec<u8>> {
+        let (changes, is_enabled) = (self.manager.dungeon().changes().clone(), self.manager.is_enabled());
+        snapshot::encode(&Saved { session: self.session.clone(), changes, is_enabled })
+    }
+
+    fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        let Saved { session, changes, is_enabled } = snapshot::decode(bytes)?;
+        if !session.visit.walker.is_sound() {
+            return Err(Error::damaged("the saved player is nowhere"));
+        }
+        if session.site != self.session.site {
+            (self.manager, self.rules) = enter(&self.library, &self.atlas.find(Some(&session.site))?)?;
+            self.view = None;
+        }
+        self.manager.dungeon_mut().restore(changes);
+        if is_enabled {
+            self.manager.enable();
+        } else {
+            self.manager.disable();
+        }
+        (self.session, self.is_drawn) = (session, false);
+        Ok(())
+    }
+
+    fn pointer(&mut self) -> Pointer {
+        if self.manager.is_enabled() { Pointer::Captured } else { Pointer::Arrow }
+    }
+
+    fn controls(&self) -> &'static [Control] {
+        controls::CARD
+    }
+
+    fn starts(&mut self) -> Vec<Start> {
+        let dungeons = self.atlas.dungeons_to_start().map(|(name, place)| Start {
+            name,
+            detail: format!("{}: {}", place.location.kind(), full_name(place)),
+        });
+        let blocks =
+            self.atlas.blocks().iter().map(|name| Start { name: name.clone(), detail: "block".into() });
+        dungeons.chain(blocks).collect()
+    }
+
+    fn overlays(&mut self) -> Vec<Overlay> {
+        crate::draw::overlays(&self.manager, &self.session.visit.walker, self.size)
+    }
+}

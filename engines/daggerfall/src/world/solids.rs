@@ -1,0 +1,96 @@
+//! Rays and spheres against the dungeon's faces. A face stops only what comes from its front.
+
+use greenroom_gfx::{Bounds, Vec3};
+
+use super::{Dungeon, Object, ObjectId};
+
+struct Triangle {
+    corners: [Vec3; 3],
+    normal: Vec3,
+    object: ObjectId,
+}
+
+#[derive(Clone, Copy)]
+pub struct Contact {
+    /// Along a ray, or from a sphere's centre.
+    pub distance: f32,
+    /// Away from the face.
+    pub normal: Vec3,
+    pub object: ObjectId,
+}
+
+/// The triangles in a small part of the dungeon, as they stand now.
+pub struct Solids(Vec<Triangle>);
+
+impl Solids {
+    /// What stops the player. A door does so only while it is shut.
+    pub fn within(dungeon: &Dungeon, region: Bounds) -> Self {
+        Self::of(dungeon, region, |object| object.flags.solid && dungeon.swung(object.id) == 0.0)
+    }
+
+    pub fn of(dungeon: &Dungeon, region: Bounds, counts: impl Fn(&Object) -> bool) -> Self {
+        let mut triangles = Vec::new();
+        for object in dungeon.objects.iter().filter(|object| object.bounds.meets(&region) && counts(object)) {
+            let local = region.transformed(&object.pose.inverse());
+            for face in object.shape.faces.iter().filter(|face| face.bounds.meets(&local)) {
+                for corners in face.triangles() {
+                    let corners @ [a, b, c] = corners.map(|corner| object.pose.point(corner));
+                    let normal = (b - a).cross(c - a).normalised();
+                    triangles.push(Triangle { corners, normal, object: object.id });
+                }
+            }
+        }
+        Self(triangles)
+    }
+
+    /// The first face within `reach`. `direction` has length 1.
+    pub fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
+        let hits = self.0.iter().filter_map(|triangle| {
+            let (height, closing) = (triangle.height(from), -triangle.normal.dot(direction));
+            let distance = height / closing;
+            (closing > 1e-4
+                && (0.0..=reach).contains(&distance)
+                && triangle.covers(from + direction * distance))
+            .then_some(Contact { distance, normal: triangle.normal, object: triangle.object })
+        });
+        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// The face that reaches deepest into a sphere.
+    pub fn touch(&self, centre: Vec3, radius: f32) -> Option<Contact> {
+        let touches = self.0.iter().filter_map(|triangle| {
+            let height = Some(triangle.height(centre)).filter(|&height| height > 0.0 && height < radius)?;
+            let away =
+                if triangle.covers(centre) { triangle.normal * height } else { triangle.off_edge(centre) };
+            let (distance, object) = (away.length(), triangle.object);
+            (distance < radius).then(|| Contact { distance, normal: away.normalised(), object })
+        });
+        touches.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}
+
+impl Triangle {
+    fn height(&self, point: Vec3) -> f32 {
+        self.normal.dot(point - self.corners[0])
+    }
+
+    fn edges(&self) -> [(Vec3, Vec3); 3] {
+        let [a, b, c] = self.corners;
+        [(a, b - a), (b, c - b), (c, a - c)]
+    }
+
+    /// With a little to spare, so that a ray cannot slip between neighbours.
+    fn covers(&self, point: Vec3) -> bool {
+        self.edges()
+            .iter()
+            .all(|&(from, edge)| edge.cross(point - from).dot(self.normal) >= -0.01 * edge.length())
+    }
+
+    /// From the nearest place on an edge to `point`.
+    fn off_edge(&self, point: Vec3) -> Vec3 {
+        let [a, b, c] = self.edges().map(|(from, edge)| {
+            point - from - edge * ((point - from).dot(edge) / edge.dot(edge)).clamp(0.0, 1.0)
+        });
+        [b, c].into_iter().fold(a, |least, away| if away.dot(away) < least.dot(least) { away } else { least })
+    }
+}

@@ -38,7 +38,7 @@ impl Side {
 }
 
 fn letter([column, row]: Cell) -> Option<u8> {
-    PLAN.lines().nth(row.try_into().ok()?)?.bytes().nth(column.try_into().ok()?)
+    PLAN.lines().nth(row.try_into().ok()?)?.as_bytes().get(usize::try_from(column).ok()?).copied()
 }
 
 /// The floor's and the ceiling's; `None` in rock.

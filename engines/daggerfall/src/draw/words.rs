@@ -1,6 +1,7 @@
-//! The crosshair, messages, questions and hints.
+//! The crosshair, messages, questions and hints, and the card that shows outside.
 
 use greenroom_core::{Picture, Rgb};
+use greenroom_gfx::Vec3;
 use greenroom_gfx::text::Fonts;
 use greenroom_rules::{Anchor, caption};
 
@@ -10,12 +11,9 @@ use crate::world::Stimulus;
 pub fn draw(scene: &Scene, fonts: &mut Fonts, picture: &mut Picture) {
     let (dungeon, visit) = (scene.manager.dungeon(), scene.visit);
     if !scene.manager.is_enabled() {
-        let outside = match dungeon.exits.first().and_then(|exit| exit.destination.as_ref()) {
-            Some(place) => format!("You stand outside {}, in {}.", place.location, place.region),
-            None => format!("You have left {}.", dungeon.name),
-        };
+        dawn(picture);
         let anchor = if scene.progress.won() { Anchor::Bottom } else { Anchor::Middle };
-        caption(&format!("{outside}\nPress E to go back in."), anchor, fonts, picture);
+        caption(&format!("You stand outside {}. E goes back in.", dungeon.name), anchor, fonts, picture);
         if scene.progress.won() {
             scene.progress.draw(fonts, picture);
         }
@@ -43,5 +41,27 @@ fn crosshair(is_usable: bool, picture: &mut Picture) {
     for step in arm.flat_map(|along| [along, along * width]) {
         picture.pixels_mut()[middle - step] = colour.opaque();
         picture.pixels_mut()[middle + step] = colour.opaque();
+    }
+}
+
+/// Three ranges of hills under a morning sky. The world outside is not built.
+fn dawn(picture: &mut Picture) {
+    let (width, height) = (picture.width(), picture.height() as f32);
+    let ridges = Vec::from_iter((0..width).map(|x| {
+        [0.0, 1.0, 2.0].map(|range: f32| {
+            let along = x as f32 / height * (7.0 - 2.0 * range) + 2.0 * range;
+            0.66 + 0.09 * range + 0.03 * libm::sinf(along) + 0.012 * libm::sinf(along * 2.7)
+        })
+    }));
+    for (y, row) in picture.pixels_mut().chunks_mut(width).enumerate() {
+        let down = y as f32 / height;
+        let sky =
+            Vec3::new(36.0, 60.0, 116.0).lerp(Vec3::new(255.0, 196.0, 128.0), (down * down * 2.2).min(1.0));
+        let layers = [0.0, 0.5, 0.75, 0.95].map(|land| {
+            Rgb::from(sky.lerp(Vec3::new(14.0, 28.0, 36.0), land).to_array().map(|part| part as u8)).opaque()
+        });
+        for (pixel, ridges) in row.iter_mut().zip(&ridges) {
+            *pixel = layers[ridges.iter().filter(|&&ridge| ridge < down).count()];
+        }
     }
 }

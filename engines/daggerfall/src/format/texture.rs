@@ -28,7 +28,7 @@ pub fn file_name(archive: u16) -> String {
 
 /// Archives 0 and 1 hold no pixels: each record is one colour of the palette.
 pub fn solid(archive: u16, record: u8) -> Option<Record> {
-    let index = (archive < 2).then(|| ((archive as u8) << 7) | record)?;
+    let index = [0, 128].get(usize::from(archive))? | record;
     Some(Record { frames: vec![Surface::from_fn(32, 32, |_, _| index)], ..Record::default() })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_core::tools::{Findings, Progress};
-use greenroom_core::{Context, Error, Result};
+use greenroom_core::{Context, Error, ErrorKind, Result};
 use greenroom_files::Game;
 
 use super::{created, figures, subjects};
@@ -50,7 +50,10 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
         atlas.blocks().iter().for_each(|name| checker.block(name));
     }
     if named.is_none_or(|name| name == kind::MAPS) {
-        checker.findings.errors.extend(atlas.errors.iter().cloned());
+        for error in &atlas.errors {
+            // Without CLIMATE.PAK every dungeon is in woodland.
+            checker.fault(error.kind() == ErrorKind::Missing, error.clone());
+        }
         atlas.dungeons().for_each(|place| checker.site(&atlas, &Site::Dungeon(place.clone())));
     }
     atlas.named().into_iter().for_each(|site| checker.site(&atlas, site));
@@ -67,17 +70,9 @@ impl Checker<'_> {
             Kind::Archive => {
                 Archive::open(&entry.file.data).map(|archive| self.archive(name, &archive)).in_file(name)
             }
-            Kind::Packed => packed::members(&entry.file.data).in_file(name).map(|members| {
-                for member in members {
-                    let inner = member.name.to_ascii_uppercase();
-                    match library.archive(&inner).transpose().filter(|_| library.file(&inner).is_none()) {
-                        Some(archive) => {
-                            drop(self.findings.note(archive).map(|archive| self.archive(&inner, archive)))
-                        }
-                        None => drop(self.findings.note(member.read().in_file(name))),
-                    }
-                }
-            }),
+            Kind::Packed => packed::members(&entry.file.data)
+                .in_file(name)
+                .map(|members| members.iter().for_each(|member| self.member(member))),
             Kind::Climate => library.decode(name, climate::read).map(drop),
             Kind::Texts => library.decode(name, text::read).map(drop),
             Kind::Palette => library.decode(name, palette::read).map(drop),
@@ -90,6 +85,15 @@ impl Checker<'_> {
             Kind::Location => library.decode(name, json::read_location).map(drop),
         };
         self.findings.note(result);
+    }
+
+    fn member(&mut self, member: &packed::Member) {
+        let (library, name) = (self.library, member.name.to_ascii_uppercase());
+        match library.archive(&name).transpose().filter(|_| library.file(&name).is_none()) {
+            Some(Ok(archive)) => self.archive(&name, archive),
+            Some(Err(error)) => self.findings.errors.push(error),
+            None => drop(self.findings.note(member.read().in_file(kind::PACKED))),
+        }
     }
 
     fn archive(&mut self, name: &str, archive: &Archive) {
@@ -107,8 +111,8 @@ impl Checker<'_> {
     }
 
     /// The game's own faults are no sign of a bad copy, so they only warn.
-    fn fault(&mut self, is_the_games: bool, error: Error) {
-        if is_the_games { self.warn(error) } else { self.findings.errors.push(error) }
+    fn fault(&mut self, is_harmless: bool, error: Error) {
+        if is_harmless { self.warn(error) } else { self.findings.errors.push(error) }
     }
 
     fn block(&mut self, name: &str) {

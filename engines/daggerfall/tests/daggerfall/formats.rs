@@ -47,7 +47,7 @@ fn block(last_link: i32) -> Vec<u8> {
         (9600, &[longs(&[-1, -1, 1, -2, 3]), vec![1], longs(&[9630])].concat()),
         (9630, &[longs(&[4, 4096, 6]), shorts(&[1]), longs(&[0x32]), vec![70], longs(&[9660])].concat()),
         (9660, &[vec![5], shorts(&[18, 144]), longs(&[9800]), vec![8]].concat()),
-        (9700, &[longs(&[9800, -1, 0, 0, 0]), vec![2], longs(&[9730, 16, 0]), shorts(&[75])].concat()),
+        (9700, &[longs(&[9800, -1, 0, 0, 0]), vec![2], longs(&[9725, 16, 0]), shorts(&[75])].concat()),
         (9800, &[longs(&[last_link, 9700, 0, 0, 0]), vec![3], longs(&[9830])].concat()),
         (9830, &[shorts(&[210 << 7 | 16, 2]), vec![3, 21], longs(&[-2]), vec![30]].concat()),
     ])

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use greenroom_core::{Input, Key, Random};
+use greenroom_core::Random;
 use greenroom_daggerfall::format::PictureId;
 use greenroom_daggerfall::format::arch3d::{Corner, Mesh, Plane};
-use greenroom_daggerfall::world::{ActionKind, flipped};
+use greenroom_daggerfall::world::{ActionKind, Dungeon, Face, Intent, Walker, flipped};
 use greenroom_files::Game;
-use greenroom_gfx::Vec3;
+use greenroom_gfx::{Bounds, Vec3};
 use greenroom_testkit::{corpus_files, corpus_test};
 
 use crate::reference::{Glb, exported_hold, layout};
@@ -28,7 +28,7 @@ fn it_has_the_published_counts() {
     assert_eq!(info["exits"][0]["destination"]["exterior_id"], 50049);
 }
 
-/// Its points are the files' (x, -y, z), and its triangles are wound for those axes.
+/// It is in the world's axes.
 fn collada(text: &str) -> Mesh {
     let between = |from: &str, to: &str| {
         Vec::from_iter(text.split(from).skip(1).map(|rest| rest.split(to).next().unwrap()))
@@ -36,13 +36,15 @@ fn collada(text: &str) -> Mesh {
     let numbers =
         |text: &str| Vec::from_iter(text.split_whitespace().map(|word| word.parse::<f32>().unwrap()));
     let places = numbers(between("positions-array\" count", "<")[0].split('>').nth(1).unwrap());
-    let points =
-        places.chunks(3).map(|at| [at[0], -at[1], at[2]].map(|part| (part * 256.0).round() as i32)).collect();
+    let points = places
+        .chunks(3)
+        .map(|at| [at[0], -at[1], -at[2]].map(|part| (part * 256.0).round() as i32))
+        .collect();
     let indices = numbers(&between("<p>", "<").join(" "));
     let planes = indices.chunks(9).map(|at| Plane {
         picture: PictureId::new(0, 0),
         normal: [0; 3],
-        corners: [at[0], at[6], at[3]].map(|point| Corner { point: point as u32, uv: [0; 2] }).into(),
+        corners: [at[0], at[3], at[6]].map(|point| Corner { point: point as u32, uv: [0; 2] }).into(),
     });
     Mesh { points, planes: planes.collect(), ..Mesh::default() }
 }
@@ -107,22 +109,45 @@ fn the_lever_raises_the_platform_and_the_throne_by_224_in_104_twentieths() {
     }
 }
 
-/// From each marker in turn, with doors shut, running and jumping at random.
+fn crosses_a_face(dungeon: &Dungeon, from: Vec3, to: Vec3) -> bool {
+    let mut near = dungeon.objects.iter().filter(|object| object.bounds.meets(&Bounds::of([from, to])));
+    near.any(|object| {
+        let (from, to) = (from - object.home, to - object.home);
+        object.shape.faces.iter().flat_map(Face::triangles).any(|[a, b, c]| {
+            let normal = (b - a).cross(c - a);
+            let (before, after) = (normal.dot(from - a), normal.dot(to - a));
+            let at = from.lerp(to, before / (before - after));
+            let is_inside = |&(from, to): &(Vec3, Vec3)| (to - from).cross(at - from).dot(normal) >= 0.0;
+            before > 0.0 && after <= 0.0 && [(a, b), (b, c), (c, a)].iter().all(is_inside)
+        })
+    })
+}
+
+/// From each monster's marker, running, jumping and climbing at random.
 #[corpus_test]
-fn a_wanderer_never_leaves_the_real_walls() {
+fn a_wanderer_never_passes_through_the_real_walls() {
     let game = Game::from_files(exported_hold());
-    let (manager, mut play, mut random) = (created(&game, HOLD), Play::open(&game, None), Random::new(1));
-    assert_eq!(play.hold(&[], 60)["position"], serde_json::json!([1135.0, -1537.0, 496.0]));
-    let mut squares = BTreeSet::new();
-    for marker in manager.dungeon().flats.iter().filter(|flat| flat.marker().unwrap().is_monster()) {
-        play.eval(&format!("goto {}", marker.id.0));
+    let mut play = Play::open(&game, None);
+    assert_eq!(play.hold(&[], 60)["gait"], "walking");
+    assert!([play.fact("x"), play.fact("z")] == [1135.0, 496.0] && (1527.0..1559.0).contains(&play.height()));
+
+    let (manager, mut random, mut cubes) = (created(&game, HOLD), Random::new(1), BTreeSet::new());
+    let dungeon = manager.dungeon();
+    for marker in dungeon.flats.iter().filter(|flat| flat.marker().unwrap().is_monster()) {
+        let mut walker = Walker::default();
+        walker.put(dungeon, marker.centre);
         for _ in 0..30 {
-            let jump = if random.below(4) == 0 { Key::Space } else { Key::Shift };
-            play.input(&[Input::Look { dx: random.below(800) as i32 - 400, dy: 0 }]);
-            let state = play.hold(&[Key::W, jump], 40);
-            assert!(play.height() > -1.0 && state["gait"] != "flying", "from {}: {state}", marker.id.0);
-            squares.insert(["x", "y", "z"].map(|axis| play.fact(axis) as i32 / 128));
+            walker.turn([random.unit() * 800.0 - 400.0, 0.0]);
+            let intent =
+                Intent { walk: [0.0, 1.0], runs: true, rises: random.below(4) == 0, ..Intent::default() };
+            for _ in 0..40 {
+                let before = walker.feet;
+                walker.step(dungeon, &intent);
+                let [from, to] = [before, walker.feet].map(|feet| feet + Vec3::Y * 40.0);
+                assert!(!crosses_a_face(dungeon, from, to), "from {before:?} to {walker:?}");
+                cubes.extend(walker.ground.map(|_| walker.feet.to_array().map(|part| part as i32 / 128)));
+            }
         }
     }
-    assert!(squares.len() > 300, "{}", squares.len());
+    assert!(cubes.len() > 300, "{}", cubes.len());
 }

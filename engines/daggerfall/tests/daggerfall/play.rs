@@ -132,7 +132,7 @@ fn a_chain_plays_its_sound_runs_through_a_flat_and_ignores_triggers_while_it_mov
 fn a_teleporter_leads_to_the_next_object() {
     let mut play =
         Yard::new().slab("XXX", acting(3, 14, 4)).add([500, 20, 300], Resource::Flat(marker(19))).play();
-    play.hold(&[W], 18);
+    play.hold(&[W], 19);
     play.hold(&[], 30);
     assert_eq!(play.eval("where"), "1500 0 700");
 }
@@ -161,11 +161,11 @@ fn an_exit_disables_the_dungeon_which_keeps_its_state() {
     let mut yard = Yard::new();
     yard.slab("EXT", Model::default()).model(cuboid([0; 3], [8; 3]), "XXX", [300, 0, 0], acting(0, 1, -1));
     let mut play = yard.play();
-    assert_ne!(pixel(&mut play, 300, 20), Rgb::BLACK);
+    let inside = pixel(&mut play, 300, 100);
     play.eval("fire 4");
     play.hold(&[], 28);
     assert_eq!(play.hold(&[E], 100)["enabled"], false);
-    assert_eq!((play.fact("moved4"), pixel(&mut play, 300, 20)), (0.5, Rgb::BLACK));
+    assert!(play.fact("moved4") == 0.5 && pixel(&mut play, 300, 100) != inside);
     play.hold(&[E], 30);
     assert_eq!(play.fact("moved4"), 1.0);
 }

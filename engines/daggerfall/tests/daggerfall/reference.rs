@@ -22,6 +22,8 @@ const BLOCKS: [(&str, [i8; 2]); 5] = [
     ("B0000012", [0, 1]),
 ];
 
+type Files = Vec<(String, Vec<u8>)>;
+
 pub fn read(path: &str) -> Vec<u8> {
     fs::read(corpus(&format!("daggerfall/{path}"))).unwrap()
 }
@@ -105,7 +107,7 @@ impl Glb {
 
     /// Its triangles as meshes, one for each cube of 256 units that has any, with the cube's corner;
     /// and the files of their textures.
-    pub fn as_meshes(&self) -> (Vec<([i32; 3], Mesh)>, Vec<(String, Vec<u8>)>) {
+    pub fn as_meshes(&self) -> (Vec<([i32; 3], Mesh)>, Files) {
         // The export took the wrong palette.
         let colours = palette::read(&read("original/PAL.PAL")).unwrap();
         let indices: BTreeMap<Rgb, u8> = (0..=255).map(|index| (colours[index], index)).collect();

@@ -47,10 +47,15 @@ pub fn tansy() -> Result<Vec<u8>> {
     {
         stance[layer].push(file.add(pictures::sprite(name)?.write()));
     }
+    let mut lines: Vec<_> = LINES.iter().map(|(name, words)| line(&mut file, name, words)).collect();
+    let mut blink = lines[0].poses[0];
+    blink[EYES] = blink[BODY];
+    lines.push(Line { name: "idle 1".into(), poses: vec![blink; 4], ..Line::default() });
     let puppet = Puppet {
         name: "tansy".into(),
         band: Some(file.add(pictures::plate(640, 128).write())),
-        lines: LINES.iter().map(|(name, words)| line(&mut file, name, words)).collect(),
+        idle_ticks: [[100, 240], [0; 2], [0; 2], [0; 2]],
+        lines,
         scripts: vec![("talk".into(), file.add(script("talk")?))],
         stances: vec![stance],
     };

@@ -122,8 +122,8 @@ fn read_levels(table: &Reader, mut levels: Surface<u8>) -> Result<Surface<u8>> {
     for y in 0..levels.height() {
         let mut runs = table.at(table.at(2 * y)?.u16()?.into())?;
         let mut row = levels.row_mut(y);
-        for _ in 0..runs.u8()? {
-            let [length, level] = runs.array()?;
+        let count = runs.u8()?;
+        for &[length, level] in runs.bytes(2 * usize::from(count))?.as_chunks().0 {
             let (run, rest) = row.split_at_mut(row.len().min(length.into()));
             run.fill(level);
             row = rest;

@@ -70,7 +70,10 @@ fn decode_runs(
             DELTAS_FROM_ROW => add_deltas(stream, pixels, at, count, back)?,
             KEEP => {}
             COPY_ROW => copy(pixels, at, count, back),
-            REPEAT_LEFT => copy(pixels, at, count, 1),
+            REPEAT_LEFT => {
+                let left = behind(pixels, at, 1);
+                pixels[at..at + count].fill(left);
+            }
             LITERAL => pixels[at..at + count].copy_from_slice(stream.bytes(count)?),
             FILL => pixels[at..at + count].fill(stream.u8()?),
             _ => {

@@ -21,6 +21,8 @@ pub struct Puppet {
     pub name: Name,
     /// The plate that answers are lettered on.
     pub band: Option<Slot>,
+    /// The fewest and most ticks between the lines `idle 1` to `idle 4`, while the player chooses.
+    pub idle_ticks: [[i32; 2]; 4],
     pub lines: Vec<Line>,
     pub scripts: Vec<(Name, Slot)>,
     pub stances: Vec<Stance>,
@@ -65,7 +67,9 @@ impl Puppet {
                 })
             })?;
             let band = header.link(0x5a)?.filter(|&slot| file.tag(slot) == Some(*b"SPRI"));
-            Ok(Self { name: header.name(0x5e)?, band, lines, ..Self::default() })
+            let idle_ticks =
+                [0, 4, 8, 12].map(|at| [0x3a, 0x4a].map(|first| header.long(first + at).unwrap_or(0)));
+            Ok(Self { name: header.name(0x5e)?, band, idle_ticks, lines, ..Self::default() })
         })?;
         puppet.scripts = file.parse(SCRIPTS, b"TALK", |table| {
             table.each(24, table.short(22)?, 40, |script| Ok((script.name(8)?, script.slot(0)?)))
@@ -94,6 +98,9 @@ impl Puppet {
     pub fn write(&self, mut file: ContainerWriter) -> Vec<u8> {
         let mut header = Layout::new(b"PHED");
         header.link(0x5a, self.band).name(0x5e, &self.name).short(0x6e, self.lines.len() as i32);
+        header.table(0x3a, 4, &self.idle_ticks, |header, at, &[fewest, most]| {
+            _ = header.long(at, fewest).long(at + 16, most)
+        });
         header.table(0x70, 312, &self.lines, |header, at, line| {
             let mut poses = Layout::new(b"FRMR");
             poses.short(0x14, line.poses.len() as i32).table(0x16, 82, &line.poses, |out, at, pose| {

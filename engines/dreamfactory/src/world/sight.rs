@@ -112,28 +112,22 @@ impl Footprint {
         if let Mapping::Square { depth, .. } = self.mapping { depth } else { None }
     }
 
+    /// `None` for a card. Otherwise a texel's column follows from x alone, and its row from y.
+    pub fn square_texel(&self, sprite: &Sprite, pixel: Point) -> Option<Point> {
+        let Mapping::Square { flip, .. } = self.mapping else { return None };
+        let along = |offset: i32, drawn: i32, size: usize, bit: i32| {
+            let texel = (2 * offset + 1) * size as i32 / (2 * drawn);
+            if flip & bit == 0 { texel } else { size as i32 - 1 - texel }
+        };
+        let x = along(pixel.x - self.area.left, self.area.width(), sprite.pixels.width(), 1);
+        Some(Point::new(x, along(pixel.y - self.area.top, self.area.height(), sprite.pixels.height(), 2)))
+    }
+
     /// The colour index under a pixel of the area, and the depth that scenery must be nearer than to hide it.
     #[inline]
     pub fn sample(&self, sprite: &Sprite, pixel: Point) -> Option<(u8, Option<f64>)> {
         let (texel, depth) = match &self.mapping {
-            Mapping::Square { flip, depth } => {
-                let along = |offset: i32, drawn: i32, size: usize, bit: i32| {
-                    let texel = if drawn == size as i32 {
-                        offset
-                    } else {
-                        (2 * offset + 1) * size as i32 / (2 * drawn)
-                    };
-                    if flip & bit == 0 { texel } else { size as i32 - 1 - texel }
-                };
-                let x = along(pixel.x - self.area.left, self.area.width(), sprite.pixels.width(), 1);
-                (
-                    Point::new(
-                        x,
-                        along(pixel.y - self.area.top, self.area.height(), sprite.pixels.height(), 2),
-                    ),
-                    *depth,
-                )
-            }
+            Mapping::Square { depth, .. } => (self.square_texel(sprite, pixel)?, *depth),
             Mapping::Card { lens, origin, right, down, normal, zclip } => {
                 let ray = lens.ray(pixel);
                 let depth = Some(dot(*origin, *normal) / dot(ray, *normal))

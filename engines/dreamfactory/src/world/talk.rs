@@ -36,6 +36,9 @@ pub struct Talk {
     pub caption: Name,
     pub bevels: Vec<(Name, i32)>,
     choosing: bool,
+    /// The tick that each idle line is next due at, and the line that one has interrupted.
+    fidgets: [Option<u64>; 4],
+    interrupted: Option<usize>,
 }
 
 impl Lettering {
@@ -98,6 +101,33 @@ impl Play<'_> {
         Rect::sized(Point::new(0, size.y - ROW * (MOST_BEVELS as i32 - index as i32)), size.x, ROW)
     }
 
+    /// Each idle line plays whenever its own timer runs out (0x44165b in version 4).
+    fn fidget(&mut self) {
+        let (Ok((_, puppet)), world) = (self.open_puppet(), &mut *self.world) else { return };
+        let length =
+            TICKS_A_POSE * puppet.lines.get(world.talk.line).map_or(0, |line| line.poses.len()) as u64;
+        let ended = !world.talk.choosing || world.talk.began.is_none_or(|began| world.tick >= began + length);
+        if let Some(line) = world.talk.interrupted.take_if(|_| ended) {
+            (world.talk.line, world.talk.began) = (line, None);
+        }
+        for (index, [fewest, most]) in puppet.idle_ticks.into_iter().enumerate() {
+            let line = puppet.lines.iter().position(|line| line.name.is(&format!("idle {}", index + 1)));
+            match (line.filter(|_| world.talk.choosing && most > 0), world.talk.fidgets[index]) {
+                (None, _) => world.talk.fidgets[index] = None,
+                (Some(_), None) => {
+                    let ticks = fewest.saturating_add(world.draw_lot(most.saturating_sub(fewest)));
+                    world.talk.fidgets[index] = Some(world.tick + ticks.max(0) as u64);
+                }
+                (Some(line), Some(due)) if world.tick >= due && world.talk.interrupted.is_none() => {
+                    let talk = &mut world.talk;
+                    (talk.interrupted, talk.line, talk.began, talk.fidgets[index]) =
+                        (Some(talk.line), line, Some(world.tick), None);
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// Gives the script the id of the bevel that is clicked (0x42f140).
     pub(super) fn choose(&mut self, until: Option<u64>, is_dialog: bool) -> Progress {
         let events = std::mem::take(&mut self.world.input.queue);
@@ -113,6 +143,7 @@ impl Play<'_> {
         });
         let answer = clicked.or(until.filter(|&until| self.world.tick >= until).map(|_| TIMED_OUT));
         self.world.talk.choosing = answer.is_none();
+        self.fidget();
         if let Some(answer) = answer {
             self.world.deliver(if is_dialog { (answer != 0).into() } else { answer.into() });
             if is_dialog {

@@ -247,9 +247,17 @@ fn puppet(scripts: Scripts) -> Vec<u8> {
         voice: Some(hum(&mut file)),
         poses: [0, 0, 1, 1, 1].map(pose).into(),
     };
+    let idle = Line { name: "idle 1".into(), poses: vec![pose(1)], ..Line::default() };
     let scripts = vec![("talk".into(), file.add(script(scripts, "puppet")))];
-    Puppet { name: "pat".into(), lines: vec![line], scripts, stances: vec![stance], ..Puppet::default() }
-        .write(file)
+    Puppet {
+        name: "pat".into(),
+        idle_ticks: [[19, 20], [0; 2], [0; 2], [0; 2]],
+        lines: vec![line, idle],
+        scripts,
+        stances: vec![stance],
+        ..Puppet::default()
+    }
+    .write(file)
 }
 
 pub fn files(scripts: Scripts) -> Files {

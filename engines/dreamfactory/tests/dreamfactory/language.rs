@@ -42,9 +42,9 @@ fn statements_run_as_published() {
     assert_eq!(printed_by("for n = 5 to 1 step -2; message (n); endfor"), "5; 3; 1");
     assert_eq!(
         printed_by(
-            "for n = 1 to 4; switch n; case 1; case 2; message (\"low\"); case 3; n = n; default; message (n); endswitch; endfor"
+            "for n = 1 to 4; switch n; case 1; case 2; message (\"low\"); case 3; message (\"three\"); default; message (n); endswitch; endfor"
         ),
-        "low; low; 4"
+        "low; low; three; 4"
     );
     assert_eq!(
         printed_by(

@@ -325,6 +325,7 @@ fn a_puppet() {
     ]);
     let puppet = Puppet::read(&file).unwrap();
     let line = &puppet.lines[0];
+    assert_eq!(puppet.idle_ticks[0], [65, 200]);
     assert_eq!(
         (&*puppet.name, &*line.name, &*line.subtitle, line.voice),
         ("lyle", "lyle.01", "Ahoy.", Some(Slot(9)))

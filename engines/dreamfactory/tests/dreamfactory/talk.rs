@@ -24,6 +24,8 @@ fn a_puppet_speaks_thirty_poses_a_second_and_waits_for_an_answer() {
     let mut run = play(&[("boot", start), ("puppet", TALK)]);
     assert_eq!([run.key(Key::Up).ticks(3).colour(100, 100), run.ticks(1).colour(100, 100)], [RED, GREEN]);
     assert_eq!(levels(&mut run), [8192; 2]);
+    // The line ends at its tenth tick, and the idle line comes 20 later.
+    assert_eq!([25, 1, 2].map(|ticks| run.ticks(ticks).colour(100, 100)), [RED, GREEN, RED]);
     assert_eq!(run.ticks(100).click(100, 100).printed(), "");
     assert_eq!(run.click(100, 395).ticks(12).printed(), "102; -2");
 }

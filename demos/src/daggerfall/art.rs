@@ -45,14 +45,14 @@ enum Ramp {
 
 /// The darkest, middle and lightest of each ramp.
 const RAMPS: [[u32; 3]; 8] = [
-    [0x08090c, 0x74767c, 0xdcdcd8],
-    [0x0e0a08, 0x94826a, 0xf6ecd0],
-    [0x0c0604, 0x704624, 0xd0a068],
-    [0x060a06, 0x52684a, 0xb8cc98],
+    [0x050608, 0x48494e, 0x9c9c98],
+    [0x080605, 0x5e5242, 0xbcb094],
+    [0x080403, 0x4c3018, 0x987048],
+    [0x040604, 0x344430, 0x80906a],
     [0x601000, 0xff8818, 0xfffce0],
-    [0x100204, 0x8c1c24, 0xf07060],
+    [0x0c0203, 0x641418, 0xb05044],
     [0x081850, 0x40a0e8, 0xf0ffff],
-    [0x140c02, 0xb08428, 0xfff0a8],
+    [0x100a02, 0x886420, 0xd8c484],
 ];
 
 pub fn palette() -> Palette {
@@ -196,7 +196,7 @@ fn daylight(x: f32, y: f32) -> u8 {
     match y - 5.0 * sinf(x * 0.09) {
         96.0.. => ink(Ramp::Moss, 1.5 - y * 0.007 + grain(x, y)),
         _ if hypotf(x - 70.0, y - 86.0) < 9.0 => ink(Ramp::Fire, 1.0),
-        _ => ink(Ramp::Spirit, 0.3 + y * 0.007 + grain(x, y) / 3.0),
+        _ => ink(Ramp::Spirit, 0.2 + y * 0.005 + grain(x, y) / 3.0),
     }
 }
 
@@ -221,7 +221,7 @@ fn flame(x: f32, up: f32, turn: f32) -> Option<u8> {
 fn candles(x: f32, y: f32, turn: f32) -> Option<u8> {
     [(10.0, 26.0), (22.0, 16.0), (33.0, 31.0), (41.0, 23.0)].into_iter().find_map(|(middle, top)| {
         let is_wax = y > top && (x - middle).abs() < 2.6 + (y - 43.0).max(0.0);
-        let wax = is_wax.then(|| ink(Ramp::Sand, 0.92 - (y - top) * 0.014 - (x - middle).abs() * 0.04));
+        let wax = is_wax.then(|| ink(Ramp::Sand, 1.05 - (y - top) * 0.012 - (x - middle).abs() * 0.04));
         wax.or(flame((x - middle) / 10.0, (top - y) / 12.0, turn + middle))
     })
 }

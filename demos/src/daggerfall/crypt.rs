@@ -133,7 +133,7 @@ fn lift_room(site: &mut Site) {
     torch(site, [4, 6], South);
     candles(site, middle([3, 6]) + Vec3::new(-74.0, 0.0, 50.0));
 
-    // A lever at each stop works the lift, which sets a global for the hints.
+    // A lever at each stop works the lift, and a third calls it back. It sets a global for the hints.
     let deck = middle([3, 7]);
     let rise =
         |next| Action { axis: 4, duration: 50, magnitude: (UPSTAIRS - GROUND) as u16, next, kind: SLIDE };
@@ -141,10 +141,10 @@ fn lift_room(site: &mut Site) {
     let risen = site.add(deck + Vec3::Y * 220.0, Resource::Flat(risen));
     let lift = site.model(furniture::lift(), "LFT", deck, North, acting(0, GRIND, rise(risen)));
     let pull = Action { axis: 1, duration: 14, magnitude: 260, next: lift, kind: TURN };
-    for height in [0.0, UPSTAIRS - GROUND] {
-        let place = edge([3, 7], West) + Vec3::Y * (52.0 + height);
-        site.model(furniture::lever(), "LVR", place, West, acting(CLICK, RATCHET, pull));
-        site.put(furniture::lever_plate(), place, West);
+    for (cell, side, floor) in [([3, 7], West, GROUND), ([3, 7], West, UPSTAIRS), ([2, 6], South, GROUND)] {
+        let place = Vec3 { y: floor + 52.0, ..edge(cell, side) };
+        site.model(furniture::lever(), "LVR", place, side, acting(CLICK, RATCHET, pull));
+        site.put(furniture::lever_plate(), place, side);
     }
 }
 
@@ -168,7 +168,7 @@ fn balcony(site: &mut Site) {
     let skull = Flat { trigger: CLICK as u16, action: QUESTION, sound: 1, next: gate, ..flat(SKULL) };
     site.add(plinth + Vec3::Y * 56.0, Resource::Flat(skull));
     site.model(furniture::way_out(), EXIT_TAG, edge([0, 10], West), West, Model::default());
-    site.light(middle([0, 10]) + Vec3::Y * 64.0, 70);
+    site.light(middle([0, 10]) + Vec3::Y * 64.0, 45);
 }
 
 /// A rib across the ceiling, on pillars.

@@ -18,7 +18,10 @@ pub fn pillar(height: f32) -> Piece {
 
 /// A rib under the ceiling, along x.
 pub fn rib() -> Piece {
-    Piece::default().block(DRESSED, [-64.0, -24.0, -14.0], [64.0, 0.0, 14.0])
+    let mut rib = Piece::default().block(DRESSED, [-64.0, -24.0, -14.0], [64.0, 0.0, 14.0]);
+    // Its top would show on the map as a floor.
+    rib.0.planes.retain(|plane| plane.normal[1] >= 0);
+    rib
 }
 
 pub fn tomb() -> Piece {

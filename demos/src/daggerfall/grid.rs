@@ -129,7 +129,7 @@ fn shadowed(paving: &Surface<u8>, cell: Cell, site: &Site) -> Surface<u8> {
         Vec::from_iter(site.obstacles.iter().filter(|obstacle| obstacle.0.distance(centre) < 400.0));
     let light = Surface::from_fn(64, 64, |x, y| {
         let offset = Vec3::new(x as f32 * 2.0 - 63.0, 0.0, y as f32 * 2.0 - 63.0);
-        let (at, mut given, mut blocked) = (centre + offset, 0.15, 0.0);
+        let (at, mut given, mut blocked) = (centre + offset, 0.04, 0.0);
         for &&(place, range) in &lights {
             let (ray, strength) = (place - at, (1.0 - place.distance(at) / range).max(0.0));
             let cover = obstacles.iter().map(|&&(foot, radius, height)| {
@@ -137,7 +137,8 @@ fn shadowed(paving: &Surface<u8>, cell: Cell, site: &Site) -> Surface<u8> {
                 let (passed, blur) = (at + ray * part - foot, 3.0 + 16.0 * part);
                 ((radius - level(passed).length()).min(height - passed.y) / blur + 0.5).clamp(0.0, 1.0)
             });
-            (given, blocked) = (given + strength, blocked + strength * cover.fold(0.0, f32::max));
+            (given, blocked) =
+                (given + strength * strength, blocked + strength * strength * cover.fold(0.0, f32::max));
         }
         let gaps = walls.iter().map(|side| 64.0 - offset.dot(side.way()));
         let gaps = gaps.chain(obstacles.iter().map(|(foot, radius, _)| foot.distance(at) - radius));

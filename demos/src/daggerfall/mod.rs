@@ -35,12 +35,13 @@ fn files() -> Result<Files> {
     let location = Location {
         name: DEMO.title.into(),
         exterior_id: DUNGEON_ID - 1,
+        longitude: 64_000,
+        latitude: 32_000,
         dungeon: Some(Layout { id: DUNGEON_ID, blocks }),
         ..Location::default()
     };
-    // Our own region: the game names only 62.
     let mut regions = vec![Vec::new(); 62];
-    regions.push(vec![location]);
+    regions[2].push(location);
     let texts = crypt::TEXTS.iter().map(|&(id, words)| (id, words.split('|').map(String::from).collect()));
     let mut files = vec![
         (kind::BLOCKS.into(), site.block_archive()?),

@@ -17,7 +17,10 @@ use crate::world::{Changes, Cue, Manager, Visit};
 const LONGEST_ANSWER: usize = 32;
 
 pub fn detect(game: &Game) -> Option<Result<Identity>> {
-    let fingerprint = Library::open(game)?.fingerprint().transpose()?;
+    let fingerprint = |game: &Game| Library::open(game)?.fingerprint().transpose();
+    // Mods leave it as it is, unless they bring all that there is to play.
+    let bare = Game { mods: Vec::new(), ..game.clone() };
+    let fingerprint = fingerprint(&bare).or_else(|| fingerprint(game))?;
     Some(fingerprint.map(|fingerprint| Identity { title: "Daggerfall dungeons".into(), fingerprint }))
 }
 

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod comparing;
+mod daggerfall;
 mod demos;
 
 use std::process::{Command, Stdio};

@@ -19,10 +19,11 @@ use skins::Skins;
 use crate::assets::Library;
 use crate::world::{Dungeon, Manager, Visit, Water};
 
-const FLAME: Vec3 = Vec3::new(1.22, 0.94, 0.6);
-const TORCH: Vec3 = Vec3::new(0.5, 0.44, 0.36);
+// The game's textures are dark, and need this much.
+const FLAME: Vec3 = Vec3::new(1.6, 1.24, 0.8);
+const TORCH: Vec3 = Vec3::new(0.84, 0.76, 0.62);
 const TORCH_RANGE: f32 = 420.0;
-const GLOOM: Vec3 = Vec3::new(0.17, 0.19, 0.26);
+const GLOOM: Vec3 = Vec3::new(0.33, 0.35, 0.44);
 const UNDER_WATER: Vec3 = Vec3::new(0.35, 0.85, 1.1);
 const TICKS_PER_FRAME: u64 = 6;
 
@@ -94,7 +95,7 @@ impl Shot {
             eye,
             to_camera,
             ticks,
-            ambient: GLOOM * tint * if is_under { 1.8 } else { 1.0 },
+            ambient: GLOOM * tint * if is_under { 1.5 } else { 1.0 },
             lights: lights.collect(),
         }
     }
@@ -222,11 +223,12 @@ impl View {
                     Vec3::new(min.x + u * side, max.y, min.z + v * side),
                     [(u + drift) * 4.0, v * 4.0 + drift],
                 )
-                .coloured(tint((shot.ambient * 2.2).min(Vec3::ONE), 1.0))
+                .coloured(tint((shot.ambient * 1.2).min(Vec3::ONE), 1.0))
             });
             let bounds = Bounds::of(corners.map(|corner| corner.position));
             if self.raster.may_show(&bounds) {
-                let (lights, paint) = (shot.lights_on(&bounds), Paint::Texture(&self.ripples));
+                let (mut lights, paint) = (shot.lights_on(&bounds), Paint::Texture(&self.ripples));
+                lights.iter_mut().for_each(|light| light.colour = light.colour * 0.5);
                 let material = Material {
                     blend: Blend::Alpha,
                     depth: Depth::Test,

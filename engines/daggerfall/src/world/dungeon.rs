@@ -195,6 +195,12 @@ impl Dungeon {
         self.doors.get(self.doors.binary_search_by_key(&id, |door| door.object).ok()?)
     }
 
+    /// Whether it is a door, an exit, or something that the player can set off.
+    pub fn responds(&self, id: ObjectId) -> bool {
+        self.object(id).is_some_and(|object| object.flags.door || object.flags.exit)
+            || self.action_of(id).is_some_and(|action| !action.trigger.stimuli().is_empty())
+    }
+
     /// The middle of an object or a flat, as it is now.
     pub fn centre(&self, id: ObjectId) -> Option<Vec3> {
         self.object(id).map(|object| object.bounds.centre()).or_else(|| Some(self.flat(id)?.centre))

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::solids::Solids;
 use super::{
-    Action, ActionKind, Dungeon, Flat, Gait, Lock, Manager, Marker, ObjectId, Stimulus, TextId, Walker,
+    Action, ActionKind, Dungeon, Flat, Gait, Lock, Manager, Marker, Object, ObjectId, Stimulus, TextId,
+    Walker,
 };
 use crate::assets::{Library, SoundId, folded};
 
@@ -166,9 +167,13 @@ impl Visit {
     /// The nearest object under the crosshair and within reach.
     pub fn aimed_at(&self, dungeon: &Dungeon) -> Option<ObjectId> {
         let (eye, ahead) = (self.walker.eye(), -self.walker.camera().z);
-        let solids =
-            Solids::of(dungeon, Bounds::of([eye, eye + ahead * REACH]), |object| !object.flags.hidden);
-        let object = solids.cast(eye, ahead, REACH).map(|hit| (hit.distance, hit.object));
+        // What can be used may lie flush with a wall, so it is taken to be a little nearer.
+        let objects = [(false, 0.0), (true, 4.0)].into_iter().filter_map(|(works, nearer)| {
+            let counts = |object: &Object| !object.flags.hidden && dungeon.responds(object.id) == works;
+            let hit = Solids::of(dungeon, Bounds::of([eye, eye + ahead * REACH]), counts)
+                .cast(eye, ahead, REACH)?;
+            Some((hit.distance - nearer, hit.object))
+        });
         let flats = working_flats(dungeon).filter_map(|flat| {
             let distance = (flat.centre - eye).dot(ahead);
             let is_hit =
@@ -176,7 +181,7 @@ impl Visit {
             // A flat on a wall is half inside it.
             is_hit.then_some((distance - flat.sprite.size[0] / 2.0, flat.id))
         });
-        flats.chain(object).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+        flats.chain(objects).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }
 
     pub fn say(&mut self, words: impl Into<String>) {

@@ -102,13 +102,17 @@ impl Walker {
         (self.ground, self.rise, self.eye_lag) = (None, 0.0, 0.0);
     }
 
-    /// Towards the longest clear view.
+    /// Towards the longest clear view, and among equals towards the middle of the dungeon.
     pub fn face_open_space(&mut self, dungeon: &Dungeon) {
         const FAR: f32 = 1024.0;
         let solids = Solids::within(dungeon, Bounds::around(self.eye(), Vec3::new(FAR, 1.0, FAR)));
+        let inwards = dungeon.bounds().centre() - self.feet;
         let clear = |eighth: &u16| {
             let ahead = Quat::about(Vec3::Y, -TAU * f32::from(*eighth) / 8.0).rotate(-Vec3::Z);
-            solids.cast(self.eye(), ahead, FAR).map_or(FAR, |wall| wall.distance) as u32
+            (
+                solids.cast(self.eye(), ahead, FAR).map_or(FAR, |wall| wall.distance) as u32,
+                ahead.dot(inwards) as i32,
+            )
         };
         (self.yaw, self.pitch) = (256.0 * f32::from((0..8).rev().max_by_key(clear).unwrap_or(0)), 0.0);
     }

@@ -197,7 +197,7 @@ fn the_torch_and_lights_brighten_what_is_near() {
     let torch = pixel(&mut play, near.0, near.1).r;
     play.hold(&[T], 1);
     let [near, lit, far] = [near, lit, far].map(|(x, y)| pixel(&mut play, x, y).r);
-    assert!(near == far && torch > near + 30 && lit > far + 100, "{torch} {near} {lit} {far}");
+    assert!(near == far && torch > near + 30 && lit > far + 80, "{torch} {near} {lit} {far}");
     let overlays = play.engine.overlays();
     assert_eq!(overlays.iter().find(|overlay| overlay.name == "Lights").unwrap().marks.len(), 4);
 }
@@ -221,7 +221,13 @@ fn the_map_shows_an_upper_floor_once_it_is_peeled_that_high() {
     let mut yard = Yard::new();
     let mut play = yard.solid([1010, 290, -100], [1200, 300, 100]).play();
     play.hold(&[M], 1);
-    assert!(pixel(&mut play, 400, 200).r > 100 && pixel(&mut play, 580, 230).r < 20);
+    assert!(pixel(&mut play, 400, 200).r > 100 && pixel(&mut play, 580, 230).r < 40);
     play.hold(&[PageUp], 45);
     assert!(pixel(&mut play, 580, 230).r > 100);
+}
+
+#[test]
+fn an_exit_that_is_flush_with_a_wall_can_be_used() {
+    let mut play = Yard::new().slab("XXX", Model::default()).slab("EXT", Model::default()).play();
+    assert_eq!(play.hold(&[E], 1)["enabled"], false);
 }

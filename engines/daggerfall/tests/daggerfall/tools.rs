@@ -78,6 +78,7 @@ fn a_mod_in_json_hides_the_archives_block() {
     let file = ("WorldData/n0000001.rdb.json".into(), json::write_block(BLOCK, &edited.block));
     game.mods.push(Game::from_files([file]).tree);
     assert_eq!(info(&game, Some("N0000001")).unwrap().json["counts"]["flats"], 2);
+    assert_eq!(greenroom_daggerfall::detect(&game), greenroom_daggerfall::detect(&Yard::new().game()));
 }
 
 #[test]

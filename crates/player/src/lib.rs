@@ -20,6 +20,7 @@ mod engines;
 pub mod host;
 mod input_file;
 mod player;
+mod rewind;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -28,9 +29,9 @@ mod trace;
 
 pub use engines::{EngineKind, detect};
 pub use greenroom_core::{
-    Control, Ending, Error, ErrorKind, FileChange, Identity, Input, Key, Options, Output, Picture, Pointer,
-    Problem, Redraw, Result, SAMPLE_RATE, SAMPLES_PER_TICK, SaveFolder, Shot, State, StereoSample,
-    TICKS_PER_SECOND,
+    Control, Ending, Error, ErrorKind, FileChange, Identity, Input, Key, Mark, Options, Output, Overlay,
+    Picture, Pointer, Problem, Redraw, Result, Rgb, SAMPLE_RATE, SAMPLES_PER_TICK, SaveFolder, Shot, Span,
+    Spot, Start, State, StereoSample, TICKS_PER_SECOND, Timeline, Track,
 };
 pub use greenroom_files::Game;
 pub use input_file::{Action, InputFile};

@@ -1,13 +1,14 @@
 use std::collections::BTreeSet;
 
 use greenroom_core::{
-    Control, Ending, Engine, Error, Identity, Options, Output, Picture, Pointer, Problem, Redraw, Result,
-    State,
+    Control, Ending, Engine, Error, Identity, Options, Output, Overlay, Picture, Pointer, Problem, Redraw,
+    Result, Start, State, Timeline,
 };
 use greenroom_files::Game;
 use serde_json::json;
 
-use crate::save::{Body, Save};
+use crate::rewind::{FINE_GAP, History, Snapshot};
+use crate::save::{Body, Held, Save};
 use crate::{Action, EngineKind, InputFile, detect};
 
 /// A message can hold a changing value, so even distinct problems need a bound.
@@ -24,6 +25,8 @@ pub struct Player {
     output: Output,
     reported: BTreeSet<Problem>,
     recording: InputFile,
+    held: Held,
+    history: Option<History>,
 }
 
 impl Player {
@@ -47,8 +50,8 @@ impl Player {
     fn start(game: &Game, kind: &'static EngineKind, identity: Identity, options: Options) -> Result<Self> {
         let recording = InputFile::recording(&options);
         let engine = (kind.open)(game, options)?;
-        let (output, reported) = Default::default();
-        Ok(Self { kind, identity, engine, tick: 0, ending: None, output, reported, recording })
+        let (output, reported, held, history) = Default::default();
+        Ok(Self { kind, identity, engine, tick: 0, ending: None, output, reported, recording, held, history })
     }
 
     /// The engine that plays the game.
@@ -77,13 +80,23 @@ impl Player {
         if self.ending.is_some() {
             return;
         }
+        if self.history.as_ref().is_some_and(|history| self.tick >= history.due) {
+            self.keep_snapshot();
+        }
+        self.run_tick(actions);
+    }
+
+    fn run_tick(&mut self, actions: impl IntoIterator<Item = Action>) {
         self.tick = self.tick.saturating_add(1);
         let mut input = Vec::new();
         for action in actions {
             self.recording.record(self.tick, action.clone());
             match action {
-                Action::Input(one) => input.push(one),
-                Action::Eval(code) => match self.eval(&code) {
+                Action::Input(one) => {
+                    self.held.hear(&one);
+                    input.push(one);
+                }
+                Action::Eval(code) => match self.run_code(&code) {
                     Ok(value) => value.iter().for_each(|value| self.output.print_line(value)),
                     Err(error) => {
                         self.output.report(Problem::script(
@@ -103,6 +116,12 @@ impl Player {
 
     /// Runs a console line now, unrecorded; [`Action::Eval`] is recorded. An expression gives its value.
     pub fn eval(&mut self, code: &str) -> Result<Option<String>> {
+        // No replay passes through this line, so rewinding needs a snapshot from after it.
+        self.history.iter_mut().for_each(|history| history.due = 0);
+        self.run_code(code)
+    }
+
+    fn run_code(&mut self, code: &str) -> Result<Option<String>> {
         let value = self.engine.eval(code, &mut self.output);
         self.note_ending();
         value
@@ -146,6 +165,80 @@ impl Player {
         self.engine.controls()
     }
 
+    /// The places where this game can begin, if it has several.
+    pub fn starts(&mut self) -> Vec<Start> {
+        self.engine.starts()
+    }
+
+    /// The engine's shapes and labels for the last picture, empty overlays too.
+    pub fn overlays(&mut self) -> Vec<Overlay> {
+        self.engine.overlays()
+    }
+
+    /// Director's score, or the like.
+    pub fn timeline(&mut self) -> Option<Timeline> {
+        self.engine.timeline()
+    }
+
+    /// Releases whatever the game believes to be held. Give these to the first step after a rewind or a restore.
+    pub fn let_go(&self) -> Vec<Action> {
+        self.held.releases().map(Action::Input).collect()
+    }
+
+    /// From now on keeps what [`Player::rewind`] needs: up to five minutes, and at least one, in 48 MB.
+    pub fn keep_rewind(&mut self) {
+        self.history.get_or_insert_default();
+    }
+
+    /// How many ticks [`Player::rewind`] can go back.
+    pub fn rewind_reach(&self) -> u64 {
+        self.history.as_ref().and_then(History::first_tick).map_or(0, |first| self.tick - first)
+    }
+
+    /// The size of the snapshots that are kept for rewinding.
+    pub fn rewind_bytes(&self) -> usize {
+        self.history.as_ref().map_or(0, History::bytes)
+    }
+
+    /// Goes back by `ticks`, or as far as it can, and says how far that was. The recording is cut short.
+    pub fn rewind(&mut self, ticks: u64) -> Result<u64> {
+        let ticks = ticks.min(self.rewind_reach());
+        let target = self.tick - ticks;
+        let Some(history) = self.history.as_mut().filter(|_| ticks > 0) else { return Ok(0) };
+        let Some(snapshot) = history.last_up_to(target) else { return Ok(0) };
+        self.engine.restore(&snapshot.state)?;
+        (self.tick, self.held, self.ending) = (snapshot.tick, snapshot.held.clone(), None);
+        history.forget_after(target);
+        let script: Vec<Vec<_>> =
+            (self.tick..target).map(|tick| self.recording.at(tick + 1).collect()).collect();
+        self.recording.end_at(self.tick);
+        // The host has had the output of these ticks already.
+        let waiting = std::mem::take(&mut self.output);
+        for actions in script {
+            self.run_tick(actions);
+            self.output = Output::default();
+            if self.tick.is_multiple_of(FINE_GAP) {
+                self.keep_snapshot();
+            }
+        }
+        self.output = Output { ending: None, ..waiting };
+        self.output.sound.fill([0; 2]);
+        Ok(ticks)
+    }
+
+    fn keep_snapshot(&mut self) {
+        let Some(history) = &mut self.history else { return };
+        match self.engine.snapshot() {
+            Ok(state) => {
+                history.add(Snapshot { tick: self.tick, state: state.into(), held: self.held.clone() })
+            }
+            Err(error) => {
+                history.due = self.tick.saturating_add(FINE_GAP);
+                self.output.report(error.within("rewinding"));
+            }
+        }
+    }
+
     /// Every action so far. Going back to an earlier save cuts it short.
     pub fn recording(&self) -> &InputFile {
         &self.recording
@@ -184,12 +277,13 @@ impl Player {
             start,
             parameters,
             quit,
+            held: self.held.clone(),
             state: self.engine.snapshot()?.into(),
         };
         Save { engine: self.kind.name().into(), fingerprint: self.identity.fingerprint, body }.write()
     }
 
-    /// Goes to a save of this game. On an error nothing has changed.
+    /// Goes to a save of this game, which rewinding cannot pass. On an error nothing has changed.
     pub fn restore(&mut self, save: &[u8]) -> Result<()> {
         self.go_to(&own_save(save, self.kind, &self.identity)?)
     }
@@ -199,6 +293,8 @@ impl Player {
         self.tick = body.tick;
         self.ending = body.quit.then_some(Ending::Quit);
         self.output.ending = None;
+        self.held = body.held.clone();
+        self.history.iter_mut().for_each(|history| *history = History::default());
         self.recording.end_at(body.tick);
         Ok(())
     }

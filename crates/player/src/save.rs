@@ -1,6 +1,8 @@
 //! The save file: a header, then named fields.
 
-use greenroom_core::{Error, Reader, Result, Writer, snapshot, stable_hash};
+use std::collections::BTreeSet;
+
+use greenroom_core::{Error, Input, Key, Reader, Result, Writer, snapshot, stable_hash};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -21,8 +23,33 @@ pub(crate) struct Body {
     pub start: Option<String>,
     pub parameters: Vec<(String, String)>,
     pub quit: bool,
+    #[serde(default)]
+    pub held: Held,
     /// The engine's snapshot.
     pub state: ByteBuf,
+}
+
+/// What the game believes the player to be holding.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Held {
+    keys: BTreeSet<Key>,
+    stick: bool,
+}
+
+impl Held {
+    pub(crate) fn hear(&mut self, input: &Input) {
+        match *input {
+            Input::Press(key) => _ = self.keys.insert(key),
+            Input::Release(key) => _ = self.keys.remove(&key),
+            Input::Stick { x, y } => self.stick = (x, y) != (0, 0),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn releases(&self) -> impl Iterator<Item = Input> {
+        let stick = self.stick.then_some(Input::Stick { x: 0, y: 0 });
+        self.keys.iter().copied().map(Input::Release).chain(stick)
+    }
 }
 
 impl Save {

@@ -1,5 +1,5 @@
 use super::toy;
-use crate::{Action, Game, Input, Options, Player};
+use crate::{Action, Game, Input, Key, Options, Player};
 
 fn open(contents: &str) -> Player {
     Player::open(&toy::game(contents), Options::default()).unwrap()
@@ -29,6 +29,25 @@ fn going_back_cuts_the_recording_short() {
     player.restore(&save).unwrap();
     assert_eq!(player.recording().to_string(), "seed 0\nticks 1\n1 move 1 2\n");
     assert_eq!(player.ending(), None);
+}
+
+#[test]
+fn rewinding_returns_to_each_earlier_state_and_cuts_the_recording() {
+    let mut player = open("TOY");
+    player.keep_rewind();
+    let mut saves = Vec::new();
+    for tick in 0..500 {
+        saves.push((player.save().unwrap(), player.recording().clone()));
+        let key = if tick % 50 < 20 { Input::Press(Key::Up) } else { Input::Release(Key::Up) };
+        player.step([Input::Move { x: tick % 7, y: 0 }, key].map(Action::Input));
+    }
+    player.step([Action::Eval("quit".into())]);
+    assert_eq!((player.rewind(87), player.ending()), (Ok(87), None));
+    assert_eq!(player.let_go(), [Action::Input(Input::Release(Key::Up))]);
+    while player.rewind(5).unwrap() > 0 {
+        assert!((player.save().unwrap(), player.recording().clone()) == saves[player.tick() as usize]);
+    }
+    assert_eq!(player.tick(), 0);
 }
 
 #[test]

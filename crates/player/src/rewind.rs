@@ -1,0 +1,90 @@
+//! The snapshots that rewinding starts from. The ticks between them are replayed from the recording.
+
+use crate::TICKS_PER_SECOND;
+use crate::save::Held;
+
+const MINUTE: u64 = 60 * TICKS_PER_SECOND as u64;
+const REACH: u64 = 5 * MINUTE;
+const MOST_BYTES: usize = 48 << 20;
+/// A larger state is kept less often, so that its cost for each tick stays small.
+const BYTES_PER_TICK: usize = 512;
+const SHORTEST_GAP: u64 = 180;
+const LONGEST_GAP: u64 = 900;
+/// The gap between the snapshots left while replaying, which make the next steps back quick.
+pub(crate) const FINE_GAP: u64 = 24;
+
+pub(crate) struct Snapshot {
+    pub tick: u64,
+    pub state: Box<[u8]>,
+    pub held: Held,
+}
+
+/// Oldest first.
+#[derive(Default)]
+pub(crate) struct History {
+    snapshots: Vec<Snapshot>,
+    /// When the next snapshot is wanted.
+    pub due: u64,
+}
+
+impl History {
+    pub(crate) fn add(&mut self, snapshot: Snapshot) {
+        let now = snapshot.tick;
+        let gap = ((snapshot.state.len() / BYTES_PER_TICK) as u64).clamp(SHORTEST_GAP, LONGEST_GAP);
+        self.due = now.saturating_add(gap);
+        self.snapshots.pop_if(|last| last.tick == now);
+        self.snapshots.push(snapshot);
+        while let [_, second, ..] = &self.snapshots[..] {
+            let (age, too_large) = (now - second.tick, self.bytes() > MOST_BYTES);
+            if age >= REACH || (too_large && age >= MINUTE) {
+                self.snapshots.remove(0);
+            } else if let Some(index) = self.least_needed().filter(|_| too_large) {
+                self.snapshots.remove(index);
+            } else {
+                break;
+            }
+        }
+    }
+
+    /// The snapshot whose loss leaves the shortest stretch to replay; never the first or the last.
+    fn least_needed(&self) -> Option<usize> {
+        let gap = |&index: &usize| self.snapshots[index + 1].tick - self.snapshots[index - 1].tick;
+        (1..self.snapshots.len() - 1).min_by_key(gap)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.snapshots.iter().map(|snapshot| snapshot.state.len()).sum()
+    }
+
+    pub(crate) fn first_tick(&self) -> Option<u64> {
+        self.snapshots.first().map(|snapshot| snapshot.tick)
+    }
+
+    pub(crate) fn last_up_to(&self, tick: u64) -> Option<&Snapshot> {
+        self.snapshots.iter().rfind(|snapshot| snapshot.tick <= tick)
+    }
+
+    pub(crate) fn forget_after(&mut self, tick: u64) {
+        self.snapshots.retain(|snapshot| snapshot.tick <= tick);
+        self.due = self.due.min(tick.saturating_add(SHORTEST_GAP));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_size_of_state_keeps_a_minute_within_the_bound() {
+        for size in [100, 1 << 20, 20 << 20] {
+            let mut history = History::default();
+            while history.due < 10 * MINUTE {
+                let tick = history.due;
+                history.add(Snapshot { tick, state: vec![0; size].into(), held: Held::default() });
+                let reach = tick - history.first_tick().unwrap();
+                assert!(history.bytes() <= MOST_BYTES, "{size} at {tick}");
+                assert!((MINUTE.min(tick)..REACH + LONGEST_GAP).contains(&reach), "{size} at {tick}");
+            }
+        }
+    }
+}

@@ -4,6 +4,7 @@ mod compare;
 mod daggerfall;
 mod demo;
 mod game;
+mod grime;
 mod inspect;
 mod progress;
 mod run;
@@ -64,6 +65,9 @@ enum Command {
     /// Tools for Daggerfall's dungeons
     #[command(subcommand)]
     Daggerfall(daggerfall::Verb),
+    /// Pack, patch, compile and decompile the files of LucasArts GrimE
+    #[command(subcommand)]
+    Grime(grime::Verb),
 }
 
 /// How a command that ran to its end came out.
@@ -85,6 +89,7 @@ fn dispatch(command: Option<Command>) -> Result<Verdict> {
         Some(Command::Compare(command)) => command.run(),
         Some(Command::Demo(command)) => command.run(),
         Some(Command::Daggerfall(verb)) => verb.run(),
+        Some(Command::Grime(verb)) => verb.run(),
     }
 }
 

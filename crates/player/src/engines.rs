@@ -24,6 +24,7 @@ const ENGINES: &[EngineKind] = &[
     engine!("dreamfactory", "CyberFlix DreamFactory", greenroom_dreamfactory),
     engine!("nspace", "n-Space", greenroom_nspace),
     engine!("daggerfall", "Daggerfall", greenroom_daggerfall),
+    engine!("grime", "LucasArts GrimE", greenroom_grime),
     #[cfg(test)]
     engine!("toy", "Toy", crate::tests::toy),
 ];

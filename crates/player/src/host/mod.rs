@@ -22,7 +22,8 @@ pub fn write_png(path: &Path, picture: &Picture) -> Result<()> {
     write_whole(path, &greenroom_gfx::png::encode(picture).at_path(path)?)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+/// A whole file, if it is within the limit of size.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     use std::io::Read;
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path).at_path(path)?;

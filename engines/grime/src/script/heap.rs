@@ -1,0 +1,316 @@
+//! Where strings, tables and functions live, and their garbage collector.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::value::{Slot, Table, Value, number_text, parse_number};
+use crate::format::chunk::{Constant, Function};
+use crate::format::opcodes::{Instruction, Op};
+
+const OBJECT_BYTES: usize = 96;
+const LEAST_GROWTH: usize = 256 << 10;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Arena<T> {
+    slots: Vec<Option<T>>,
+    free: Vec<u32>,
+}
+
+impl<T> Arena<T> {
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Option<&T> {
+        self.slots.get(slot.0 as usize)?.as_ref()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, slot: Slot) -> Option<&mut T> {
+        self.slots.get_mut(slot.0 as usize)?.as_mut()
+    }
+
+    fn add(&mut self, item: T) -> Slot {
+        let index =
+            self.free.pop().filter(|&index| (index as usize) < self.slots.len()).unwrap_or_else(|| {
+                self.slots.push(None);
+                self.slots.len() as u32 - 1
+            });
+        self.slots[index as usize] = Some(item);
+        Slot(index)
+    }
+
+    /// Returns how many it freed.
+    fn sweep(&mut self, marks: &[bool]) -> usize {
+        let before = self.free.len();
+        for (index, slot) in self.slots.iter_mut().enumerate().rev() {
+            if !marks[index] && slot.take().is_some() {
+                self.free.push(index as u32);
+            }
+        }
+        self.free.len() - before
+    }
+
+    /// The item, the first time that it is reached.
+    fn reach(&self, slot: Slot, marks: &mut [bool]) -> Option<&T> {
+        self.get(slot).filter(|_| !std::mem::replace(&mut marks[slot.0 as usize], true))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "ByteBuf", into = "ByteBuf")]
+pub struct Bytes(Rc<[u8]>);
+
+impl From<ByteBuf> for Bytes {
+    fn from(bytes: ByteBuf) -> Self {
+        Self(bytes.as_slice().into())
+    }
+}
+
+impl From<Bytes> for ByteBuf {
+    fn from(bytes: Bytes) -> Self {
+        Self::from(bytes.0.to_vec())
+    }
+}
+
+/// Saved as eight bytes an instruction.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "ByteBuf", into = "ByteBuf")]
+pub struct Code(pub Vec<Instruction>);
+
+impl From<ByteBuf> for Code {
+    fn from(bytes: ByteBuf) -> Self {
+        let instruction = |&[op, count, low, high, operand @ ..]: &[u8; 8]| Instruction {
+            op: Op::from_family(op),
+            count,
+            line: u16::from_le_bytes([low, high]),
+            operand: u32::from_le_bytes(operand),
+        };
+        Self(bytes.as_chunks().0.iter().map(instruction).collect())
+    }
+}
+
+impl From<Code> for ByteBuf {
+    fn from(code: Code) -> Self {
+        let bytes = |step: &Instruction| {
+            [step.op as u8, step.count]
+                .into_iter()
+                .chain(step.line.to_le_bytes())
+                .chain(step.operand.to_le_bytes())
+        };
+        Self::from(code.0.iter().flat_map(bytes).collect::<Vec<_>>())
+    }
+}
+
+/// A loaded function.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Prototype {
+    pub file: Value,
+    pub line: u16,
+    pub parameters: u8,
+    pub variadic: bool,
+    pub code: Code,
+    pub constants: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Closure {
+    pub function: Slot,
+    /// Copied when the closure is made.
+    pub upvalues: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Heap {
+    texts: Arena<Bytes>,
+    pub tables: Arena<Table>,
+    pub functions: Arena<Rc<Prototype>>,
+    pub closures: Arena<Closure>,
+    /// Estimates: what the last collection kept, and what has been made since.
+    pub live_bytes: usize,
+    new_bytes: usize,
+    #[serde(skip)]
+    interned: HashMap<Rc<[u8]>, Slot>,
+}
+
+impl Heap {
+    /// Rebuilds what a save leaves out.
+    pub fn reindex(&mut self) {
+        self.tables.slots.iter_mut().flatten().for_each(Table::reindex);
+        self.reintern();
+    }
+
+    fn reintern(&mut self) {
+        let texts = self.texts.slots.iter().zip(0..);
+        self.interned =
+            texts.filter_map(|(text, index)| Some((text.as_ref()?.0.clone(), Slot(index)))).collect();
+    }
+
+    pub fn intern(&mut self, bytes: &[u8]) -> Slot {
+        if let Some(&slot) = self.interned.get(bytes) {
+            return slot;
+        }
+        let shared: Rc<[u8]> = bytes.into();
+        let slot = self.texts.add(Bytes(shared.clone()));
+        self.interned.insert(shared, slot);
+        self.new_bytes += OBJECT_BYTES + bytes.len();
+        slot
+    }
+
+    pub fn text(&mut self, bytes: impl AsRef<[u8]>) -> Value {
+        Value::Text(self.intern(bytes.as_ref()))
+    }
+
+    /// The string, if any value is it.
+    pub fn find_text(&self, text: &str) -> Option<Value> {
+        self.interned.get(text.as_bytes()).copied().map(Value::Text)
+    }
+
+    pub fn bytes(&self, slot: Slot) -> Rc<[u8]> {
+        self.texts.get(slot).map(|text| text.0.clone()).unwrap_or_default()
+    }
+
+    /// Numbers count as strings.
+    pub fn to_bytes(&self, value: Value) -> Option<Rc<[u8]>> {
+        match value {
+            Value::Text(slot) => Some(self.bytes(slot)),
+            Value::Number(number) => Some(number_text(number).as_bytes().into()),
+            _ => None,
+        }
+    }
+
+    /// Strings that spell a number count as one.
+    #[inline]
+    pub fn to_number(&self, value: Value) -> Option<f32> {
+        match value {
+            Value::Number(number) => Some(number),
+            Value::Text(slot) => parse_number(&self.bytes(slot)),
+            _ => None,
+        }
+    }
+
+    pub fn new_table(&mut self, pairs: impl IntoIterator<Item = (Value, Value)>) -> Value {
+        let table = Value::Table(self.tables.add(Table::default()));
+        self.new_bytes += OBJECT_BYTES;
+        pairs.into_iter().for_each(|(key, value)| self.set(table, key, value));
+        table
+    }
+
+    /// A list with its length in `n`.
+    pub fn pack(&mut self, values: &[Value]) -> Value {
+        let length = (self.text("n"), values.len().into());
+        self.new_table((1usize..).map(Value::from).zip(values.iter().copied()).chain([length]))
+    }
+
+    #[inline]
+    pub fn table(&self, value: Value) -> Option<&Table> {
+        if let Value::Table(slot) = value { self.tables.get(slot) } else { None }
+    }
+
+    /// With no tag methods. What is not a table holds nothing.
+    #[inline]
+    pub fn get(&self, table: Value, key: Value) -> Value {
+        self.table(table).map_or(Value::Nil, |table| table.get(key))
+    }
+
+    pub fn field(&self, table: Value, name: &str) -> Value {
+        self.find_text(name).map_or(Value::Nil, |key| self.get(table, key))
+    }
+
+    #[inline]
+    pub fn set(&mut self, table: Value, key: Value, value: Value) {
+        if let Value::Table(slot) = table
+            && self.tables.get_mut(slot).is_some_and(|table| table.set(key, value))
+        {
+            self.new_bytes += Table::ENTRY_BYTES;
+        }
+    }
+
+    pub fn set_field(&mut self, table: Value, name: &str, value: impl Into<Value>) {
+        let key = self.text(name);
+        self.set(table, key, value.into());
+    }
+
+    pub fn new_closure(&mut self, closure: Closure) -> Value {
+        self.new_bytes += OBJECT_BYTES + size_of_val(closure.upvalues.as_slice());
+        Value::Closure(self.closures.add(closure))
+    }
+
+    pub fn load(&mut self, function: &Function) -> Value {
+        let constants = function.constants.iter().map(|constant| match constant {
+            Constant::Nil => Value::Nil,
+            Constant::Number(number) => Value::Number(*number),
+            Constant::Text(text) => self.text(text),
+            Constant::Function(inner) => self.load(inner),
+        });
+        let (constants, code) = (constants.collect(), Code(function.code.clone()));
+        let &Function { line, parameters, variadic, .. } = function;
+        let prototype =
+            Prototype { file: self.text(&function.file), line, parameters, variadic, code, constants };
+        self.new_bytes += prototype.byte_size();
+        Value::Function(self.functions.add(Rc::new(prototype)))
+    }
+
+    pub fn prototype(&self, function: Value) -> Option<&Rc<Prototype>> {
+        match function {
+            Value::Function(slot) => self.functions.get(slot),
+            Value::Closure(slot) => self.functions.get(self.closures.get(slot)?.function),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn wants_collection(&self) -> bool {
+        self.new_bytes > self.live_bytes.max(LEAST_GROWTH) / 2
+    }
+
+    pub fn ask_for_collection(&mut self) {
+        self.new_bytes = self.new_bytes.max(self.live_bytes).max(LEAST_GROWTH);
+    }
+
+    /// Frees what cannot be reached from `roots`.
+    pub fn collect(&mut self, roots: Vec<Value>) {
+        let lengths = [
+            self.texts.slots.len(),
+            self.tables.slots.len(),
+            self.functions.slots.len(),
+            self.closures.slots.len(),
+        ];
+        let [mut texts, mut tables, mut functions, mut closures] = lengths.map(|length| vec![false; length]);
+        let (mut waiting, mut live) = (roots, 0);
+        while let Some(value) = waiting.pop() {
+            let size = match value {
+                Value::Text(slot) | Value::Native(slot) => {
+                    self.texts.reach(slot, &mut texts).map(|text| text.0.len())
+                }
+                Value::Table(slot) => self.tables.reach(slot, &mut tables).map(|table| {
+                    waiting.extend(table.entries().iter().flat_map(|&(key, value)| [key, value]));
+                    table.entries().len() * Table::ENTRY_BYTES
+                }),
+                Value::Function(slot) => self.functions.reach(slot, &mut functions).map(|function| {
+                    waiting.extend(function.constants.iter().chain([&function.file]));
+                    function.byte_size()
+                }),
+                Value::Closure(slot) => self.closures.reach(slot, &mut closures).map(|closure| {
+                    waiting.extend(closure.upvalues.iter().chain([&Value::Function(closure.function)]));
+                    size_of_val(closure.upvalues.as_slice())
+                }),
+                _ => None,
+            };
+            live += size.map_or(0, |size| OBJECT_BYTES + size);
+        }
+        if self.texts.sweep(&texts) > 0 {
+            self.interned.retain(|_, slot| texts[slot.0 as usize]);
+        }
+        self.tables.sweep(&tables);
+        self.functions.sweep(&functions);
+        self.closures.sweep(&closures);
+        (self.live_bytes, self.new_bytes) = (live, 0);
+    }
+}
+
+impl Prototype {
+    fn byte_size(&self) -> usize {
+        8 * self.code.0.len() + 12 * self.constants.len()
+    }
+}

@@ -1,0 +1,172 @@
+//! Sets, with what scripts have changed in them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use greenroom_gfx::raster::Lens;
+use greenroom_gfx::{Mat4, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::floor::{Floor, Polygon};
+use super::rotation::{Angles, Placement, quat, quat_of_matrix};
+use crate::assets::Assets;
+use crate::format::fold_name;
+use crate::format::set::{Aim, Light, Sector, SectorType, Set, Setup};
+use crate::format::tile::{SCREEN_HEIGHT, SCREEN_WIDTH};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Camera {
+    pub position: Vec3,
+    /// Turns +z to where it looks.
+    pub rotation: Quat,
+    pub fov: f32,
+    pub near: f32,
+}
+
+impl Default for Camera {
+    /// The overworld's.
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, fov: 90.0, near: 1.0 / 6.0 }
+    }
+}
+
+impl Camera {
+    fn of(setup: &Setup) -> Self {
+        let position = setup.position.into();
+        let rotation = match setup.aim {
+            Aim::Rotation(rotation) => quat(rotation),
+            Aim::Interest { point, roll } => {
+                let z = (Vec3::from(point) - position).normalised();
+                let x = Vec3::Y.cross(z).normalised();
+                quat_of_matrix(&Mat4 { x, y: z.cross(x), z, origin: position })
+                    * Angles { roll, ..Angles::default() }.to_quat()
+            }
+        };
+        Self { position, rotation, fov: setup.fov, near: setup.near }
+    }
+
+    /// The world is left-handed, and the rasteriser right-handed.
+    pub fn view(&self) -> Mat4 {
+        Mat4::scale(Vec3::new(1.0, 1.0, -1.0))
+            * Placement { position: self.position, rotation: self.rotation }.inverse().matrix()
+    }
+
+    pub fn lens(&self) -> Lens {
+        let fov = if (1.0..179.0).contains(&self.fov) { self.fov } else { 60.0 };
+        Lens::new(SCREEN_WIDTH, SCREEN_HEIGHT, fov.to_radians(), self.near.max(0.01))
+    }
+
+    /// Pixels across and down, and the distance. `None` behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Vec3> {
+        self.lens().project(self.view().point(point)).filter(|spot| spot.is_finite())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct LightChange {
+    pub off: bool,
+    pub intensity: Option<f32>,
+    pub position: Option<Vec3>,
+}
+
+/// By index in the set's file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Changes {
+    pub setup: usize,
+    pub sectors: BTreeMap<usize, bool>,
+    pub lights: BTreeMap<usize, LightChange>,
+    pub cameras: BTreeMap<usize, Camera>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Sets {
+    /// As [`set_file`] spells it.
+    pub current: Option<String>,
+    pub changes: BTreeMap<String, Changes>,
+}
+
+/// One spelling for `pph`, `pph.set` and `PPH.setb`.
+pub fn set_file(name: &str) -> String {
+    let name = fold_name(name);
+    format!("{}.set", name.strip_suffix(".setb").or(name.strip_suffix(".set")).unwrap_or(&name))
+}
+
+impl Sets {
+    pub fn scene(&self, assets: &Assets) -> Option<Scene<'_>> {
+        let name = self.current.as_ref()?;
+        Some(Scene { set: assets.get(name)?, changes: self.changes.get(name)? })
+    }
+
+    pub fn camera(&self, assets: &Assets) -> Camera {
+        self.scene(assets).map(|scene| scene.camera()).unwrap_or_default()
+    }
+
+    pub fn current_changes(&mut self) -> Option<&mut Changes> {
+        self.changes.get_mut(self.current.as_ref()?)
+    }
+}
+
+/// The current set as it now is.
+pub struct Scene<'a> {
+    pub set: Arc<Set>,
+    changes: &'a Changes,
+}
+
+impl Scene<'_> {
+    pub fn setup_index(&self) -> usize {
+        self.changes.setup
+    }
+
+    pub fn setup(&self) -> Option<&Setup> {
+        self.set.setups.get(self.changes.setup)
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.changes
+            .cameras
+            .get(&self.changes.setup)
+            .copied()
+            .or(self.setup().map(Camera::of))
+            .unwrap_or_default()
+    }
+
+    pub fn active_sectors(&self) -> impl Iterator<Item = &Sector> {
+        let sectors = self.set.sectors.iter().enumerate();
+        sectors
+            .filter(|(index, sector)| *self.changes.sectors.get(index).unwrap_or(&sector.visible))
+            .map(|(_, sector)| sector)
+    }
+
+    /// The first active one. A type of 0 is any type.
+    pub fn sector_at(&self, point: Vec3, kind: SectorType) -> Option<&Sector> {
+        self.active_sectors()
+            .find(|sector| (kind.0 == 0 || sector.kind.overlaps(kind)) && holds(sector, point))
+    }
+
+    /// By its whole name, so that a point in `pph_closer` is not in `pph_close`.
+    pub fn named_sector_at(&self, point: Vec3, name: &str) -> Option<&Sector> {
+        self.set.sectors.iter().find(|sector| sector.name.eq_ignore_ascii_case(name) && holds(sector, point))
+    }
+
+    pub fn floor(&self) -> Floor {
+        Floor::new(self.active_sectors().filter(|sector| sector.kind.overlaps(SectorType::WALK)))
+    }
+
+    pub fn lights(&self) -> Vec<Light> {
+        let changed = |(index, light): (usize, &Light)| {
+            let change = self.changes.lights.get(&index).copied().unwrap_or_default();
+            let position = change.position.map_or(light.position, Vec3::to_array);
+            (!change.off).then(|| Light {
+                position,
+                intensity: change.intensity.unwrap_or(light.intensity),
+                ..light.clone()
+            })
+        };
+        self.set.lights.iter().enumerate().filter_map(changed).collect()
+    }
+}
+
+fn holds(sector: &Sector, point: Vec3) -> bool {
+    Polygon::of(sector).is_some_and(|polygon| polygon.contains(point, sector.height))
+}

@@ -4,6 +4,7 @@ mod bad_input;
 mod comparing;
 mod daggerfall;
 mod demos;
+mod grime;
 
 use std::process::{Command, Stdio};
 

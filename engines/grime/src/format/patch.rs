@@ -57,7 +57,9 @@ pub fn recognises(bytes: &[u8]) -> bool {
 
 /// The format of early 2012, which is listed and extracted but not applied.
 pub fn is_text_patch(bytes: &[u8]) -> bool {
-    !bytes.starts_with(MAGIC) && bytes.windows(6).take(2000).any(|word| word == b"PATCHR")
+    let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with(b"#"));
+    first.is_some_and(|line| line.starts_with(b"PATCHR") || line.starts_with(b"BEGIN"))
 }
 
 impl Patch {

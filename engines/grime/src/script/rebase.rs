@@ -72,5 +72,6 @@ pub fn rebase(new: &mut Function, old: &Function) {
     }
     new.constants = constants;
     new.line = old.line;
+    new.stack_size = new.stack_size.max(old.stack_size);
     new.file.clone_from(&old.file);
 }

@@ -23,7 +23,7 @@ function gsub(text, pattern, replacement, most)
     if %type(replacement) ~= "function" then return %substitute(text, pattern, replacement, most) end
     local parts = %split(text, pattern, most)
     local result, index = parts[1], 2
-    while parts[index] do
+    while index < parts.n do
         local piece = %call(replacement, parts[index])
         if %type(piece) == "string" or %type(piece) == "number" then result = result .. piece end
         result = result .. parts[index + 1]

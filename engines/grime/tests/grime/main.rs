@@ -1,0 +1,11 @@
+mod corpus;
+mod engine;
+mod fixtures;
+mod formats;
+mod lua;
+mod retail;
+mod rotation;
+mod spec;
+mod their_tools;
+mod tools;
+mod translation;

@@ -3,6 +3,7 @@
 mod daggerfall;
 mod director;
 mod dreamfactory;
+mod grime;
 mod nspace;
 
 use greenroom_core::{Error, Result, State};
@@ -24,7 +25,7 @@ pub struct Demo {
 }
 
 /// One line an engine, such as `director::DEMO`. Each joins the conformance suite by standing here.
-pub const DEMOS: &[Demo] = &[director::DEMO, dreamfactory::DEMO, nspace::DEMO, daggerfall::DEMO];
+pub const DEMOS: &[Demo] = &[director::DEMO, dreamfactory::DEMO, nspace::DEMO, daggerfall::DEMO, grime::DEMO];
 
 impl Demo {
     pub fn of(engine: &str) -> Result<&'static Self> {

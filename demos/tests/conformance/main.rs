@@ -1,6 +1,7 @@
 //! What every engine promises, tried on its demo.
 
 mod damage;
+mod grime;
 mod saltmarrow;
 
 use greenroom_demos::{DEMOS, Demo};

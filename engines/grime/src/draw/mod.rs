@@ -59,7 +59,8 @@ fn shown_actors(world: &World, overworld: bool, camera: &Camera, assets: &Assets
 
 impl Painter {
     pub fn paint(&mut self, world: &World, assets: &Assets) -> &Picture {
-        self.raster.clear(Rgb::BLACK);
+        self.raster.picture_mut().pixels_mut().fill(Rgb::BLACK.opaque());
+        self.raster.depth_mut().pixels_mut().fill(0.0);
         let (scene, mut items) = (world.sets.scene(assets), Vec::new());
         if let Some(scene) = &scene {
             let file = scene.setup().map(|setup| setup.background.as_str()).filter(|file| !file.is_empty());

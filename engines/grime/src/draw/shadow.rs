@@ -36,9 +36,8 @@ pub fn cast(
     };
     let parts: Vec<Vec<_>> =
         figure.parts.iter().map(|part| part.vertices.iter().map(flattened).collect()).collect();
-    let corners = Bounds::of(parts.iter().flatten().map(|vertex| vertex.position)).corners();
-    let spots: Option<Vec<_>> =
-        corners.iter().map(|&corner| raster.lens.project(raster.transform.point(corner))).collect();
+    let spot = |vertex: &Vertex| raster.lens.project(raster.transform.point(vertex.position));
+    let spots: Option<Vec<_>> = parts.iter().flatten().map(spot).collect();
     let area = spots.map(Bounds::of).map_or(raster.bounds(), |Bounds { min, max }| {
         Rect::new((min.x - 3.0) as i32, (min.y - 3.0) as i32, (max.x + 3.0) as i32, (max.y + 3.0) as i32)
             .intersection(raster.bounds())
@@ -63,9 +62,9 @@ pub fn cast(
     }
     // Each pixel takes its share of the nine around it, which softens the edge.
     let (marks, pixels) = (stencil.picture().pixels(), raster.picture_mut().pixels_mut());
+    let marked = |x: usize, y: usize| u32::from(marks[y * width + x][1] != 0);
     for y in top + 1..bottom - 1 {
-        let column =
-            |x: usize| [y - 1, y, y + 1].into_iter().filter(|y| marks[y * width + x][1] != 0).count() as u32;
+        let column = |x: usize| marked(x, y - 1) + marked(x, y) + marked(x, y + 1);
         let mut window = [0, column(left), column((left + 1).min(right - 1))];
         for x in left + 1..right - 1 {
             window = [window[1], window[2], column(x + 1)];

@@ -59,7 +59,9 @@ pub fn recognises(bytes: &[u8]) -> bool {
 pub fn is_text_patch(bytes: &[u8]) -> bool {
     let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with(b"#"));
-    first.is_some_and(|line| line.starts_with(b"PATCHR") || line.starts_with(b"BEGIN"))
+    first
+        .and_then(|line| line.get(..5))
+        .is_some_and(|word| [b"PATCH", b"BEGIN"].iter().any(|start| word.eq_ignore_ascii_case(*start)))
 }
 
 impl Patch {

@@ -161,7 +161,7 @@ impl Playing {
     fn advance(&mut self, elapsed: f32, assets: &Assets, fire_other: &mut impl FnMut(&Track, f32)) -> bool {
         let Some(chore) = self.name.load(assets) else { return false };
         if self.paused && self.jump.is_none() {
-            return true;
+            return !self.fade.is_falling() || self.fade.advance(elapsed);
         }
         let from = self.seconds.unwrap_or(f32::NEG_INFINITY);
         let mut now = self.jump.take().or(self.seconds.map(|seconds| seconds + elapsed)).unwrap_or(0.0);

@@ -180,3 +180,11 @@ fn overlays_show_sectors_and_attachments() {
     assert_near([west[0][0], west[0][1], 0.0], [160.0, 240.0 + 320.0 / 6.0, 0.0], 1e-3);
     assert!(matches!(&marks("attachments")[1], Mark::Label(_, text) if text == "pole on a @ wrist_l"));
 }
+
+#[test]
+fn a_paused_chore_holds_its_pose_and_can_still_fade_out() {
+    let mut play = Play::with(&[]);
+    play.run("c = PlayActorChore(a, 'eat_pretzel') PauseChore(c)").ticks(90);
+    assert_eq!(play.eval("IsChoreValid(c), IsChorePlaying(c), bites"), "1\tnil\tnil");
+    assert_eq!(play.run("StopChore(c, 0.25)").ticks(17).eval("IsChoreValid(c)"), "nil");
+}

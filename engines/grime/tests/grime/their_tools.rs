@@ -115,16 +115,21 @@ fn skeletons_animations_costumes_and_meshes() {
         "a.animb",
         &animation,
         "animb2txt a.animb",
-        &["reach", "wrist_l", "0 1.5 2.5 3.5", "1 4.5 5.5 6.5"],
+        &["reach", "wrist_l", "Time : 0 Vector: 1.5 2.5 3.5 Time : 1 Vector: 4.5 5.5 6.5"],
     );
     let costume = fixtures::costume("red.mesh").write();
     assert_reads("a.cosb", &costume, "cosb2cos a.cosb", &["wear_default", "eat_pretzel", "red.mesh"]);
-    assert_reads("a.cosb", &costume, "cosb2cos a.cosb eat_pretzel", &["bites", "0.25", "0.75"]);
+    assert_reads(
+        "a.cosb",
+        &costume,
+        "cosb2cos a.cosb eat_pretzel",
+        &["tag luav, data [bites] 250 ms 1 750 ms 2"],
+    );
     assert_reads(
         "a.meshb",
         &fixtures::mesh([1, 2, 3]).write(),
         "meshb2obj a.meshb",
-        &["v -1 2 0 v 1 2 0", "f 1/1/1 3/3/3 4/4/4"],
+        &["v -1 2 0 v 1 2 0", "f 1//1 3//3 4//4"],
     );
 }
 
@@ -154,4 +159,17 @@ fn vima() {
     assert!(
         sound::read(&output(&scratch, "/usr/games/grim_vima a.imc")).unwrap() == sound::read(&coded).unwrap()
     );
+}
+
+#[program_test("ffmpeg")]
+fn ffmpeg_reads_our_aiff_and_we_read_its_mp3() {
+    let scratch = Scratch::default();
+    scratch.write("a.aif", sound::write_aiff(&fixtures::tone(9000)));
+    output(&scratch, "ffmpeg -i a.aif -write_xing 0 a.mp3 a.wav");
+    output(&scratch, "ffmpeg -i a.mp3 b.wav");
+    let [copy, ours, theirs] =
+        ["a.wav", "a.mp3", "b.wav"].map(|name| sound::read(&scratch.read(name)).unwrap());
+    assert!(copy == fixtures::tone(9000));
+    assert_eq!((ours.rate, ours.samples.len()), (22_050, theirs.samples.len()));
+    assert!(ours.samples.iter().zip(&theirs.samples).all(|(a, b)| a.abs_diff(*b) <= 2));
 }

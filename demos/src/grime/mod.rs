@@ -1,4 +1,4 @@
-//! Tallow Fen, a GrimE game: a ferryman's apprentice must light the beacon, and has no matches.
+//! Tallow Fen, a GrimE game: Wren must light the ferry's beacon, and has no matches.
 
 mod art;
 mod cast;

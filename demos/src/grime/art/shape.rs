@@ -63,8 +63,9 @@ impl Shape {
         for corner in (0..rings.len() - 1)
             .flat_map(|ring| (0..sides).map(move |side| first + ring * (sides + 1) + side))
         {
-            self.triangle([corner, corner + 1, corner + sides + 2]);
-            self.triangle([corner, corner + sides + 2, corner + sides + 1]);
+            let [here, beside, above, across] =
+                [0, 1, sides + 1, sides + 2].map(|step| (corner + step) as u32);
+            self.triangles.extend([[here, beside, across], [here, across, above]]);
         }
     }
 

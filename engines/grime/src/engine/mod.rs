@@ -43,6 +43,8 @@ struct Saved {
     world: World,
     lua: Machine,
     phase: Phase,
+    /// The first frame is over.
+    booted: bool,
     /// Lua to run when the first frame is over.
     after_boot: Option<String>,
     /// Every frame's length, in place of a sixtieth of a second.
@@ -163,7 +165,7 @@ impl Grime {
             self.saved.phase = Phase::Cues;
         }
         if self.saved.phase == Phase::Cues && self.run_tasks(output) {
-            self.saved.phase = Phase::Ended;
+            (self.saved.phase, self.saved.booted) = (Phase::Ended, true);
             let served = self.saved.world.request.take().map(|request| self.serve(request, output));
             served.and_then(|served| self.assets.noted(served));
         }
@@ -211,8 +213,7 @@ impl Engine for Grime {
 
     fn eval(&mut self, code: &str, output: &mut Output) -> Result<Option<String>> {
         // Before the first tick, or in the middle of a long start-up, there would be nothing to ask about.
-        while self.saved.world.ticks < 600 && (self.saved.world.ticks == 0 || self.saved.after_boot.is_some())
-        {
+        while !self.saved.booted && output.ending.is_none() {
             self.run_frame(output);
         }
         let lua = &mut self.saved.lua;

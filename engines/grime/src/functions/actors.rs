@@ -99,6 +99,14 @@ pub const FUNCTIONS: &[Function] = &[
         c.actor()?.walk_to(goal, &floor);
         None
     }),
+    // It passes to one side of the other actor, where the floor has room.
+    ("WalkActorToAvoiding", |c| {
+        let (goal, obstacle, floor) = (c.target(2)?, c.target(1)?, floor(c)?);
+        let radius = |id| Some(c.host.world.actors.get(id)?.girth(c.host.assets));
+        let clearance = radius(c.id(0)?)? + radius(c.id(1)?)?;
+        c.actor()?.walk_around(obstacle, clearance, goal, &floor);
+        None
+    }),
     ("WalkActorForward", |c| {
         let direction = c.actor()?.forward();
         walk_along(c, direction)

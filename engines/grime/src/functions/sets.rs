@@ -14,7 +14,8 @@ pub const FUNCTIONS: &[Function] = &[
     ("MakeCurrentSet", |c| {
         let name = set_file(&c.string(0)?);
         c.host.assets.get::<Set>(&name)?;
-        c.host.world.sets.changes.entry(name.clone()).or_default();
+        let setup = c.host.world.sets.changes.entry(name.clone()).or_default().setup;
+        tell_of_new_view(c, setup);
         set(Some(name), &mut c.host.world.sets.current)
     }),
     ("MakeCurrentSetup", |c| {
@@ -89,13 +90,18 @@ fn scene<'a>(c: &'a Request) -> Option<Scene<'a>> {
     c.host.world.sets.scene(c.host.assets)
 }
 
-/// `camChangeHandler` runs at once, and `postCamChangeHandler` when the caller has had its turn.
+/// The handler runs when the caller has had its turn.
+fn tell_of_new_view(c: &mut Request, setup: usize) {
+    if let Some(call) = handler(c.lua, "postCamChangeHandler", &[setup.into()]) {
+        _ = c.lua.tasks.start(call);
+    }
+}
+
+/// `camChangeHandler` runs at once.
 fn change_setup(c: &mut Request, index: usize) -> Answer {
     let old = Some(std::mem::replace(&mut c.host.world.sets.current_changes()?.setup, index))
         .filter(|&old| old != index)?;
-    if let Some(call) = handler(c.lua, "postCamChangeHandler", &[index.into()]) {
-        _ = c.lua.tasks.start(call);
-    }
+    tell_of_new_view(c, index);
     Some(Reply::Call(handler(c.lua, "camChangeHandler", &[old.into(), index.into()])?, None))
 }
 

@@ -143,6 +143,29 @@ impl Actor {
         self.movement.path.reverse();
     }
 
+    /// Adds a corner beside `obstacle` to the first leg that comes within `clearance` of it.
+    pub fn walk_around(&mut self, obstacle: Vec3, clearance: f32, goal: Vec3, floor: &Floor) {
+        self.walk_to(goal, floor);
+        let corners: Vec<_> = [self.position].into_iter().chain(self.movement.path()).collect();
+        let detour = corners.windows(2).find_map(|leg| {
+            let (way, offset) = (Vec3 { y: 0.0, ..leg[1] - leg[0] }, obstacle - leg[0]);
+            let side = Vec3::Y.cross(way).normalised();
+            let meets = (0.0..way.dot(way)).contains(&offset.dot(way)) && offset.dot(side).abs() < clearance;
+            let sides = [-1.0, 1.0]
+                .map(|sign| obstacle + side * (sign * (1.5 * clearance).copysign(offset.dot(side))));
+            let room = |point: &Vec3| {
+                self.floor(floor).is_none_or(|floor| floor.nearest(*point).distance(obstacle) >= clearance)
+            };
+            sides.into_iter().find(room).filter(|_| meets)
+        });
+        if let Some(detour) = detour {
+            self.walk_to(detour, floor);
+            let from = self.movement.path.first().copied().unwrap_or(self.position);
+            let onward = self.floor(floor).map_or_else(|| vec![goal], |floor| floor.path(from, goal));
+            self.movement.path.splice(..0, onward.into_iter().rev());
+        }
+    }
+
     /// One frame's worth. At the floor's edge it slides along.
     pub fn walk_along(&mut self, direction: Vec3, seconds: f32, floor: &Floor) {
         let wanted = self.position + direction * (self.movement.walk_rate * seconds);

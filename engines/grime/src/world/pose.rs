@@ -12,6 +12,7 @@ use super::{ActorId, World};
 use crate::assets::Assets;
 use crate::format::animation::{Key, Keys};
 use crate::format::costume::TrackKind;
+use crate::format::mesh::Mesh;
 use crate::format::skeleton::Skeleton;
 
 const MOST_JOINTS: usize = 512;
@@ -87,13 +88,21 @@ impl World {
 }
 
 impl Actor {
-    pub fn height(&self, assets: &Assets) -> f32 {
+    /// The most that `measure` gives for the bounds of a mesh that it wears.
+    fn extent(&self, assets: &Assets, measure: fn([[f32; 3]; 2]) -> f32) -> f32 {
         let meshes = self.chores.files(TrackKind::Mesh, assets);
-        let tops = meshes
-            .iter()
-            .filter_map(|name| assets.get::<crate::format::mesh::Mesh>(name))
-            .map(|mesh| mesh.bounds[1][1]);
-        tops.fold(0.0, f32::max) * self.scale
+        let extents =
+            meshes.iter().filter_map(|name| assets.get::<Mesh>(name)).map(|mesh| measure(mesh.bounds));
+        extents.fold(0.0, f32::max) * self.scale
+    }
+
+    pub fn height(&self, assets: &Assets) -> f32 {
+        self.extent(assets, |[_, most]| most[1])
+    }
+
+    /// Half its width.
+    pub fn girth(&self, assets: &Assets) -> f32 {
+        self.extent(assets, |[least, most]| (most[0] - least[0]) / 2.0)
     }
 }
 

@@ -188,3 +188,25 @@ fn a_paused_chore_holds_its_pose_and_can_still_fade_out() {
     assert_eq!(play.eval("IsChoreValid(c), IsChorePlaying(c), bites"), "1\tnil\tnil");
     assert_eq!(play.run("StopChore(c, 0.25)").ticks(17).eval("IsChoreValid(c)"), "nil");
 }
+
+#[test]
+fn a_walk_can_avoid_another_actor() {
+    let mut play = Play::with(&[]);
+    play.run("b = LoadActor() PutActorAt(b, 0.1, 0, 5) WalkActorToAvoiding(a, b, 0, 0, 10)");
+    let gaps = (0..220).map(|_| {
+        greenroom_gfx::Vec3::from(play.ticks(1).triple("GetActorPos(a)")).distance([0.1, 0.0, 5.0].into())
+    });
+    assert!(gaps.fold(f32::MAX, f32::min) > 1.0);
+    assert_eq!(play.eval("GetActorPos(a)"), "0\t0\t10");
+}
+
+#[test]
+fn the_console_waits_for_a_long_start_up_and_handlers_hear_of_each_view() {
+    let system = b"n = 0 while n < 200000 do n = n + 1 end
+        system.camChangeHandler = function(old, new) write(old, '>', new, ' ') end
+        system.postCamChangeHandler = function(new) write('at', new, ' ') end
+        function BOOT() MakeCurrentSet('pph') end";
+    let mut play = Play::with(&[("_system.lua", system)]);
+    assert_eq!(play.eval("n"), "200000");
+    assert_eq!(play.run("PreviousSetup() write('then ')").ticks(1).output.printed, "at0 0>2 then at2 ");
+}

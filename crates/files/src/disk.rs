@@ -86,7 +86,7 @@ fn list(root: &Path, budget: usize) -> (Vec<(String, Stored)>, bool) {
                 if own.is_symlink() { fs::metadata(&path).map(|to| to.file_type()) } else { Ok(own) };
             match target {
                 Ok(kind) if kind.is_file() => files.push((format!("{prefix}{name}"), Stored::Disk(path))),
-                Ok(kind) if kind.is_dir() && !name.starts_with('.') => {
+                Ok(kind) if kind.is_dir() && (!name.starts_with('.') || name == ".AppleDouble") => {
                     let queue = if own.is_symlink() { &mut links } else { &mut folders };
                     queue.push_back((format!("{prefix}{name}/"), path));
                 }

@@ -11,6 +11,7 @@ mod zip;
 
 pub use disc::{Disc, DiscPlace, DiscWriter, RAW_SECTOR_BYTES, SECTOR_BYTES};
 pub use game::Game;
+pub use mac::FinderType;
 pub use resource_fork::{Resource, ResourceFork};
 pub use source::{Source, Span};
 pub use tree::{File, Tree};

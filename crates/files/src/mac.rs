@@ -6,9 +6,31 @@ use crate::Span;
 
 const BLOCK: u64 = 128;
 
+/// The two codes by which the Finder knows a file, such as `APPL` and `PJ93`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FinderType {
+    pub kind: [u8; 4],
+    pub creator: [u8; 4],
+}
+
+impl FinderType {
+    pub(crate) fn read(finder_info: &[u8]) -> Option<Self> {
+        let mut codes = Reader::big(finder_info);
+        Some(Self { kind: codes.array().ok()?, creator: codes.array().ok()? }).filter(|it| it.kind != [0; 4])
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Forks {
     pub data: Span,
     pub resources: Option<Span>,
+    pub finder_type: Option<FinderType>,
+}
+
+impl Forks {
+    pub fn plain(data: Span) -> Self {
+        Self { data, resources: None, finder_type: None }
+    }
 }
 
 /// The forks of a MacBinary (I, II or III) or AppleSingle file; `None` for any other file.
@@ -19,9 +41,12 @@ pub(crate) fn unwrap(file: &Span) -> Option<Forks> {
     forks.ok().flatten()
 }
 
-/// The resource fork in a side file, which is AppleDouble or the bare fork.
-pub(crate) fn side_fork(file: Span) -> Option<Span> {
-    if file.head(4).ok()? == [0, 5, 0x16, 7] { apple_file(&file).ok()??.resources } else { filled(file) }
+/// What a side file holds, which is AppleDouble or the bare resource fork.
+pub(crate) fn side_forks(file: Span) -> Option<Forks> {
+    if file.head(4).ok()? == [0, 5, 0x16, 7] {
+        return apple_file(&file).ok()?;
+    }
+    Some(Forks { resources: filled(file), ..Forks::plain(Vec::new().into()) })
 }
 
 fn filled(fork: Span) -> Option<Span> {
@@ -50,20 +75,26 @@ fn mac_binary(file: &Span, header: &[u8]) -> Result<Option<Forks>> {
         file.slice(start.min(file.size()), size.min(file.size().saturating_sub(start)))
     };
     let resources = filled(fork(resources_start, resources_size)?);
-    Ok(Some(Forks { data: fork(data_start, data_size)?, resources }))
+    Ok(Some(Forks {
+        data: fork(data_start, data_size)?,
+        resources,
+        finder_type: FinderType::read(&header[65..]),
+    }))
 }
 
 fn apple_file(file: &Span) -> Result<Option<Forks>> {
     const DATA_FORK: u32 = 1;
     const RESOURCE_FORK: u32 = 2;
+    const FINDER_INFO: u32 = 9;
     let header = file.head(1024)?;
     let mut entries = Reader::big(&header).at(24)?;
-    let mut forks = Forks { data: Vec::new().into(), resources: None };
+    let mut forks = Forks::plain(Vec::new().into());
     for _ in 0..entries.u16()? {
         let (id, start, size) = (entries.u32()?, entries.u32()?.into(), entries.u32()?.into());
         match id {
             DATA_FORK => forks.data = file.slice(start, size)?,
             RESOURCE_FORK => forks.resources = filled(file.slice(start, size)?),
+            FINDER_INFO => forks.finder_type = FinderType::read(&file.read(start, 8).unwrap_or_default()),
             _ => {}
         }
     }

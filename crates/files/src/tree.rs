@@ -5,7 +5,7 @@ use greenroom_core::{Context, Error, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::disk::DiskFile;
-use crate::{DiscPlace, SECTOR_BYTES, Span, mac};
+use crate::{DiscPlace, FinderType, SECTOR_BYTES, Span, mac};
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -13,13 +13,15 @@ pub struct File {
     pub path: String,
     pub data: Span,
     pub resource_fork: Option<Span>,
+    /// `None` unless a Mac volume or wrapper gives one.
+    pub finder_type: Option<FinderType>,
     /// `None` unless it came from a disc image.
     pub on_disc: Option<DiscPlace>,
 }
 
 impl File {
     pub fn new(path: impl Into<String>, data: impl Into<Span>) -> Self {
-        Self { path: path.into(), data: data.into(), resource_fork: None, on_disc: None }
+        Self { path: path.into(), data: data.into(), resource_fork: None, finder_type: None, on_disc: None }
     }
 
     pub fn name(&self) -> &str {
@@ -50,6 +52,7 @@ pub(crate) enum Stored {
     Disk(std::path::PathBuf),
     /// With its size.
     Disc(DiscPlace, u32),
+    Hfs(DiscPlace, mac::Forks),
 }
 
 impl Stored {
@@ -58,7 +61,12 @@ impl Stored {
             Self::Span(span) => span.clone(),
             Self::Disk(path) => Span::new(DiskFile::new(path)),
             Self::Disc(place, size) => place.disc.data(place.first_sector, (*size).into()),
+            Self::Hfs(_, forks) => forks.data.clone(),
         }
+    }
+
+    fn native_forks(&self) -> Option<mac::Forks> {
+        if let Self::Hfs(_, forks) = self { Some(forks.clone()) } else { None }
     }
 }
 
@@ -75,10 +83,17 @@ impl Entry {
     fn file(&self) -> &File {
         self.file.get_or_init(|| {
             let data = self.stored.open();
-            let forks = mac::unwrap(&data).unwrap_or(mac::Forks { data, resources: None });
-            let resource_fork = forks.resources.or_else(|| mac::side_fork(self.side_file.as_ref()?.open()));
-            let on_disc = if let Stored::Disc(place, _) = &self.stored { Some(place.clone()) } else { None };
-            File { path: self.path.clone(), data: forks.data, resource_fork, on_disc }
+            let forks = mac::unwrap(&data).or_else(|| self.stored.native_forks());
+            let forks = forks.unwrap_or(mac::Forks::plain(data));
+            let side = self.side_file.as_ref();
+            let side = side.and_then(|side| side.native_forks().or_else(|| mac::side_forks(side.open())));
+            let finder_type = forks.finder_type.or_else(|| side.as_ref()?.finder_type);
+            let resource_fork = forks.resources.or_else(|| side?.resources);
+            let on_disc = match &self.stored {
+                Stored::Disc(place, _) | Stored::Hfs(place, _) => Some(place.clone()),
+                Stored::Span(_) | Stored::Disk(_) => None,
+            };
+            File { path: self.path.clone(), data: forks.data, resource_fork, finder_type, on_disc }
         })
     }
 }
@@ -99,14 +114,19 @@ pub(crate) fn owner_of_side_file(path: &str) -> Option<String> {
     let mut parts: Vec<_> =
         fold(path).split('/').filter(|part| *part != "__macosx").map(String::from).collect();
     let name = parts.pop()?;
+    if parts.pop_if(|folder| folder == ".appledouble").is_some() {
+        parts.push(name);
+        return Some(parts.join("/"));
+    }
     let owner = name.strip_prefix("._").or(name.strip_suffix(".rsrc")).or(name.strip_suffix(".finf"))?;
     parts.push(owner.into());
     Some(parts.join("/"))
 }
 
 fn is_litter(folded: &str) -> bool {
-    let litter =
-        |part: &str| part.starts_with("._") || matches!(part, "__macosx" | ".ds_store" | "thumbs.db");
+    let litter = |part: &str| {
+        part.starts_with("._") || matches!(part, "__macosx" | ".appledouble" | ".ds_store" | "thumbs.db")
+    };
     folded.split('/').any(litter)
 }
 
@@ -119,7 +139,8 @@ impl Tree {
         let sides: Vec<_> =
             entries.keys().filter_map(|side| Some((side.clone(), owner_of_side_file(side)?))).collect();
         for (side, owner) in sides {
-            if entries.contains_key(&owner)
+            // On a Mac volume, a name that ends in .rsrc is a file in its own right.
+            if entries.get(&owner).is_some_and(|owner| !matches!(owner.stored, Stored::Hfs(..)))
                 && let Some(side_entry) = entries.remove(&side)
                 && let Some(owner) = entries.get_mut(&owner)
                 && !side.ends_with(".finf")
@@ -158,6 +179,18 @@ impl Tree {
     pub(crate) fn without(&self, paths: &BTreeSet<String>) -> Self {
         let mut entries = (*self.entries).clone();
         entries.retain(|_, entry| !paths.contains(&entry.path));
+        Self { entries: Arc::new(entries) }
+    }
+
+    /// Adds the files that only `mac` has. One that both have gains the Mac's resource fork and type.
+    pub(crate) fn with_mac_side(&self, mac: &Self) -> Self {
+        let mut entries = (*self.entries).clone();
+        for (path, theirs) in mac.entries.iter() {
+            let ours = entries.entry(path.clone()).or_insert_with(|| theirs.clone());
+            if ours.stored.open().size() == theirs.stored.open().size() {
+                ours.side_file = Some(theirs.stored.clone());
+            }
+        }
         Self { entries: Arc::new(entries) }
     }
 

@@ -3,6 +3,7 @@
 #[cfg(feature = "chd")]
 mod chd;
 mod cue;
+mod hfs;
 mod iso9660;
 pub(crate) mod mount;
 mod sector;
@@ -55,10 +56,13 @@ impl Disc {
             return Err(Error::unsupported("a CHD image, and this build lacks the `chd` feature"));
         }
         let shapes = [(Layout::Data, 2048), (Layout::Raw, 2352), (Layout::Mode2, 2336), (Layout::Raw, 2448)];
-        Ok(shapes.into_iter().find_map(|(layout, stride)| {
+        let discs = shapes.map(|(layout, stride)| {
             let track = Track { first_sector: 0, layout, stride, stored: image.clone() };
-            Some(Self { tracks: [track].into() }).filter(iso9660::recognises)
-        }))
+            Self { tracks: [track].into() }
+        });
+        // HFS lies within the first sector, which does not tell the strides of raw images apart.
+        let is_hfs = |disc: &&Self| disc.keeps_sync() && hfs::recognises(disc);
+        Ok(discs.iter().find(|disc| iso9660::recognises(disc)).or_else(|| discs.iter().find(is_hfs)).cloned())
     }
 
     pub fn sector_count(&self) -> u32 {
@@ -71,7 +75,7 @@ impl Disc {
     }
 
     pub fn volume_name(&self) -> Result<String> {
-        iso9660::volume_name(self)
+        iso9660::volume_name(self).or_else(|error| hfs::volume_name(self).ok_or(error))
     }
 
     /// `size` bytes of user data from sector `first` on, 2048 to a sector. Nothing is read yet.
@@ -86,6 +90,24 @@ impl Disc {
         }
         let size = u64::from(count) * RAW_SECTOR_BYTES as u64;
         Ok(Span::new(Sectors { disc: self.clone(), first, size, raw: true }))
+    }
+
+    /// The user data of the first data track.
+    fn data_bytes(&self) -> Span {
+        match self.data_track() {
+            // An HFS image need not end with a whole sector.
+            Some(track) if track.stride == SECTOR_BYTES as u64 => track.stored.clone(),
+            Some(track) => {
+                self.data(track.first_sector, u64::from(track.sector_count()) * SECTOR_BYTES as u64)
+            }
+            None => Vec::new().into(),
+        }
+    }
+
+    /// Whether the second sector starts where this stride expects it, as far as the layout can show.
+    fn keeps_sync(&self) -> bool {
+        let second = || self.stored(1, 1).is_ok_and(|(_, bytes)| bytes.starts_with(&sector::SYNC));
+        self.data_track().is_some_and(|track| track.layout != Layout::Raw || second())
     }
 
     fn data_track(&self) -> Option<&Track> {

@@ -5,14 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use greenroom_core::{Context, ErrorKind, Result};
 
 use super::cue::Sheet;
-use super::{Disc, iso9660};
+use super::{Disc, hfs, iso9660};
 use crate::{File, Span, Tree};
 
 /// Only files with these endings are looked into, unless one is named.
-const ENDINGS: [&str; 8] = [".cue", ".bin", ".cdr", ".chd", ".img", ".iso", ".mdf", ".toast"];
+const ENDINGS: [&str; 10] =
+    [".cue", ".bin", ".cdr", ".chd", ".dmg", ".hfs", ".img", ".iso", ".mdf", ".toast"];
 
+/// The two sides of a hybrid disc make one tree. Either side is enough if the other cannot be read.
 fn tree_of(disc: &Disc) -> Result<Tree> {
-    iso9660::files(disc).map(Tree::from_stored)
+    let iso = iso9660::files(disc).map(Tree::from_stored);
+    if !hfs::recognises(disc) {
+        return iso;
+    }
+    match (iso, hfs::files(disc).map(Tree::from_stored)) {
+        (Ok(iso), Ok(mac)) => Ok(iso.with_mac_side(&mac)),
+        (Err(_), mac) if !iso9660::recognises(disc) => mac,
+        (iso, mac) => iso.or_else(|error| mac.map_err(|_| error)),
+    }
 }
 
 /// `None`: the file is no image.

@@ -6,7 +6,7 @@ pub(super) const FRAMES_PER_SECOND: u32 = 75;
 
 pub(super) type RawSector = [u8; RAW_SECTOR_BYTES];
 
-const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
+pub(super) const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
 const FORM_2: u8 = 0x20;
 
 /// What an image keeps of each sector.

@@ -1,5 +1,5 @@
 use greenroom_files::{Game, Resource, ResourceFork};
-use greenroom_testkit::{corpus, corpus_test, seeded};
+use greenroom_testkit::{Scratch, corpus, corpus_test, seeded};
 use proptest::prelude::*;
 
 fn fork() -> Vec<u8> {
@@ -37,9 +37,14 @@ fn mac_binary_one_is_unwrapped_and_answers_without_its_suffix() {
 fn apple_double_litter_gives_the_fork() {
     let side =
         [&[0, 5, 0x16, 7, 0, 2, 0, 0][..], &[0; 16], &[0, 1, 0, 0, 0, 2, 0, 0, 0, 38, 0, 0, 0, 1, b'r']];
-    let game = Game::from_files([("G/M".into(), vec![]), ("__MACOSX/G/._M".into(), side.concat())]);
-    assert_eq!(crate::paths(&game.tree), ["M"]);
-    assert_eq!(game.tree.get("m").unwrap().resource_fork.as_ref().unwrap().read_all().unwrap(), b"r");
+    for place in ["__MACOSX/G/._M", "G/._M", "G/.AppleDouble/M"] {
+        let scratch = Scratch::default();
+        scratch.write("G/M", "");
+        scratch.write(place, side.concat());
+        let game = Game::open(scratch.path(), &[]).unwrap();
+        assert_eq!(crate::paths(&game.tree), ["M"]);
+        assert_eq!(game.tree.get("m").unwrap().resource_fork.as_ref().unwrap().read_all().unwrap(), b"r");
+    }
 }
 
 #[corpus_test]

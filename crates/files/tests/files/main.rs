@@ -1,5 +1,6 @@
 mod discs;
 mod folders;
+mod hfs;
 mod mac;
 mod zips;
 

@@ -44,7 +44,11 @@ impl Game {
 
     /// Opens a container or a lone file that is in memory.
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Self> {
-        let file = Span::from(bytes);
+        Self::from_span(name, bytes.into())
+    }
+
+    /// Opens a container or a lone file that is read as it is needed.
+    pub fn from_span(name: &str, file: Span) -> Result<Self> {
         Ok(match open_container(&file).in_file(name)? {
             Some(tree) => Self::from_tree(tree)?,
             None => {
@@ -58,6 +62,11 @@ impl Game {
         let files = files.into_iter().map(|(path, bytes)| (path, Stored::Span(bytes.into())));
         let tree = Tree::from_stored(files);
         Self::from_tree(tree.clone()).unwrap_or(Self { tree, ..Self::default() })
+    }
+
+    /// A folder whose files are read as they are needed.
+    pub fn from_spans(files: impl IntoIterator<Item = (String, Span)>) -> Result<Self> {
+        Self::from_tree(Tree::from_stored(files.into_iter().map(|(path, span)| (path, Stored::Span(span)))))
     }
 
     /// Adds each folder, container or lone file as a mod.

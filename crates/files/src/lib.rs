@@ -3,6 +3,7 @@
 mod disc;
 mod disk;
 mod game;
+mod links;
 mod mac;
 mod resource_fork;
 mod source;

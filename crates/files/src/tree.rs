@@ -5,6 +5,7 @@ use greenroom_core::{Context, Error, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::disk::DiskFile;
+use crate::links::Links;
 use crate::{DiscPlace, FinderType, SECTOR_BYTES, Span, mac};
 
 #[derive(Clone, Debug)]
@@ -102,9 +103,10 @@ impl Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     entries: Arc<BTreeMap<String, Entry>>,
+    links: Option<Arc<Links>>,
 }
 
-fn fold(path: &str) -> String {
+pub(crate) fn fold(path: &str) -> String {
     let lower = path.trim_matches('/').to_lowercase();
     if lower.is_ascii() { lower } else { lower.nfc().collect() }
 }
@@ -149,7 +151,7 @@ impl Tree {
             }
         }
         entries.retain(|path, _| !is_litter(path));
-        Self { entries: Arc::new(entries) }
+        Self { entries: Arc::new(entries), links: None }
     }
 
     /// The one folder at the root that holds every file, if there is one.
@@ -165,7 +167,7 @@ impl Tree {
         let entries = self.entries.iter().map(|(folded, entry)| {
             (inner(folded), Entry { path: inner(&entry.path), file: OnceLock::new(), ..entry.clone() })
         });
-        Self { entries: Arc::new(entries.collect()) }
+        Self { entries: Arc::new(entries.collect()), links: None }
     }
 
     pub(crate) fn moved_into(&self, folder: &str) -> Self {
@@ -173,13 +175,13 @@ impl Tree {
             let path = format!("{folder}/{}", entry.path).trim_start_matches('/').to_owned();
             (fold(&path), Entry { path, file: OnceLock::new(), ..entry.clone() })
         });
-        Self { entries: Arc::new(entries.collect()) }
+        Self { entries: Arc::new(entries.collect()), links: None }
     }
 
     pub(crate) fn without(&self, paths: &BTreeSet<String>) -> Self {
         let mut entries = (*self.entries).clone();
         entries.retain(|_, entry| !paths.contains(&entry.path));
-        Self { entries: Arc::new(entries) }
+        Self { entries: Arc::new(entries), links: None }
     }
 
     /// Adds the files that only `mac` has. One that both have gains the Mac's resource fork and type.
@@ -191,23 +193,30 @@ impl Tree {
                 ours.side_file = Some(theirs.stored.clone());
             }
         }
-        Self { entries: Arc::new(entries) }
+        Self { entries: Arc::new(entries), links: None }
     }
 
     /// This tree with the files of `top` laid over it.
     pub fn overlaid(&self, top: &Self) -> Self {
         let mut entries = (*self.entries).clone();
         entries.extend((*top.entries).clone());
-        Self { entries: Arc::new(entries) }
+        Self { entries: Arc::new(entries), links: self.links.clone() }
+    }
+
+    /// For a place that cannot be listed, such as a web site: [`Self::get`] asks `fetch` for a path that
+    /// the tree lacks. What it finds is in no listing.
+    pub fn linking(self, fetch: impl Fn(&str) -> Option<Span> + Send + Sync + 'static) -> Self {
+        Self { links: Some(Arc::new(Links::new(fetch))), ..self }
     }
 
     /// A Mac file also answers to its name without the `.bin` of its wrapper.
     pub fn get(&self, path: &str) -> Option<&File> {
-        let path = fold(path);
-        self.entries.get(&path).map(Entry::file).or_else(|| {
-            let entry = self.entries.get(&(path + ".bin"))?;
+        let folded = fold(path);
+        let listed = self.entries.get(&folded).map(Entry::file).or_else(|| {
+            let entry = self.entries.get(&(folded + ".bin"))?;
             mac::unwrap(&entry.stored.open()).map(|_| entry.file())
-        })
+        });
+        listed.or_else(|| self.links.as_ref()?.get(path))
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
@@ -251,6 +260,6 @@ impl FromIterator<File> for Tree {
             let (path, stored) = (file.path.clone(), Stored::Span(file.data.clone()));
             (fold(&path), Entry { path, stored, side_file: None, file: file.into() })
         });
-        Self { entries: Arc::new(entries.collect()) }
+        Self { entries: Arc::new(entries.collect()), links: None }
     }
 }

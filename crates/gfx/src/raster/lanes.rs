@@ -62,10 +62,10 @@ pub(super) trait Kernel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Width {
     One,
-    /// Plain arrays, which the compiler maps to the target's baseline: SSE2, NEON or WebAssembly's.
+    /// Plain arrays, which the compiler maps to the target's baseline: SSE2 or NEON.
     #[cfg_attr(not(test), expect(dead_code, reason = "only tests force it"))]
     Four,
-    /// AVX2 where the processor has it, else `Four`.
+    /// AVX2 where the processor has it, WebAssembly's vectors in a build with them, else `Four`.
     Widest,
 }
 
@@ -79,6 +79,8 @@ impl Width {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: the processor has AVX2.
             Self::Widest if is_x86_feature_detected!("avx2") => unsafe { avx2::run(kernel) },
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Widest => super::wasm_lanes::run(kernel),
             _ => portable::<4, K>(kernel),
         }
     }

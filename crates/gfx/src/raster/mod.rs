@@ -21,6 +21,8 @@ mod setup;
 mod shade;
 #[cfg(test)]
 mod tests;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm_lanes;
 
 use lanes::Width;
 pub use material::{

@@ -6,7 +6,8 @@ use std::{env, fs, io};
 use greenroom_demos::{DEMOS, Demo};
 use greenroom_player::host::{write_png, write_whole};
 use greenroom_player::tools::Progress;
-use greenroom_player::{Error, InputFile, Player, Redraw, Result};
+use greenroom_player::{EngineKind, Error, InputFile, Player, Redraw, Result};
+use serde_json::json;
 
 use crate::progress::Bar;
 use crate::{Verdict, terminal};
@@ -17,22 +18,38 @@ const PICTURES_OF_A_TOUR: u64 = 6;
 pub struct Write {
     /// Whose demo to write
     #[arg(value_parser = DEMOS.iter().map(|demo| demo.engine).collect::<Vec<_>>(), ignore_case = true)]
-    engine: String,
+    #[arg(required_unless_present = "list")]
+    engine: Option<String>,
     /// The folder to write into
-    #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "DIR", required_unless_present = "list")]
+    output: Option<PathBuf>,
+    /// List the demos instead, as JSON Lines
+    #[arg(long, conflicts_with_all = ["engine", "output"])]
+    list: bool,
 }
 
 impl Write {
     pub fn run(self) -> Result<Verdict> {
-        let demo = Demo::of(&self.engine)?;
+        let (Some(engine), Some(output)) = (self.engine, self.output) else { return Ok(list()) };
+        let demo = Demo::of(&engine)?;
         for (path, contents) in (demo.files)()?.into_iter().chain([("tour.txt".into(), demo.tour.into())]) {
-            let path = self.output.join(path);
+            let path = output.join(path);
             write_whole(&path, &contents)?;
             terminal::line(path.display());
         }
         Ok(Verdict::Done)
     }
+}
+
+fn list() -> Verdict {
+    for Demo { engine, title, about, .. } in DEMOS {
+        let kind = EngineKind::all().iter().find(|kind| kind.name() == *engine);
+        let engine_title = kind.map(EngineKind::title);
+        terminal::line(
+            json!({ "engine": engine, "engine_title": engine_title, "title": title, "about": about }),
+        );
+    }
+    Verdict::Done
 }
 
 /// Opens the launcher, or else plays the tours headless.

@@ -1,0 +1,146 @@
+// Fingers, a resting mouse and a gamepad.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { PHONE, launch, playFor, player, screenshot, state, until } from "./harness.js";
+
+const browser = await launch();
+after(browser.close);
+
+/** Gives a function that gives each tick's input since, as the worker was sent it. */
+async function overhear(page) {
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    window.ticks = [];
+    Worker.prototype.postMessage = function (message) {
+      if (message.call === "step") window.ticks.push(...message.values[0]);
+      postMessage.call(this, message);
+    };
+  });
+  return () => page.evaluate(() => window.ticks);
+}
+
+/** Parts of an element's width and height, as a place on the page. */
+async function placeIn(locator, across, down) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width * across, y: y + height * down };
+}
+
+async function whileTouching(page, place, act) {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [place] });
+  await act((place) => tools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [place] }));
+  await tools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
+
+const heading = async (page) => (await state(page)).room.deg;
+
+async function turnsIn(page, ticks) {
+  const before = await heading(page);
+  await playFor(page, ticks);
+  return (await heading(page)) !== before;
+}
+
+async function reachTheQuay(page, skip) {
+  await playFor(page, 30);
+  await skip();
+  await until(async () => {
+    const { room, movie } = await state(page);
+    return room && !movie;
+  });
+  await playFor(page, 20);
+}
+
+test("a resting mouse scrolls a DreamFactory view until it leaves", () =>
+  browser.visit("#demo=dreamfactory", async (page) => {
+    await reachTheQuay(page, () => page.keyboard.press("Escape"));
+    const { x, y } = await placeIn(page.locator("canvas.picture"), 0.02, 0.5);
+    await page.mouse.move(x, y);
+    await playFor(page, 10);
+    assert.ok(await turnsIn(page, 20));
+    await page.mouse.move(x, 5);
+    await playFor(page, 20);
+    assert.ok(!(await turnsIn(page, 20)));
+  }));
+
+test("on a phone a finger points and scrolls, and SPACE is held for a moment", () =>
+  browser.visit("#demo=dreamfactory", async (page) => {
+    const picture = page.locator("canvas.picture");
+    await reachTheQuay(page, () => page.locator("[data-key=escape]").tap());
+    await screenshot(page, "phone-dreamfactory");
+    await whileTouching(page, await placeIn(picture, 0.02, 0.5), async () => {
+      await playFor(page, 20);
+      assert.ok(await turnsIn(page, 20));
+    });
+    await playFor(page, 20);
+    assert.ok(!(await turnsIn(page, 20)));
+
+    const faced = await heading(page);
+    await page.locator("[data-key=left]").tap();
+    await until(async () => (await heading(page)) !== faced);
+
+    const heard = await overhear(page);
+    const tickOf = async (line) => (await heard()).findIndex((lines) => line.test(lines));
+    await page.locator("[data-key=space]").tap();
+    await until(async () => (await tickOf(/release space/)) >= 0);
+    assert.ok((await tickOf(/release space/)) - (await tickOf(/press space/)) >= 30);
+
+    const { x, y } = await placeIn(picture, 0.25, 0.25);
+    await page.touchscreen.tap(x, y);
+    await until(async () => (await tickOf(/release mouse/)) >= 0);
+    const [moved, pressed, released] = await Promise.all([/move 1(59|6[01]) 1(19|2[01])/, /press mouse/, /release mouse/].map(tickOf));
+    assert.ok(0 <= moved && moved < pressed && pressed < released, `${[moved, pressed, released]}`);
+  }, PHONE));
+
+test("a game that is steered has a stick, and buttons from its card", () =>
+  browser.visit("#demo=nspace", async (page) => {
+    await playFor(page, 5);
+    assert.deepEqual(await page.locator(".key small").allTextContents(), ["Walk", "Jump", "Pick up or put down", "Use or throw", "Camera behind"]);
+    const heard = await overhear(page);
+    await whileTouching(page, await placeIn(page.locator(".stick"), 0.5, 0.05), () => playFor(page, 10));
+    await playFor(page, 10);
+    assert.match((await heard()).join(""), /^1 stick -?\d -127\n1 stick 0 0\n$/);
+    await screenshot(page, "phone-nspace");
+    await page.setViewportSize({ width: 780, height: 360 });
+    await playFor(page, 10);
+    await screenshot(page, "phone-sideways");
+  }, PHONE));
+
+test("a gamepad steers, presses and pauses", () =>
+  browser.visit("#demo=nspace", async (page) => {
+    await playFor(page, 5);
+    const heard = await overhear(page);
+    const set = (axes, ...pressed) =>
+      page.evaluate(([axes, pressed]) => {
+        const buttons = Array.from({ length: 17 }, (_, index) => ({ pressed: pressed.includes(index) }));
+        navigator.getGamepads = () => [null, { axes, buttons }];
+      }, [axes, pressed]);
+    await set([1, 0.1], 0);
+    await playFor(page, 15);
+    await set([0, 0]);
+    await playFor(page, 15);
+    assert.equal((await heard()).join(""), "1 press space\n1 stick 127 0\n1 release space\n1 stick 0 0\n");
+    await set([0, 0], 9);
+    await until(() => player(page).evaluate((player) => player.paused));
+  }));
+
+test("a click captures the mouse, and a finger drags the view, where a game turns with them", () =>
+  browser.visit("#demo=daggerfall", async (page) => {
+    const yaw = async () => (await state(page)).yaw;
+    await playFor(page, 5);
+    await screenshot(page, "phone-daggerfall");
+    const [first, middle] = [await yaw(), await placeIn(page.locator("canvas.picture"), 0.5, 0.5)];
+    await whileTouching(page, middle, (moveTo) => moveTo({ x: middle.x + 60, y: middle.y }));
+    await until(async () => (await yaw()) !== first);
+
+    const heard = await overhear(page);
+    await page.getByText("Type…").tap();
+    await page.keyboard.insertText('ä"');
+    await page.keyboard.press("Backspace");
+    await playFor(page, 20);
+    assert.equal((await heard()).join(""), '1 type "ä\\""\n1 press backspace\n1 release backspace\n');
+
+    await page.mouse.click(middle.x, middle.y);
+    await until(() => page.evaluate(() => document.pointerLockElement?.localName === "greenroom-player"));
+  }, PHONE));

@@ -41,8 +41,8 @@ Exit status: 0 done; 1 bad input or a failed check; 2 wrong usage.";
 enum Command {
     /// Play a game in a window
     ///
-    /// F9 pauses and frees the mouse, F11 fills the screen and F12 takes a screenshot. With Shift held,
-    /// these keys go to the game.
+    /// F1 shows the controls, F5 and F8 save and load, F6 rewinds, and F9 pauses and frees the mouse.
+    /// With Shift held, these keys go to the game.
     Play(run::Play),
     /// Play a game headless, as fast as it goes
     ///

@@ -50,7 +50,7 @@ struct Shared {
     /// Write the sound
     #[arg(long, value_name = "FILE", help_heading = "Outputs")]
     wav: Option<PathBuf>,
-    /// Where pictures that the game itself takes go, and the window's screenshots
+    /// Where pictures that the game itself takes go, and the window's screenshots, clips and reports
     #[arg(long, value_name = "DIR", help_heading = "Outputs")]
     shots: Option<PathBuf>,
     /// Write the input as a file that replays alone

@@ -1,20 +1,29 @@
 //! The desktop window: a launcher, and a screen that plays one game.
 
+mod command;
 mod controls;
+mod gamepad;
+mod inspector;
 mod launcher;
 mod screen;
 mod sound;
+mod storage;
+mod theme;
+mod thumbnail;
 mod view;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use eframe::egui::{self, ViewportCommand};
-use greenroom_player::host::Session;
-use greenroom_player::{Error, Result};
-pub use launcher::Entry;
+use greenroom_player::host::Setup;
+use greenroom_player::{Error, Game, Output, Result};
 
-use crate::launcher::Launcher;
+use crate::gamepad::Gamepads;
+use crate::launcher::{Choice, Launcher};
 use crate::screen::Screen;
+use crate::storage::Kept;
+use crate::storage::settings::Settings;
 
 pub enum Failure {
     /// Why no window could open.
@@ -22,27 +31,44 @@ pub enum Failure {
     Game(Error),
 }
 
-/// Plays one game until it ends or the window is closed.
-pub fn play(session: Session) -> Result<(), Failure> {
-    let mut screen = Screen::new(session);
-    let (title, size) = (screen.title(), screen.window_size());
-    run(&title, size, Shell { screen: Some(screen), launcher: None, opened: false, error: None })
+/// What the window needs of the program around it.
+#[derive(Clone, Copy)]
+pub struct Host {
+    /// Opens a path, or a [`Demo::path`].
+    pub open: fn(&Path) -> Result<Game>,
+    /// Hears what a game prints, and its problems.
+    pub listen: fn(&Output),
+    /// Hears of the window's own troubles, which it also shows.
+    pub warn: fn(&str),
 }
 
-/// Offers games to choose from, and any other that is dropped on the window.
-pub fn launch(
-    entries: Vec<Entry>,
-    open_path: fn(&std::path::Path) -> Result<Session>,
-) -> Result<(), Failure> {
-    let launcher = Some(Launcher::new(entries, open_path));
-    run(NAME, egui::vec2(960.0, 750.0), Shell { screen: None, launcher, opened: false, error: None })
+/// A game that the launcher always offers.
+pub struct Demo {
+    pub path: String,
+    pub title: &'static str,
+    pub engine: &'static str,
+    pub about: &'static str,
+    /// An input file. The demo's picture is taken while it plays.
+    pub tour: &'static str,
+}
+
+/// Plays one game until it ends or the window is closed.
+pub fn play(game: Game, setup: Setup, host: Host) -> Result<(), Failure> {
+    let mut screen = Screen::open(game, setup, host).map_err(Failure::Game)?;
+    let (title, size) = (screen.title(), screen.window_size());
+    run(&title, size, Shell::new(Some(screen), None, host))
+}
+
+/// Offers the demos and the user's games.
+pub fn launch(demos: Vec<Demo>, host: Host) -> Result<(), Failure> {
+    run(NAME, egui::vec2(1040.0, 760.0), Shell::new(None, Some(Launcher::new(demos, host)), host))
 }
 
 const NAME: &str = "Greenroom";
 
 fn run(title: &str, size: egui::Vec2, mut shell: Shell) -> Result<(), Failure> {
     let viewport = egui::ViewportBuilder::default().with_title(title).with_app_id("greenroom");
-    let viewport = viewport.with_inner_size(size).with_min_inner_size([320.0, 200.0]);
+    let viewport = viewport.with_inner_size(size).with_min_inner_size([400.0, 240.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     // The windowing libraries panic where a system library that they load is absent.
     let ran = catch_unwind(AssertUnwindSafe(|| {
@@ -50,7 +76,9 @@ fn run(title: &str, size: egui::Vec2, mut shell: Shell) -> Result<(), Failure> {
             NAME,
             options,
             Box::new(|creation| {
-                creation.egui_ctx.set_theme(egui::Theme::Dark);
+                theme::install(&creation.egui_ctx);
+                shell.gamepads.watch(&creation.egui_ctx);
+                shell.launcher.iter_mut().for_each(|launcher| launcher.start(&creation.egui_ctx));
                 Ok(Box::new(&mut shell))
             }),
         )
@@ -72,6 +100,9 @@ fn plain_reason(error: &eframe::Error) -> String {
 }
 
 struct Shell {
+    host: Host,
+    settings: Kept<Settings>,
+    gamepads: Gamepads,
     screen: Option<Screen>,
     launcher: Option<Launcher>,
     opened: bool,
@@ -79,37 +110,81 @@ struct Shell {
 }
 
 impl Shell {
+    fn new(screen: Option<Screen>, launcher: Option<Launcher>, host: Host) -> Self {
+        let (settings, damage) = Settings::open();
+        let gamepads = Gamepads::default();
+        let mut shell = Self { host, settings, gamepads, screen, launcher, opened: false, error: None };
+        damage.into_iter().for_each(|message| shell.warn(message));
+        shell
+    }
+
+    fn warn(&mut self, message: String) {
+        (self.host.warn)(&message);
+        match (&mut self.screen, &mut self.launcher) {
+            (Some(screen), _) => screen.warn(message),
+            (None, Some(launcher)) => launcher.warn(message),
+            (None, None) => {}
+        }
+    }
+
+    fn enter_game(&mut self, context: &egui::Context, choice: Choice) {
+        let mut setup = Setup::default();
+        setup.inputs.add(&choice.path);
+        setup.start = choice.start;
+        let opened = (self.host.open)(&choice.path).and_then(|game| Screen::open(game, setup, self.host));
+        match opened.map_err(|error| error.in_file(choice.path.to_string_lossy())) {
+            Ok(screen) => {
+                let screen = self.screen.insert(screen);
+                if choice.resume {
+                    screen.resume();
+                }
+                context.send_viewport_cmd(ViewportCommand::Title(screen.title()));
+            }
+            Err(error) => self.warn(error.to_string()),
+        }
+    }
+
     fn leave_game(&mut self) {
         if let Some(screen) = self.screen.take() {
             self.error = screen.finish().err();
         }
     }
+
+    fn after_game(&mut self, context: &egui::Context) {
+        let Some(launcher) = &mut self.launcher else {
+            return context.send_viewport_cmd(ViewportCommand::Close);
+        };
+        launcher.refresh(context);
+        self.error.take().into_iter().for_each(|error| launcher.warn(error.to_string()));
+        context.send_viewport_cmd(ViewportCommand::Title(NAME.into()));
+        context.send_viewport_cmd(ViewportCommand::Fullscreen(false));
+    }
 }
 
 impl eframe::App for &mut Shell {
-    fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
         if let Some(screen) = &mut self.screen {
-            screen.take_events(&mut input.events);
+            screen.take_events(context, &mut input.events, &mut self.settings.value);
         }
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.opened = true;
+        let pad_events = self.gamepads.take();
         if let Some(screen) = &mut self.screen {
-            if screen.show(ui).is_break() {
+            if screen.show(ui, &mut self.settings.value, &pad_events).is_break() {
                 self.leave_game();
-                let commands = match &mut self.launcher {
-                    Some(launcher) => {
-                        launcher.error = self.error.take();
-                        vec![ViewportCommand::Title(NAME.into()), ViewportCommand::Fullscreen(false)]
-                    }
-                    None => vec![ViewportCommand::Close],
-                };
-                commands.into_iter().for_each(|command| ui.ctx().send_viewport_cmd(command));
+                self.after_game(ui.ctx());
             }
-        } else if let Some(session) = self.launcher.as_mut().and_then(|launcher| launcher.show(ui)) {
-            let screen = self.screen.insert(Screen::new(session));
-            ui.ctx().send_viewport_cmd(ViewportCommand::Title(screen.title()));
+        } else if let Some(choice) = self.launcher.as_mut().and_then(|launcher| launcher.show(ui)) {
+            self.enter_game(ui.ctx(), choice);
+            ui.ctx().request_repaint();
+        }
+        // Not while a slider is being dragged.
+        if !ui.input(|input| input.pointer.any_down())
+            && let Err(error) = self.settings.flush()
+        {
+            self.warn(format!("The settings were not kept: {error}"));
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Where the game's picture lies in the window, and the pointer over it.
 
 use eframe::egui::{self, CursorIcon, CustomCursorImage, Pos2, Rect, Vec2};
-use greenroom_player::{Picture, Pointer};
+use greenroom_player::{Picture, Pointer, Spot};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct View {
     pub area: Rect,
     /// The picture's size in the game's own pixels.
-    pixels: Vec2,
+    pub pixels: Vec2,
 }
 
 impl Default for View {
@@ -21,6 +21,24 @@ impl View {
     pub(crate) fn fit(room: Rect, pixels: Vec2, aspect: f32) -> Self {
         let height = room.height().min(room.width() / aspect);
         Self { area: Rect::from_center_size(room.center(), egui::vec2(height * aspect, height)), pixels }
+    }
+
+    /// The largest whole multiple of the picture's width, on the screen's own pixels. Too large a picture stays fitted.
+    pub(crate) fn whole(self, pixels_per_point: f32) -> Self {
+        let scale = self.scale(pixels_per_point).x;
+        if scale < 0.999 {
+            return self;
+        }
+        let size = self.area.size() * (scale + 0.001).floor() / scale;
+        let area = Rect::from_center_size(self.area.center(), size);
+        let on_pixels =
+            |corner: Pos2| (corner * pixels_per_point + Vec2::splat(0.25)).floor() / pixels_per_point;
+        let min = on_pixels(area.min);
+        Self { area: Rect::from_min_max(min, on_pixels(min + size)), ..self }
+    }
+
+    pub(crate) fn place_of(&self, spot: Spot) -> Pos2 {
+        self.area.min + Vec2::from(spot) * self.area.size() / self.pixels
     }
 
     /// The game's pixel under a place in the window, or the nearest one.
@@ -78,6 +96,13 @@ mod tests {
         assert_eq!(view.area, Rect::from_min_max(pos2(100.0, 30.0), pos2(900.0, 630.0)));
         let places = [pos2(500.0, 330.0), pos2(0.0, 0.0), pos2(999.0, 630.0)];
         assert_eq!(places.map(|place| view.pixel_at(place)), [[160, 100], [0, 0], [319, 199]]);
+    }
+
+    #[test]
+    fn whole_scaling_leaves_a_border() {
+        let view =
+            View::fit(Rect::from_min_size(Pos2::ZERO, vec2(1001.0, 700.0)), vec2(320.0, 240.0), 4.0 / 3.0);
+        assert_eq!(view.whole(1.0).area, Rect::from_min_size(pos2(180.0, 110.0), vec2(640.0, 480.0)));
     }
 
     #[test]

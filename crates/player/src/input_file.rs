@@ -5,8 +5,9 @@ use std::fmt::{self, Write};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use encoding_rs::{UTF_8, WINDOWS_1252};
-use greenroom_core::{Context, Error, Input, Options, Result};
+use greenroom_core::{Context, Error, Input, Options, Result, limits};
 
 /// One thing done before a tick.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +25,10 @@ pub struct InputFile {
     seed: u64,
     start: Option<String>,
     parameters: Vec<(String, String)>,
+    /// The engine and the fingerprint of the game that it was made with.
+    pub(crate) game: Option<(String, u64)>,
+    /// The save that it starts from.
+    pub(crate) save: Option<Vec<u8>>,
     /// Where a recording stopped.
     ticks: Option<u64>,
     actions: BTreeMap<u64, Vec<Action>>,
@@ -32,7 +37,7 @@ pub struct InputFile {
 impl InputFile {
     pub(crate) fn recording(options: &Options) -> Self {
         let (start, parameters) = (options.start.clone(), options.parameters.clone());
-        Self { seed: options.seed, start, parameters, ticks: Some(0), actions: BTreeMap::new() }
+        Self { seed: options.seed, start, parameters, ticks: Some(0), ..Self::default() }
     }
 
     pub(crate) fn record(&mut self, tick: u64, action: Action) {
@@ -45,6 +50,10 @@ impl InputFile {
         self.ticks = Some(tick);
     }
 
+    pub(crate) fn drop_up_to(&mut self, tick: u64) {
+        self.actions.retain(|&other, _| other > tick);
+    }
+
     /// Reads UTF-8, UTF-16 with a byte-order mark, or Windows-1252. An error names its line.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
@@ -54,6 +63,11 @@ impl InputFile {
             let line = Line(line.trim_start_matches('\u{feff}'));
             file.parse_line(line).within(|| format!("line {}", index + 1))?;
         }
+        let unpack = |packed: Vec<u8>| {
+            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, limits::FILE_BYTES)
+                .map_err(|_| Error::damaged("its save lines are incomplete or changed"))
+        };
+        file.save = file.save.map(unpack).transpose()?;
         Ok(file)
     }
 
@@ -64,6 +78,16 @@ impl InputFile {
             "seed" => self.seed = line.number("the seed", 0..=u64::MAX)?,
             "ticks" => self.ticks = Some(line.number("the last tick", 0..=u64::MAX)?),
             "start" => self.start = Some(line.text()?),
+            "game" => {
+                let (engine, digits) = (line.word().to_ascii_lowercase(), line.word());
+                let fingerprint =
+                    u64::from_str_radix(digits, 16).map_err(|_| expected("a fingerprint", digits))?;
+                self.game = Some((engine, fingerprint));
+            }
+            "save" => {
+                let (word, packed) = (line.word(), self.save.get_or_insert_default());
+                BASE64_STANDARD.decode_vec(word, packed).map_err(|_| expected("base64", word))?;
+            }
             "param" => self.parameters.push((line.text()?, line.text()?)),
             _ => {
                 let tick = first.parse().ok().filter(|&tick| tick > 0);
@@ -230,6 +254,9 @@ impl fmt::Display for Action {
 
 impl fmt::Display for InputFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((engine, fingerprint)) = &self.game {
+            writeln!(f, "game {engine} {fingerprint:016x}")?;
+        }
         writeln!(f, "seed {}", self.seed)?;
         if let Some(start) = &self.start {
             writeln!(f, "start {}", Quoted(start))?;
@@ -242,6 +269,10 @@ impl fmt::Display for InputFile {
         }
         for (tick, actions) in &self.actions {
             actions.iter().try_for_each(|action| writeln!(f, "{tick} {action}"))?;
+        }
+        if let Some(save) = &self.save {
+            let packed = miniz_oxide::deflate::compress_to_vec_zlib(save, 6);
+            packed.chunks(72).try_for_each(|part| writeln!(f, "save {}", BASE64_STANDARD.encode(part)))?;
         }
         Ok(())
     }

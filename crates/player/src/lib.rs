@@ -20,6 +20,7 @@ mod engines;
 pub mod host;
 mod input_file;
 mod player;
+mod replay;
 mod rewind;
 mod save;
 #[cfg(test)]
@@ -36,3 +37,4 @@ pub use greenroom_core::{
 pub use greenroom_files::Game;
 pub use input_file::{Action, InputFile};
 pub use player::Player;
+pub use save::saved_tick;

@@ -25,6 +25,8 @@ pub struct Player {
     output: Output,
     reported: BTreeSet<Problem>,
     recording: InputFile,
+    /// The save that the recording goes on from.
+    pub(crate) origin: Option<Vec<u8>>,
     held: Held,
     history: Option<History>,
 }
@@ -33,7 +35,11 @@ impl Player {
     /// Recognises a game and readies it for its first tick.
     pub fn open(game: &Game, options: Options) -> Result<Self> {
         let (kind, identity) = detect(game)?;
-        Self::start(game, kind, identity, options)
+        let has_files = options.save_folder.names().next().is_some();
+        let mut player = Self::start(game, kind, identity, options)?;
+        // A replay elsewhere has none of the game's own files, but a save holds them.
+        player.origin = has_files.then(|| player.save().ok()).flatten();
+        Ok(player)
     }
 
     /// Opens a game at a save. The seed, start and parameters are the save's, not those of `options`.
@@ -43,7 +49,7 @@ impl Player {
         let (start, parameters) = (body.start.clone(), body.parameters.clone());
         let mut player =
             Self::start(game, kind, identity, Options { seed: body.seed, start, parameters, ..options })?;
-        player.go_to(&body)?;
+        player.go_to(&body, save)?;
         Ok(player)
     }
 
@@ -51,7 +57,19 @@ impl Player {
         let recording = InputFile::recording(&options);
         let engine = (kind.open)(game, options)?;
         let (output, reported, held, history) = Default::default();
-        Ok(Self { kind, identity, engine, tick: 0, ending: None, output, reported, recording, held, history })
+        Ok(Self {
+            kind,
+            identity,
+            engine,
+            tick: 0,
+            ending: None,
+            output,
+            reported,
+            recording,
+            origin: None,
+            held,
+            history,
+        })
     }
 
     /// The engine that plays the game.
@@ -285,14 +303,15 @@ impl Player {
 
     /// Goes to a save of this game, which rewinding cannot pass. On an error nothing has changed.
     pub fn restore(&mut self, save: &[u8]) -> Result<()> {
-        self.go_to(&own_save(save, self.kind, &self.identity)?)
+        self.go_to(&own_save(save, self.kind, &self.identity)?, save)
     }
 
-    fn go_to(&mut self, body: &Body) -> Result<()> {
+    fn go_to(&mut self, body: &Body, save: &[u8]) -> Result<()> {
         self.engine.restore(&body.state)?;
         self.tick = body.tick;
         self.ending = body.quit.then_some(Ending::Quit);
         self.output.ending = None;
+        self.origin = Some(save.into());
         self.held = body.held.clone();
         self.history.iter_mut().for_each(|history| *history = History::default());
         self.recording.end_at(body.tick);

@@ -52,6 +52,11 @@ impl Held {
     }
 }
 
+/// The tick at which a save was made. A damaged save gives an error.
+pub fn saved_tick(save: &[u8]) -> Result<u64> {
+    Ok(Save::read(save)?.body.tick)
+}
+
 impl Save {
     pub(crate) fn write(&self) -> Result<Vec<u8>> {
         let mut checked = Writer::little();

@@ -20,6 +20,11 @@ fn engines_for(game: &Game) -> Result<Vec<&'static EngineKind>> {
     if engines.is_empty() { Err(unrecognised(game)) } else { Ok(engines) }
 }
 
+/// Whether any engine knows something in these files, be it only a lone asset.
+pub fn recognises(game: &Game) -> bool {
+    EngineKind::all().iter().any(|engine| (engine.recognises)(game))
+}
+
 /// Says what the game is and lists what it, or the part named by `start`, holds.
 pub fn info(game: &Game, start: Option<&str>) -> Result<Info> {
     let engine = engines_for(game)?[0];

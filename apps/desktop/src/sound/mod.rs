@@ -40,6 +40,11 @@ fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
     queue.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// By the square of the volume, which sounds even.
+fn quieter(sample: i16, volume: u8) -> i16 {
+    (i32::from(sample) * i32::from(volume.min(100)).pow(2) / 10_000) as i16
+}
+
 /// With no device it takes sound all the same.
 pub(crate) struct Speaker {
     queue: Arc<Mutex<Queue>>,
@@ -57,8 +62,8 @@ impl Speaker {
         Self { queue }
     }
 
-    pub(crate) fn play(&self, sound: &[StereoSample]) {
-        lock(&self.queue).push(sound);
+    pub(crate) fn play(&self, sound: &[StereoSample; SAMPLES_PER_TICK], volume: u8) {
+        lock(&self.queue).push(&sound.map(|sample| sample.map(|side| quieter(side, volume))));
     }
 
     pub(crate) fn silence(&self) -> Option<String> {
@@ -69,6 +74,11 @@ impl Speaker {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn full_volume_changes_nothing() {
+        assert_eq!([0, 50, 100, 255].map(|volume| quieter(i16::MIN, volume)), [0, -8192, i16::MIN, i16::MIN]);
+    }
 
     #[test]
     fn the_queue_waits_for_a_reserve_and_never_grows_long() {

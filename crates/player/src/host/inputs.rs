@@ -4,7 +4,7 @@ use greenroom_core::{Error, Result};
 use greenroom_files::Game;
 
 use super::AtPath;
-use crate::EngineKind;
+use crate::tools::recognises;
 
 /// The files and folders that a command reads, and so must not write over.
 #[derive(Clone, Debug, Default)]
@@ -25,16 +25,11 @@ impl Inputs {
             input.is_file() && input.parent().is_some_and(|folder| real.starts_with(folder))
         };
         if self.paths.iter().any(|input| real.starts_with(input))
-            || (self.paths.iter().any(beside) && is_game_file(&real))
+            || (self.paths.iter().any(beside) && recognises(&Game::open_alone(&real)))
         {
             return Err(Error::invalid("this is an input, and is never written over; choose another name"))
                 .at_path(output);
         }
         Ok(())
     }
-}
-
-fn is_game_file(path: &Path) -> bool {
-    let game = Game::open_alone(path);
-    EngineKind::all().iter().any(|engine| (engine.recognises)(&game))
 }

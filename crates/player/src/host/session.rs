@@ -1,8 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use greenroom_core::{
-    Context, Ending, Error, Output, Problem, Redraw, Result, SAMPLES_PER_TICK, StereoSample,
-};
+use greenroom_core::{Context, Ending, Error, Output, Problem, Redraw, Result};
 use greenroom_files::Game;
 
 use super::folder_sink::safe_name;
@@ -66,6 +64,8 @@ pub struct Session {
     player: Player,
     setup: Setup,
     input: InputFile,
+    /// Whether play has gone to a save that the command line does not name.
+    jumped: bool,
     listener: fn(&Output),
     save_dir: Option<SaveDir>,
     trace: Option<WholeFile>,
@@ -91,14 +91,14 @@ impl Session {
             Some(path) => {
                 detect(game).and_then(|_| Player::resume(game, &read(path)?, options).at_path(path))?
             }
-            None => Player::open(game, options)?,
+            None => Player::open_for(game, &input, options)?,
         };
         setup.vet_outputs()?;
         let mut trace = setup.trace.as_deref().map(WholeFile::create).transpose()?;
         trace.iter_mut().try_for_each(|trace| trace.append((player.trace_header() + "\n").as_bytes()))?;
         let video = setup.video.as_deref().map(Video::create).transpose()?;
         let wav = setup.wav.as_deref().map(WavFile::create).transpose()?;
-        Ok(Self { player, setup, input, listener, save_dir, trace, video, wav })
+        Ok(Self { player, setup, jumped: input.save.is_some(), input, listener, save_dir, trace, video, wav })
     }
 
     /// The running game.
@@ -121,8 +121,15 @@ impl Session {
         self.player.ending().is_some() || self.setup.ticks.is_some_and(|last| self.player.tick() >= last)
     }
 
-    /// Runs one tick and gives its sound. `live` actions count once the input file has ended.
-    pub fn step(&mut self, live: Vec<Action>) -> Result<[StereoSample; SAMPLES_PER_TICK]> {
+    /// Goes to a save, and drops the input that was being replayed. On an error nothing has changed.
+    pub fn load(&mut self, game: &Game, save: &[u8]) -> Result<()> {
+        self.player = Player::resume(game, save, Default::default())?;
+        (self.input, self.jumped) = (InputFile::default(), true);
+        Ok(())
+    }
+
+    /// Runs one tick and gives its output. `live` actions count once the input file has ended.
+    pub fn step(&mut self, live: Vec<Action>) -> Result<Output> {
         let tick = self.player.tick().saturating_add(1);
         let live = live.into_iter().filter(|_| tick > self.input.last_tick());
         self.player.step(self.input.at(tick).chain(live));
@@ -135,9 +142,9 @@ impl Session {
         } else if self.setup.redraw.is_some() && self.trace.is_none() {
             self.player.draw(redraw);
         }
-        let sound = self.deliver()?.sound;
-        self.wav.iter_mut().try_for_each(|wav| wav.add(&sound))?;
-        Ok(sound)
+        let output = self.deliver()?;
+        self.wav.iter_mut().try_for_each(|wav| wav.add(&output.sound))?;
+        Ok(output)
     }
 
     fn deliver(&mut self) -> Result<Output> {
@@ -183,7 +190,10 @@ impl Session {
         };
         write(&setup.png, &mut |path| write_png(path, player.draw(redraw)));
         write(&setup.save, &mut |path| write_whole(path, &player.save().at_path(path)?));
-        write(&setup.record, &mut |path| write_whole(path, player.recording().to_string().as_bytes()));
+        write(&setup.record, &mut |path| {
+            let input = if self.jumped { player.replay()? } else { player.recording().clone() };
+            write_whole(path, input.to_string().as_bytes())
+        });
         write(&setup.report, &mut |path| write_whole(path, format!("{:#}\n", player.report()).as_bytes()));
         results.extend(self.video.take().map(|mut video| {
             if video.is_empty() {

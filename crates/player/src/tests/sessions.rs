@@ -3,8 +3,8 @@ use std::io::Cursor;
 use greenroom_testkit::Scratch;
 
 use super::toy;
-use crate::Result;
 use crate::host::{FolderSink, Inputs, Session, Setup};
+use crate::{Action, Input, Result};
 
 fn run(scratch: &Scratch, input: &str, setup: Setup) -> Result<()> {
     let setup = Setup { input: Some(scratch.write("in.txt", input)), ..setup };
@@ -98,4 +98,26 @@ fn extracted_names_stay_inside_and_apart() {
         written.paths().collect::<Vec<_>>(),
         ["_/_/up.txt", "_aux.png", "a/same-2.TXT", "a/Same.txt", "C__nul"]
     );
+}
+
+#[test]
+fn a_problem_report_replays_from_a_save_and_only_with_its_game() {
+    let scratch = Scratch::default();
+    let mut session =
+        Session::open(&toy::game("TOY"), Setup { seed: Some(7), ..Setup::default() }, |_| {}).unwrap();
+    let step = |session: &mut Session, x| session.step(vec![Action::Input(Input::Move { x, y: 0 })]).unwrap();
+    step(&mut session, 1);
+    let save = session.player().save().unwrap();
+    step(&mut session, 2);
+    session.load(&toy::game("TOY"), &save).unwrap();
+    step(&mut session, 3);
+    session.step(Vec::new()).unwrap();
+    let report = session.player().problem_report().unwrap();
+    assert!(report.contains(env!("CARGO_PKG_VERSION")) && report.contains("command fly"), "{report}");
+    run(&scratch, &report, Setup { save: Some(scratch.join("end")), ..Setup::default() }).unwrap();
+    assert_eq!(std::fs::read(scratch.join("end")).unwrap(), session.player().save().unwrap());
+
+    let refusal = |text: &str| run(&scratch, text, Setup::default()).unwrap_err().to_string();
+    assert!(refusal(&report.replace("game toy", "game director")).contains("recorded with another game"));
+    assert!(refusal(report.trim_end().rsplit_once('\n').unwrap().0).contains("incomplete"));
 }

@@ -1,0 +1,337 @@
+//! The launcher: the user's games and the demos, each with a picture.
+
+mod chooser;
+mod scan;
+mod tile;
+mod worker;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use eframe::egui::{self, Align2, FontId, Rect, RichText, vec2};
+use serde::{Deserialize, Serialize};
+
+use self::chooser::Chooser;
+use self::scan::Found;
+use self::tile::{Tile, Wish};
+use self::worker::{News, Worker};
+use crate::storage::{Kept, data_folder};
+use crate::{Demo, Host, theme};
+
+const TILE_WIDTH: f32 = 280.0;
+const GAP: f32 = 18.0;
+
+pub(crate) struct Choice {
+    pub path: PathBuf,
+    pub start: Option<String>,
+    /// Whether to go on from the newest save.
+    pub resume: bool,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Library {
+    games: Vec<Found>,
+}
+
+struct Scanning {
+    done: f32,
+    place: PathBuf,
+    stop: Arc<AtomicBool>,
+}
+
+enum Dialog {
+    Chooser(Chooser),
+    /// A game's path, and what has been typed to search its starts.
+    Starts(PathBuf, String),
+}
+
+pub(crate) struct Launcher {
+    host: Host,
+    demos: Vec<Demo>,
+    library: Kept<Library>,
+    tiles: Vec<Tile>,
+    news: (Sender<News>, Receiver<News>),
+    scanning: Option<Scanning>,
+    /// Dropped or chosen, and not yet scanned.
+    waiting: Vec<PathBuf>,
+    messages: Vec<(egui::Color32, String)>,
+    search: String,
+    dialog: Option<Dialog>,
+}
+
+impl Launcher {
+    pub(crate) fn new(demos: Vec<Demo>, host: Host) -> Self {
+        let (library, damage) = Kept::open(data_folder().join("library.json"));
+        damage.iter().for_each(|message| (host.warn)(message));
+        let messages = damage.into_iter().map(|message| (theme::AMBER, message)).collect();
+        let (tiles, scanning, waiting, search, dialog) = Default::default();
+        Self { host, demos, library, tiles, news: channel(), scanning, waiting, messages, search, dialog }
+    }
+
+    /// Begins the work that only an open window needs.
+    pub(crate) fn start(&mut self, context: &egui::Context) {
+        let tile = |demo: &Demo| Tile::new((&demo.path).into(), demo.title, demo.engine, Some(demo.about));
+        self.tiles.extend(self.demos.iter().map(tile));
+        self.worker(context)
+            .look_at(self.demos.iter().map(|demo| ((&demo.path).into(), demo.tour)).collect());
+        self.add_tiles(context, &self.library.value.games.clone());
+    }
+
+    fn worker(&self, context: &egui::Context) -> Worker {
+        Worker { host: self.host, news: self.news.0.clone(), context: context.clone() }
+    }
+
+    fn add_tiles(&mut self, context: &egui::Context, games: &[Found]) {
+        self.tiles.extend(
+            games.iter().map(|game| Tile::new(game.path.clone(), &game.title, &game.id.engine, None)),
+        );
+        self.tiles.sort_by_cached_key(|tile| (!tile.is_demo).then(|| tile.title.to_lowercase()));
+        self.worker(context).look_at(games.iter().map(|game| (game.path.clone(), "")).collect());
+    }
+
+    pub(crate) fn warn(&mut self, message: String) {
+        self.messages.push((theme::AMBER, message));
+    }
+
+    pub(crate) fn refresh(&mut self, context: &egui::Context) {
+        self.tiles.iter_mut().for_each(|tile| tile.refresh(context));
+    }
+
+    /// A game that is there already takes its new place.
+    fn add(&mut self, context: &egui::Context, found: Vec<Found>) {
+        let mut added = Vec::<Found>::new();
+        for game in found {
+            if game.path.to_str().is_none() {
+                self.warn(format!("{} cannot be listed, as its path is not Unicode.", game.path.display()));
+            } else if added.iter().all(|other| other.id != game.id) {
+                let same =
+                    self.library.value.games.iter().filter(|old| old.id == game.id || old.path == game.path);
+                same.map(|old| old.path.clone())
+                    .collect::<Vec<_>>()
+                    .iter()
+                    .for_each(|path| self.remove(path));
+                added.push(game);
+            }
+        }
+        self.messages.push((theme::GREEN, format!("Added {}.", theme::counted(added.len(), "game"))));
+        self.add_tiles(context, &added);
+        self.library.value.games.extend(added);
+    }
+
+    fn remove(&mut self, path: &PathBuf) {
+        self.library.value.games.retain(|game| game.path != *path);
+        self.tiles.retain(|tile| tile.path != *path);
+    }
+
+    fn catch_up(&mut self, context: &egui::Context) {
+        while let Ok(news) = self.news.1.try_recv() {
+            match news {
+                News::Scanning(done, place) => {
+                    self.scanning = self.scanning.take().map(|scanning| Scanning { done, place, ..scanning });
+                }
+                News::Found(found) => self.add(context, found),
+                News::Trouble(message) => self.warn(message),
+                News::Scanned => self.scanning = None,
+                News::Looked(path, details) => {
+                    if let Some(tile) = self.tiles.iter_mut().find(|tile| tile.path == path) {
+                        tile.learn(context, details);
+                    }
+                }
+            }
+        }
+        context.input(|input| {
+            self.waiting.extend(input.raw.dropped_files.iter().map(|file| file.path().into()))
+        });
+        if self.scanning.is_none() && !self.waiting.is_empty() {
+            let stop = Arc::<AtomicBool>::default();
+            self.messages.clear();
+            self.worker(context).scan(std::mem::take(&mut self.waiting), stop.clone());
+            self.scanning = Some(Scanning { done: 0.0, place: PathBuf::new(), stop });
+        }
+        if let Err(error) = self.library.flush() {
+            self.warn(format!("The list of games was not kept: {error}"));
+        }
+    }
+
+    /// Gives a game once one is chosen.
+    pub(crate) fn show(&mut self, ui: &mut egui::Ui) -> Option<Choice> {
+        self.catch_up(ui.ctx());
+        let page = |ui: &mut egui::Ui| {
+            self.header(ui);
+            self.notices(ui);
+            let own = self.shelf(ui, false);
+            self.shelf(ui, true).or(own)
+        };
+        let wish =
+            egui::CentralPanel::default().frame(egui::Frame::new().fill(theme::GROUND)).show(ui, |ui| {
+                let margin = egui::Margin::symmetric(28, 18);
+                egui::ScrollArea::vertical().auto_shrink(false).content_margin(margin).show(ui, page).inner
+            });
+        match wish.inner {
+            Some((path, Wish::Play)) => return Some(Choice { path, start: None, resume: false }),
+            Some((path, Wish::Continue)) => return Some(Choice { path, start: None, resume: true }),
+            Some((path, Wish::Starts)) => self.dialog = Some(Dialog::Starts(path, String::new())),
+            Some((path, Wish::Remove)) => self.remove(&path),
+            None => {}
+        }
+        self.show_dialog(ui.ctx())
+    }
+
+    fn header(&mut self, ui: &mut egui::Ui) {
+        let name = |ui: &mut egui::Ui| ui.label(RichText::new("Greenroom").size(32.0).color(theme::GREEN));
+        egui::Sides::new().height(40.0).show(ui, name, |ui| {
+            if ui.add(theme::main_button("Add games…")).clicked() {
+                self.dialog = Some(Dialog::Chooser(Chooser::open()));
+            }
+            if !self.library.value.games.is_empty() || !self.search.is_empty() {
+                ui.add(
+                    egui::TextEdit::singleline(&mut self.search)
+                        .hint_text("Search")
+                        .desired_width(160.0)
+                        .margin(4),
+                );
+            }
+        });
+    }
+
+    fn notices(&mut self, ui: &mut egui::Ui) {
+        let frame = egui::Frame::new().fill(theme::CARD).corner_radius(8).inner_margin(10);
+        if let Some(scanning) = &self.scanning {
+            frame.show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    scanning.stop.fetch_or(ui.button("Stop").clicked(), Ordering::Relaxed);
+                    ui.add(
+                        egui::Label::new(theme::plain(&format!("Looking at {}", scanning.place.display())))
+                            .truncate(),
+                    );
+                });
+                ui.add(egui::ProgressBar::new(scanning.done).desired_height(6.0).fill(theme::GREEN));
+            });
+        }
+        self.messages.retain(|(colour, text)| {
+            let words = |ui: &mut egui::Ui| ui.colored_label(*colour, text);
+            let sides = egui::Sides::new().shrink_left().wrap();
+            !frame.show(ui, |ui| sides.show(ui, words, |ui| ui.button("OK").clicked()).1).inner
+        });
+    }
+
+    /// The demos, followed by a place to drop games, or the user's games.
+    fn shelf(&mut self, ui: &mut egui::Ui, demos: bool) -> Option<(PathBuf, Wish)> {
+        let shown = |tile: &&Tile| tile.is_demo == demos && matches(&self.search, &tile.title);
+        let mut tiles: Vec<_> = self.tiles.iter().filter(shown).map(Some).collect();
+        tiles.extend(demos.then_some(None));
+        if tiles.is_empty() {
+            return None;
+        }
+        ui.label(RichText::new(if demos { "Demos" } else { "Your games" }).size(16.0).color(theme::FAINT));
+        let room = ui.available_width();
+        let across = ((room + GAP) / (TILE_WIDTH + GAP)).floor().max(1.0);
+        let width = (room + GAP) / across - GAP;
+        let (size, mut wish) = (vec2(width, (width * 0.56).round() + tile::TEXT_HEIGHT), None);
+        for row in tiles.chunks(across as usize) {
+            let (_, whole) = ui.allocate_space(vec2(room, size.y + GAP - ui.spacing().item_spacing.y));
+            for (column, tile) in row.iter().enumerate() {
+                let place = Rect::from_min_size(whole.min + vec2(column as f32 * (width + GAP), 0.0), size);
+                match tile {
+                    Some(tile) => wish = tile.show(ui, place).map(|wish| (tile.path.clone(), wish)).or(wish),
+                    None if drop_place(ui, place) => self.dialog = Some(Dialog::Chooser(Chooser::open())),
+                    None => {}
+                }
+            }
+        }
+        wish
+    }
+
+    fn show_dialog(&mut self, context: &egui::Context) -> Option<Choice> {
+        let (choice, close) = match self.dialog.as_mut()? {
+            Dialog::Chooser(chooser) => {
+                let (path, close) = chooser.show(context);
+                let close = close || path.is_some();
+                self.waiting.extend(path);
+                (None, close)
+            }
+            Dialog::Starts(path, search) => {
+                let tile = self.tiles.iter().find(|tile| tile.path == *path)?;
+                let (start, close) =
+                    theme::dialog(context, &tile.title, 600.0, |ui| choose_start(ui, tile, search));
+                (start.map(|start| Choice { path: path.clone(), start: Some(start), resume: false }), close)
+            }
+        };
+        if close || choice.is_some() {
+            self.dialog = None;
+            context.request_repaint();
+        }
+        choice
+    }
+}
+
+/// Whether it was clicked.
+fn drop_place(ui: &egui::Ui, place: Rect) -> bool {
+    let response = ui.interact(place, ui.id().with("drop"), egui::Sense::click());
+    let is_lit =
+        response.hovered() || response.has_focus() || ui.input(|input| !input.raw.hovered_files.is_empty());
+    let painter = ui.painter();
+    painter.rect_stroke(
+        place,
+        10,
+        (2.0, if is_lit { theme::GREEN } else { theme::LINE }),
+        egui::StrokeKind::Inside,
+    );
+    for (down, text, size, colour) in [
+        (-44.0, "+", 56.0, theme::GREEN),
+        (8.0, "Your own games", 19.0, theme::TEXT),
+        (36.0, "Drop a file, a folder, a zip", 13.0, theme::FAINT),
+        (53.0, "or a disc image on this window", 13.0, theme::FAINT),
+    ] {
+        painter.text(
+            place.center() + vec2(0.0, down),
+            Align2::CENTER_CENTER,
+            text,
+            FontId::proportional(size),
+            colour,
+        );
+    }
+    response.clicked()
+}
+
+/// Whether `text` holds every word that is searched for.
+fn matches(search: &str, text: &str) -> bool {
+    search.split_whitespace().all(|word| text.to_lowercase().contains(&word.to_lowercase()))
+}
+
+/// Enter takes the first match.
+fn choose_start(ui: &mut egui::Ui, tile: &Tile, search: &mut String) -> Option<String> {
+    let field = egui::TextEdit::singleline(search).hint_text("Search the places to start at").margin(4);
+    ui.add(field.desired_width(f32::INFINITY)).request_focus();
+    let starts: Vec<_> = tile
+        .starts
+        .iter()
+        .filter(|start| matches(search, &format!("{} {}", start.name, start.detail)))
+        .collect();
+    let clicked =
+        list(ui, starts.iter().map(|start| (theme::plain(&start.name), theme::plain(&start.detail))));
+    ui.weak(format!("{} of {}", starts.len(), tile.starts.len()));
+    let row = clicked.or(ui.input(|input| input.key_pressed(egui::Key::Enter)).then_some(0))?;
+    starts.get(row).map(|start| start.name.clone())
+}
+
+/// Rows of a name and a detail, of which only those in sight are made. Gives the one that was clicked.
+fn list(ui: &mut egui::Ui, rows: impl ExactSizeIterator<Item = (String, String)>) -> Option<usize> {
+    let (row_height, height) = (24.0, (ui.ctx().content_rect().height() - 260.0).clamp(60.0, 380.0));
+    let area = egui::ScrollArea::vertical().id_salt("list").auto_shrink(false);
+    let area = area.max_height(height).min_scrolled_height(height);
+    let shown = area.show_rows(ui, row_height, rows.len(), |ui, seen| {
+        let mut clicked = None;
+        for (index, (name, detail)) in seen.clone().zip(rows.skip(seen.start)) {
+            let button =
+                egui::Button::new(name).right_text(RichText::new(detail).weak()).frame_when_inactive(false);
+            if ui.add(button.truncate().min_size(vec2(ui.available_width(), row_height))).clicked() {
+                clicked = Some(index);
+            }
+        }
+        clicked
+    });
+    shown.inner
+}

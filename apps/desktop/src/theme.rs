@@ -59,7 +59,7 @@ pub(crate) fn dialog<T>(
 ) -> (T, bool) {
     let room = context.content_rect().size() - vec2(56.0, 100.0);
     let frame = egui::Frame::new().fill(PANEL).stroke((1.0, LINE)).corner_radius(10).inner_margin(18);
-    let shown = egui::Modal::new(egui::Id::new(title)).frame(frame).show(context, |ui| {
+    let shown = egui::Modal::new(egui::Id::unique(title)).frame(frame).show(context, |ui| {
         ui.set_width(width.min(room.x));
         let heading = |ui: &mut egui::Ui| {
             ui.add(egui::Label::new(RichText::new(title).heading().color(GREEN)).truncate())

@@ -43,7 +43,7 @@ pub(crate) fn texture(context: &egui::Context, picture: &Picture) -> TextureHand
 pub(crate) fn paint(ui: &egui::Ui, texture: Option<&TextureHandle>, place: Rect, corners: CornerRadius) {
     ui.painter().rect_filled(place, corners, Color32::from_black_alpha(140));
     if let Some(texture) = texture {
-        let part = place.size() / texture.size_vec2();
+        let part = place.size() / texture.resolution_vec2();
         let part = Rect::from_center_size(Vec2::splat(0.5).to_pos2(), part / part.max_elem());
         egui::Image::new(texture).uv(part).corner_radius(corners).paint_at(ui, place);
     }

@@ -92,6 +92,24 @@ fn two_runs_give_one_trace_however_they_are_drawn() {
     }
 }
 
+#[test]
+fn rewinding_returns_to_what_was_there() {
+    for demo in DEMOS {
+        let tour = tour(demo);
+        let mut player = open(&demo.game().unwrap(), &tour);
+        player.keep_rewind();
+        let look = |player: &mut Player| (player.tick(), player.state(), player.draw(Redraw::Changed).hash());
+        let mut seen = Vec::new();
+        for _ in 0..8 {
+            seen.push(look(&mut player));
+            (0..77).for_each(|_| player.step(tour.at(player.tick() + 1)));
+        }
+        for expected in seen.into_iter().rev() {
+            assert_eq!((player.rewind(77), look(&mut player)), (Ok(77), expected), "{}", demo.engine);
+        }
+    }
+}
+
 /// A relay: at uneven steps the game passes through a save to a new player, so that whatever a
 /// save leaves out is missed from then on. Every other leg, a player that has run ahead takes it.
 #[test]

@@ -72,3 +72,22 @@ fn a_closed_pipe_is_no_panic() {
         command(&scratch, "check absent").stdout(closed.try_clone().unwrap()).stderr(closed).status();
     assert_eq!(status.unwrap().code(), Some(1));
 }
+
+/// A limit on the size of files kills the process in mid-write, or, if the signal is ignored, fails as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_save_that_is_cut_off_leaves_the_last_one_whole() {
+    let scratch = Scratch::default();
+    done(&scratch, "run demo:director --ticks 1 --save slot.sav");
+    let before = scratch.read("slot.sav");
+    for (signal, code) in [("-", None), ("''", Some(1))] {
+        let script = format!(
+            "trap {signal} XFSZ; ulimit -c 0; ulimit -f 1; exec \"$0\" run demo:director --ticks 2 --save slot.sav"
+        );
+        let mut shell = std::process::Command::new("sh");
+        let ran =
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_greenroom")]).current_dir(scratch.path()).output();
+        assert_eq!(ran.unwrap().status.code(), code);
+        assert!(scratch.read("slot.sav") == before);
+    }
+}

@@ -5,6 +5,8 @@ mod comparing;
 mod daggerfall;
 mod demos;
 mod grime;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;
 
 use std::process::{Command, Stdio};
 
@@ -21,7 +23,10 @@ struct Ran {
 fn command(scratch: &Scratch, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_greenroom"));
     command.args(arguments.split_whitespace()).current_dir(scratch.path()).stdin(Stdio::null());
-    command.env("TMPDIR", scratch.path()).env("XDG_DATA_HOME", scratch.path());
+    command
+        .env("TMPDIR", scratch.path())
+        .env("XDG_DATA_HOME", scratch.path())
+        .env("XDG_CONFIG_HOME", scratch.path());
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
 }

@@ -50,7 +50,7 @@ impl Console {
     }
 
     fn field(&mut self, ui: &mut egui::Ui) -> Option<String> {
-        let id = egui::Id::new("console");
+        let id = egui::Id::unique("console");
         if ui.memory(|memory| memory.has_focus(id)) {
             let [up, down] = [Key::ArrowUp, Key::ArrowDown]
                 .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));

@@ -269,7 +269,7 @@ impl Launcher {
 
 /// Whether it was clicked.
 fn drop_place(ui: &egui::Ui, place: Rect) -> bool {
-    let response = ui.interact(place, ui.id().with("drop"), egui::Sense::click());
+    let response = ui.interact(place, ui.scope_id().with("drop"), egui::Sense::click());
     let is_lit =
         response.hovered() || response.has_focus() || ui.input(|input| !input.raw.hovered_files.is_empty());
     let painter = ui.painter();

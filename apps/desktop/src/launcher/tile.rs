@@ -42,7 +42,7 @@ impl Tile {
             title: theme::plain(title),
             is_demo: about.is_some(),
             starts: Vec::new(),
-            engine: theme::plain(kind.map_or(engine, EngineKind::title)),
+            engine: theme::plain(kind.map_or(engine, |kind| kind.title())),
             about: theme::plain(about.unwrap_or(&path.to_string_lossy())),
             id: None,
             picture: None,
@@ -75,7 +75,7 @@ impl Tile {
 
     pub(super) fn show(&self, ui: &mut egui::Ui, place: Rect) -> Option<Wish> {
         let (top, bottom) = place.split_top_bottom_at_y(place.bottom() - TEXT_HEIGHT);
-        let picture = ui.interact(top, ui.id().with(&self.path), egui::Sense::click());
+        let picture = ui.interact(top, ui.scope_id().with(&self.path), egui::Sense::click());
         ui.painter().rect_filled(place, 10, theme::CARD);
         thumbnail::paint(ui, self.picture.as_ref(), top, CornerRadius { nw: 10, ne: 10, sw: 0, se: 0 });
         if picture.hovered() || picture.has_focus() {

@@ -1,0 +1,179 @@
+//! The real window on an X server of its own, judged by the pixels on that server's screen.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use greenroom_player::{Picture, saved_tick};
+use greenroom_testkit::{Scratch, program_test};
+
+use crate::{command, done};
+
+/// Of the launcher's window, which the game then plays in.
+const SCREEN: [usize; 2] = [1040, 760];
+const BAR_HEIGHT: usize = 36;
+const GAME: &str = "demo:grime";
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Desktop<'a> {
+    scratch: &'a Scratch,
+    display: String,
+    _server: Running,
+}
+
+impl<'a> Desktop<'a> {
+    fn start(scratch: &'a Scratch) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]);
+        server.arg(format!("{}x{}x24", SCREEN[0], SCREEN[1])).arg("-fbdir").arg(scratch.path());
+        let mut server = Running(server.stdout(Stdio::piped()).spawn().unwrap());
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        Self { scratch, display: format!(":{}", number.trim()), _server: server }
+    }
+
+    fn launch(&self) -> Running {
+        let mut launcher = command(self.scratch, "");
+        launcher.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        launcher.env("GREENROOM_GAMEPAD", self.scratch.join("no-pad"));
+        let running = Running(launcher.spawn().unwrap());
+        self.wait("the launcher", || self.try_to("search --onlyvisible --name ^Greenroom$ windowfocus"));
+        running
+    }
+
+    fn try_to(&self, words: &str) -> bool {
+        let ran = Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.display).output();
+        ran.unwrap().status.success()
+    }
+
+    fn act(&self, words: &str) {
+        assert!(self.try_to(words), "{words}");
+    }
+
+    /// Xvfb keeps its screen in a file that ends with the pixels.
+    fn shown(&self, [left, top]: [usize; 2], [width, height]: [usize; 2]) -> Picture {
+        let file = self.scratch.read("Xvfb_screen0");
+        let screen = file[file.len() - SCREEN[0] * SCREEN[1] * 4..].as_chunks::<4>().0;
+        let mut picture = Picture::new(width, height);
+        for (index, pixel) in picture.pixels_mut().iter_mut().enumerate() {
+            let [blue, green, red, _] = screen[(top + index / width) * SCREEN[0] + left + index % width];
+            *pixel = [red, green, blue, 255];
+        }
+        picture
+    }
+
+    fn shows(&self, picture: &Picture) -> bool {
+        let size = [picture.width(), picture.height()];
+        self.shown([(SCREEN[0] - size[0]) / 2, (SCREEN[1] + BAR_HEIGHT - size[1]) / 2], size) == *picture
+    }
+
+    fn wait(&self, what: &str, mut is_done: impl FnMut() -> bool) {
+        let start = Instant::now();
+        while !is_done() {
+            if start.elapsed() > Duration::from_secs(60) {
+                let screen = greenroom_gfx::png::encode(&self.shown([0, 0], SCREEN)).unwrap();
+                panic!("waited in vain for {what}; see {:?}", self.scratch.write("screen.png", screen));
+            }
+            sleep(Duration::from_millis(100));
+        }
+    }
+
+    /// What the headless command draws.
+    fn expected(&self, options: &str) -> Picture {
+        done(self.scratch, &format!("run {GAME} {options} --no-draw --png expected.png"));
+        greenroom_gfx::png::decode(&self.scratch.read("expected.png")).unwrap()
+    }
+
+    /// Presses F5, copies the save to `name`, and gives its tick.
+    fn quick_save(&self, name: &str) -> u64 {
+        let path = || {
+            let folder = fs::read_dir(self.scratch.join("greenroom/saves")).ok()?.flatten().next()?;
+            Some(folder.path().join("quick.sav"))
+        };
+        let written = || fs::metadata(path()?).ok()?.modified().ok();
+        let before = written();
+        self.act("key F5");
+        self.wait("a quick save", || written() != before);
+        let save = fs::read(path().unwrap()).unwrap();
+        self.scratch.write(name, &save);
+        saved_tick(&save).unwrap()
+    }
+
+    /// Plays with `key` held until `is_enough` of the tick, and pauses.
+    fn play_until(&self, key: &str, is_enough: impl Fn(u64) -> bool, name: &str) -> u64 {
+        let mut tick = 0;
+        self.wait(key, || {
+            self.act(&format!("keydown {key} key F9 sleep 0.7 key F9 keyup {key}"));
+            tick = self.quick_save(name);
+            is_enough(tick)
+        });
+        tick
+    }
+}
+
+#[program_test("Xvfb", "xdotool")]
+fn a_demo_is_opened_played_saved_rewound_reported_and_loaded() {
+    let scratch = Scratch::default();
+    scratch.write(
+        "greenroom/settings.json",
+        r#"{"scaling": "whole", "volume": 0, "hot_keys": {"report": "insert"}}"#,
+    );
+    scratch.write("greenroom/library.json", "{\"games\": [");
+    let desktop = Desktop::start(&scratch);
+    drop(desktop.launch());
+    assert_eq!(scratch.text("greenroom/library-damaged-001.json"), "{\"games\": [");
+
+    let _window = desktop.launch();
+    let index = greenroom_demos::DEMOS.iter().position(|demo| GAME.ends_with(demo.engine)).unwrap();
+    let cover = [100 + index % 3 * 334, 120 + index / 3 * 327];
+    desktop.wait("the demo's cover", || {
+        let pixels = desktop.shown(cover, [100, 60]);
+        pixels.pixels().iter().collect::<std::collections::BTreeSet<_>>().len() > 200
+    });
+    desktop.act(&format!("mousemove {} {} sleep 0.2 click 1 mousemove 5 700", cover[0], cover[1]));
+    desktop.wait("the game", || desktop.try_to("search --name ..Greenroom$"));
+    desktop.act("key F9");
+
+    desktop.play_until("F7", |tick| tick > 300, "first.sav");
+    let first_tick = desktop.play_until("Up", |_| true, "first.sav");
+    let first = desktop.expected("--load first.sav");
+    desktop.wait("the saved picture", || desktop.shows(&first));
+    desktop.act("key F10");
+    assert_eq!(desktop.quick_save("stepped.sav"), first_tick + 1);
+
+    // From here on, play has begun from a save.
+    desktop.act("key F8");
+    let late_tick = desktop.play_until("Left", |tick| tick > first_tick + 150, "late.sav");
+    let late = desktop.expected("--load late.sav");
+    assert!(late != first);
+    desktop.wait("the later picture", || desktop.shows(&late));
+
+    desktop.act("keydown F6");
+    desktop.wait("rewinding", || !desktop.shows(&late));
+    desktop.act("keyup F6 key F10");
+    let rewound_tick = desktop.quick_save("rewound.sav");
+    assert!((first_tick + 1..late_tick).contains(&rewound_tick), "{first_tick} {rewound_tick} {late_tick}");
+    desktop.act("key Insert");
+    let report = "greenroom/captures/problem-001.txt";
+    desktop.wait("the report", || scratch.join(report).exists());
+    desktop.act("key Escape");
+    let rewound = desktop.expected(&format!("--input {report} --save replayed.sav"));
+    assert!(scratch.read("replayed.sav") == scratch.read("rewound.sav"));
+    desktop.wait("the report's picture", || desktop.shows(&rewound));
+
+    desktop.act("keydown Right key F9");
+    desktop.wait("play", || !desktop.shows(&rewound));
+    desktop.act("keyup Right key F9 key F8");
+    desktop.wait("the loaded picture", || desktop.shows(&rewound));
+    assert!(scratch.text(report).contains("press left"));
+}

@@ -21,7 +21,7 @@ use greenroom_player::{Error, Game, Output, Result};
 
 use crate::gamepad::Gamepads;
 use crate::launcher::{Choice, Launcher};
-use crate::screen::Screen;
+use crate::screen::{Clips, Screen};
 use crate::storage::Kept;
 use crate::storage::settings::Settings;
 
@@ -89,7 +89,8 @@ fn run(title: &str, size: egui::Vec2, mut shell: Shell) -> Result<(), Failure> {
         Ok(Err(error)) if !shell.opened => return Err(Failure::NoWindow(plain_reason(&error))),
         Ok(_) => shell.leave_game(),
     }
-    shell.error.map_or(Ok(()), |error| Err(Failure::Game(error)))
+    let clips: Vec<_> = shell.clips.into_iter().map(Clips::wait).collect();
+    shell.error.map_or_else(|| clips.into_iter().collect(), Err).map_err(Failure::Game)
 }
 
 /// Without the source file and line that winit puts first.
@@ -105,6 +106,8 @@ struct Shell {
     gamepads: Gamepads,
     screen: Option<Screen>,
     launcher: Option<Launcher>,
+    /// Those of games that have been left.
+    clips: Vec<Clips>,
     opened: bool,
     error: Option<Error>,
 }
@@ -112,8 +115,9 @@ struct Shell {
 impl Shell {
     fn new(screen: Option<Screen>, launcher: Option<Launcher>, host: Host) -> Self {
         let (settings, damage) = Settings::open();
-        let gamepads = Gamepads::default();
-        let mut shell = Self { host, settings, gamepads, screen, launcher, opened: false, error: None };
+        let (gamepads, clips) = Default::default();
+        let mut shell =
+            Self { host, settings, gamepads, screen, launcher, clips, opened: false, error: None };
         damage.into_iter().for_each(|message| shell.warn(message));
         shell
     }
@@ -146,7 +150,9 @@ impl Shell {
 
     fn leave_game(&mut self) {
         if let Some(screen) = self.screen.take() {
-            self.error = screen.finish().err();
+            let (finished, clips) = screen.finish();
+            self.error = finished.err();
+            self.clips.push(clips);
         }
     }
 

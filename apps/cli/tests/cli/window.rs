@@ -175,5 +175,4 @@ fn a_demo_is_opened_played_saved_rewound_reported_and_loaded() {
     desktop.wait("play", || !desktop.shows(&rewound));
     desktop.act("keyup Right key F9 key F8");
     desktop.wait("the loaded picture", || desktop.shows(&rewound));
-    assert!(scratch.text(report).contains("press left"));
 }

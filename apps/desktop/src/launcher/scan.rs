@@ -15,6 +15,7 @@ use crate::theme::counted;
 const DEEPEST: usize = 5;
 /// Only these are tried as games of their own in a folder. A file that is named is known by its content.
 const CONTAINERS: [&str; 6] = ["zip", "iso", "cue", "chd", "img", "dcr"];
+const SEVERAL_DISCS: [&str; 2] = ["dreamfactory", "grime"];
 const NEEDS: &str = "Director needs a movie or a projector; DreamFactory its discs with the BOOTFILE, or a room; \
     Daggerfall the ARENA2 folder; GrimE its .m4b archives; and n-Space the disc as BIN/CUE or CHD.";
 
@@ -61,32 +62,36 @@ impl<'a> Scan<'a> {
         entries.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
         entries.sort();
         let (mut parts, mut contained, mut has_loose_files) = (Vec::new(), Vec::new(), false);
+        let (mut volumes, refused_before) = (0, self.refused.len());
         let share = |index: usize| from + (to - from) * index as f32 / entries.len() as f32;
         for (index, path) in entries.iter().enumerate() {
             let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
             if (self.watch)(share(index), path).is_break() {
                 return [parts, contained].concat();
             } else if path.is_dir() {
+                volumes += 1;
                 if depth < DEEPEST {
                     parts.extend(self.folder(path, depth + 1, [share(index), share(index + 1)]));
                 }
             } else if CONTAINERS.contains(&extension.as_str()) {
+                volumes += 1;
                 contained.extend(identify(path).map_err(|error| self.refused.push(error)));
             } else if path.is_file() && !has_loose_files {
                 has_loose_files = recognises(&Game::open_alone(path));
             }
         }
-        // A game's own folders, and its several discs, can each look like a game.
+        // A game's own folders, and each of its discs, can look like a game too.
         let all = || parts.iter().chain(&contained);
-        let one_title = all()
-            .all(|part| all().all(|other| other.title == part.title && other.id.engine == part.id.engine));
-        let is_one_game = has_loose_files || (one_title && all().count() != 1);
+        let are_discs =
+            volumes > 1 && SEVERAL_DISCS.iter().any(|&name| all().all(|part| part.id.engine == name));
+        let is_one_game = has_loose_files || are_discs || all().count() == 0;
         if let Some(whole) = is_one_game.then(|| identify(folder).ok()).flatten() {
-            // Loose files that start no game of their own leave a collection a collection.
-            if one_title || all().all(|part| part.id != whole.id) {
+            // A stray file that is recognised does not make a collection into one of its games.
+            if are_discs || all().all(|part| part.id != whole.id) || all().count() == 1 {
                 parts.retain(|part| part.id.engine != whole.id.engine);
-                contained.retain(|part| has_loose_files && part.id != whole.id);
+                contained.retain(|part| !are_discs && part.id != whole.id);
                 parts.insert(0, whole);
+                self.refused.truncate(refused_before);
             }
         }
         [parts, contained].concat()

@@ -14,7 +14,7 @@ use crate::storage::{data_folder, unused_path};
 /// A clip is a save and the input since. Its video is made afterwards, by a second copy of the game,
 /// so that recording costs play nothing.
 #[derive(Default)]
-pub(super) struct Clips {
+pub(crate) struct Clips {
     begun: Option<(u64, Vec<u8>)>,
     making: Vec<JoinHandle<Result<PathBuf>>>,
 }
@@ -29,7 +29,7 @@ impl Clips {
         !self.making.is_empty()
     }
 
-    pub(super) fn wait(self) -> Result<()> {
+    pub(crate) fn wait(self) -> Result<()> {
         let results: Vec<_> = self.making.into_iter().map(joined).collect();
         results.into_iter().try_for_each(|result| result.map(drop))
     }

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Event, Vec2, ViewportCommand};
 use greenroom_player::host::{Session, Setup};
-use greenroom_player::{Action, Ending, Error, Game, Result, TICKS_PER_SECOND, detect};
+use greenroom_player::{Action, Ending, Error, Game, Pointer, Result, TICKS_PER_SECOND, detect};
 
-use self::capture::Clips;
+pub(crate) use self::capture::Clips;
 use self::card::Card;
 use self::display::Display;
 use self::saves::SlotCard;
@@ -136,16 +136,21 @@ impl Screen {
         if !self.controls.diverted {
             events.retain(|event| !matches!(event, Event::Key { .. } | Event::Text(_)));
         }
+        // A pointer that the game holds is hidden, and may lie over any button.
+        if self.controls.captured {
+            events.retain(|event| !matches!(event, Event::PointerButton { pressed: true, .. }));
+        }
     }
 
     fn is_covered(&self, context: &egui::Context) -> bool {
         self.dialog.is_some() || egui::Popup::is_any_open(context)
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
+    /// Also gives the clips that are still being made.
+    pub(crate) fn finish(mut self) -> (Result<()>, Clips) {
         self.stop_clip();
-        let results = [self.save_automatically(1), self.session.finish(), self.clips.wait()];
-        self.error.map_or_else(|| results.into_iter().collect(), Err)
+        let results = [self.save_automatically(1), self.session.finish()];
+        (self.error.map_or_else(|| results.into_iter().collect(), Err), self.clips)
     }
 
     pub(crate) fn show(
@@ -188,11 +193,9 @@ impl Screen {
             self.saved_at.is_some() && matches!(self.session.player().ending(), Some(Ending::Error(_)));
         let over = self.leaving || self.error.is_some() || (self.session.is_over() && !stays);
         let playing = !over && !self.paused && !stays && !self.is_covered(&context);
-        self.display.show_pointer(
-            &context,
-            playing.then(|| self.session.player().pointer()),
-            &mut self.controls,
-        );
+        let pointer = playing.then(|| self.session.player().pointer());
+        let pointer = pointer.filter(|pointer| *pointer != Pointer::Captured || !self.inspector.is_open);
+        self.display.show_pointer(&context, pointer, &mut self.controls);
         if over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 

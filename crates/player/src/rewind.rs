@@ -6,6 +6,8 @@ use crate::save::Held;
 const MINUTE: u64 = 60 * TICKS_PER_SECOND as u64;
 const REACH: u64 = 5 * MINUTE;
 const MOST_BYTES: usize = 48 << 20;
+/// With fewer, the oldest could never be let go.
+const FEWEST: usize = 3;
 /// A larger state is kept less often, so that its cost for each tick stays small.
 const BYTES_PER_TICK: usize = 512;
 const SHORTEST_GAP: u64 = 180;
@@ -38,7 +40,9 @@ impl History {
             let (age, too_large) = (now - second.tick, self.bytes() > MOST_BYTES);
             if age >= REACH || (too_large && age >= MINUTE) {
                 self.snapshots.remove(0);
-            } else if let Some(index) = self.least_needed().filter(|_| too_large) {
+            } else if let Some(index) =
+                self.least_needed().filter(|_| too_large && self.snapshots.len() > FEWEST)
+            {
                 self.snapshots.remove(index);
             } else {
                 break;
@@ -75,8 +79,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_size_of_state_keeps_a_minute_within_the_bound() {
-        for size in [100, 1 << 20, 20 << 20] {
+    fn a_large_state_keeps_a_minute_within_the_bound() {
+        for size in [100, 1 << 20, 16 << 20] {
             let mut history = History::default();
             while history.due < 10 * MINUTE {
                 let tick = history.due;

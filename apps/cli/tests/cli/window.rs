@@ -146,7 +146,7 @@ fn a_demo_is_opened_played_saved_rewound_reported_and_loaded() {
 
     desktop.play_until("F7", |tick| tick > 300, "first.sav");
     let first_tick = desktop.play_until("Up", |_| true, "first.sav");
-    let first = desktop.expected("--load first.sav");
+    let first = desktop.expected(&format!("--load first.sav --ticks {first_tick}"));
     desktop.wait("the saved picture", || desktop.shows(&first));
     desktop.act("key F10");
     assert_eq!(desktop.quick_save("stepped.sav"), first_tick + 1);
@@ -154,7 +154,7 @@ fn a_demo_is_opened_played_saved_rewound_reported_and_loaded() {
     // From here on, play has begun from a save.
     desktop.act("key F8");
     let late_tick = desktop.play_until("Left", |tick| tick > first_tick + 150, "late.sav");
-    let late = desktop.expected("--load late.sav");
+    let late = desktop.expected(&format!("--load late.sav --ticks {late_tick}"));
     assert!(late != first);
     desktop.wait("the later picture", || desktop.shows(&late));
 

@@ -21,7 +21,7 @@ impl Score {
     pub(super) fn show(&mut self, ui: &mut egui::Ui, timeline: &Timeline) {
         ui.horizontal(|ui| {
             ui.label(format!("Score: frame {} of {}", timeline.current_frame, timeline.frame_count));
-            ui.label(RichText::new("⏺ puppet").size(12.0).color(theme::AMBER));
+            ui.label(RichText::new("• puppet").size(12.0).color(theme::AMBER));
         });
         let cells =
             vec2(timeline.frame_count as f32 * FRAME_WIDTH, timeline.tracks.len() as f32 * ROW_HEIGHT);
@@ -119,7 +119,7 @@ impl Grid<'_> {
         painter.rect_filled(seen.with_max_x(seen.left() + NAMES_WIDTH), 0, theme::PANEL);
         let names = painter.with_clip_rect(seen.with_min_y(seen.top() + RULER_HEIGHT));
         for (top, track) in self.tracks() {
-            let (mark, colour) = if track.is_puppet { (" ⏺", theme::AMBER) } else { ("", theme::FAINT) };
+            let (mark, colour) = if track.is_puppet { (" •", theme::AMBER) } else { ("", theme::FAINT) };
             write(&names, pos2(seen.left(), top), &format!("{}{mark}", track.name), colour);
         }
     }

@@ -56,9 +56,10 @@ impl Chooser {
                     opened = Some(self.folder.join(self.typed.trim().trim_matches('"')));
                 }
             });
-            let rows = self.entries.iter().map(|(is_file, path)| {
-                (format!("{} {}", if *is_file { "🗋" } else { "🗀" }, name(path)), String::new())
-            });
+            let rows = self
+                .entries
+                .iter()
+                .map(|(is_file, path)| (name(path), if *is_file { "" } else { "folder" }.into()));
             opened = super::list(ui, rows).map(|row| self.entries[row].1.clone()).or(opened.take());
             if let Some(trouble) = &self.trouble {
                 ui.colored_label(theme::RED, trouble);

@@ -189,6 +189,7 @@ impl Launcher {
                 ui.add(
                     egui::TextEdit::singleline(&mut self.search)
                         .hint_text("Search")
+                        .background_color(theme::CARD)
                         .desired_width(160.0)
                         .margin(4),
                 );

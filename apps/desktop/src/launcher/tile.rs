@@ -114,7 +114,7 @@ impl Tile {
             (self.starts.len() > 1 && row.button("Start at…").clicked(), Wish::Starts),
             (
                 !self.is_demo
-                    && row.button("🗑").on_hover_text("Take off this list; files and saves stay").clicked(),
+                    && row.button("×").on_hover_text("Take off this list; files and saves stay").clicked(),
                 Wish::Remove,
             ),
         ];

@@ -17,8 +17,8 @@ use crate::storage::GameId;
 use crate::{Host, thumbnail};
 
 /// A cover is the most colourful of a few pictures from the game's first seconds.
-const COVER_TRIES: u64 = 6;
-const COVER_GAP: u64 = 120;
+const COVER_TRIES: u64 = 4;
+const COVER_GAP: u64 = 240;
 
 pub(super) struct Details {
     pub id: GameId,

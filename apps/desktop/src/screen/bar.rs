@@ -1,6 +1,6 @@
 //! The row of buttons above the picture.
 
-use eframe::egui::{self, Align, Layout, RichText};
+use eframe::egui::{self, Align, Layout, Rect, RichText, Shape, Stroke, vec2};
 
 use super::Screen;
 use crate::command::Command;
@@ -9,6 +9,27 @@ use crate::theme;
 
 pub(super) const HEIGHT: f32 = 36.0;
 
+/// The parts of a tape deck's symbols, which the fonts lack.
+#[derive(Clone, Copy)]
+enum Glyph {
+    Back,
+    Ahead,
+    Bar,
+}
+
+fn paint_glyphs(painter: &egui::Painter, place: Rect, glyphs: &[Glyph]) {
+    for (index, glyph) in glyphs.iter().enumerate() {
+        let middle = place.center() + vec2(7.0 * index as f32 - 3.5 * (glyphs.len() - 1) as f32, 0.0);
+        let corners: &[_] = match glyph {
+            Glyph::Back => &[[4.0, -5.0], [4.0, 5.0], [-4.0, 0.0]],
+            Glyph::Ahead => &[[-4.0, -5.0], [4.0, 0.0], [-4.0, 5.0]],
+            Glyph::Bar => &[[-1.5, -5.0], [1.5, -5.0], [1.5, 5.0], [-1.5, 5.0]],
+        };
+        let corners = corners.iter().map(|&[x, y]| middle + vec2(x, y)).collect();
+        painter.add(Shape::convex_polygon(corners, theme::TEXT, Stroke::NONE));
+    }
+}
+
 impl Screen {
     pub(super) fn show_bar(&mut self, ui: &mut egui::Ui, settings: &mut Settings) {
         egui::Panel::top("bar").exact_size(HEIGHT).show_separator_line(false).show(ui, |ui| {
@@ -16,10 +37,15 @@ impl Screen {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 self.bar_button(ui, "Leave", Command::Leave, settings);
                 ui.add_space(8.0);
-                self.bar_button(ui, "⏪", Command::Rewind, settings);
-                self.bar_button(ui, if self.paused { "⏵" } else { "⏸" }, Command::Pause, settings);
-                self.bar_button(ui, "⏭", Command::Step, settings);
-                self.bar_button(ui, "⏩", Command::FastForward, settings);
+                for (command, glyphs) in [
+                    (Command::Rewind, [Glyph::Back, Glyph::Back].as_slice()),
+                    (Command::Pause, if self.paused { &[Glyph::Ahead] } else { &[Glyph::Bar, Glyph::Bar] }),
+                    (Command::Step, &[Glyph::Ahead, Glyph::Bar]),
+                    (Command::FastForward, &[Glyph::Ahead, Glyph::Ahead]),
+                ] {
+                    let place = self.bar_button(ui, " ", command, settings);
+                    paint_glyphs(ui.painter(), place, glyphs);
+                }
                 ui.add_space(8.0);
                 for command in [Command::Saves, Command::Controls, Command::Inspector] {
                     self.bar_button(ui, command.label(), command, settings);
@@ -30,9 +56,9 @@ impl Screen {
         });
     }
 
-    fn bar_button(&mut self, ui: &mut egui::Ui, text: &str, command: Command, settings: &Settings) {
+    fn bar_button(&mut self, ui: &mut egui::Ui, text: &str, command: Command, settings: &Settings) -> Rect {
         let is_on = command == Command::Inspector && self.inspector.is_open;
-        let button = egui::Button::new(text).selected(is_on).min_size(egui::vec2(34.0, 0.0));
+        let button = egui::Button::new(text).selected(is_on).min_size(vec2(34.0, 0.0));
         let hint = match settings.hot_keys.key(command) {
             None => command.label().into(),
             key => format!("{} ({})", command.label(), theme::key_label(key)),
@@ -42,6 +68,7 @@ impl Screen {
             self.held_button = Some(command);
         }
         self.controls.commands.extend(response.clicked().then_some(command));
+        response.rect
     }
 
     fn more(&mut self, ui: &mut egui::Ui, settings: &mut Settings) {
@@ -72,7 +99,7 @@ impl Screen {
         }
         let tick = self.session.player().tick();
         if let Some(first) = self.clips.first_tick() {
-            ui.label(RichText::new(format!("⏺ Clip {}", theme::clock(tick - first))).color(theme::RED));
+            ui.label(RichText::new(format!("Recording {}", theme::clock(tick - first))).color(theme::RED));
         } else if self.clips.is_busy() {
             ui.label(RichText::new("Making the clip…").color(theme::AMBER));
         } else if self.paused || self.inspector.is_open {

@@ -59,7 +59,12 @@ impl Card {
                 }
             });
             ui.separator();
-            let grid = egui::Grid::new(self.page as u8).spacing([14.0, 5.0]);
+            let columns = match self.page {
+                Page::Game => 2,
+                Page::Gamepad => 3,
+                Page::Player => 4,
+            };
+            let grid = egui::Grid::new(self.page as u8).num_columns(columns).spacing([14.0, 5.0]);
             let hint = grid.show(ui, |ui| match self.page {
                 Page::Game => self.game_page(ui, player, settings),
                 Page::Player => self.player_page(ui, settings),

@@ -314,12 +314,12 @@ impl Screen {
     fn badge(&mut self, pace: Pace) -> Option<String> {
         let player = self.session.player();
         match (pace, player.ending()) {
-            (Pace::Backward, _) => Some(format!("⏪ {} left", theme::clock(player.rewind_reach()))),
+            (Pace::Backward, _) => Some(format!("Rewinding: {} left", theme::clock(player.rewind_reach()))),
             (_, Some(Ending::Error(error))) => Some(format!(
                 "The game has stopped: {}\nYou can rewind, load a save, or report the problem under More.",
                 theme::plain(&error.to_string())
             )),
-            (Pace::Fast, _) => Some("⏩".into()),
+            (Pace::Fast, _) => Some("Fast-forward".into()),
             _ => self.paused.then(|| "Paused".into()),
         }
     }

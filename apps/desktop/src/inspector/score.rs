@@ -36,7 +36,7 @@ impl Score {
                     left - NAMES_WIDTH - 32.0..=left + 48.0,
                     grid.seen.shrink(20.0).y_range(),
                 );
-                ui.scroll_to_rect(place, None);
+                ui.scroll_to_rect_animation(place, None, egui::style::ScrollAnimation::none());
             }
             grid.paint_spans(ui.painter());
             grid.paint_edges(ui.painter());

@@ -41,7 +41,7 @@ impl Clip {
     }
 
     /// Never empty, unless the clip is.
-    pub(crate) fn repeated_frames(&self) -> Range<usize> {
+    pub fn repeated_frames(&self) -> Range<usize> {
         let inside = self.loop_frames.as_ref().map(|frames| frames.start..frames.end.min(self.frames()));
         inside.filter(|frames| !frames.is_empty()).unwrap_or(0..self.frames())
     }

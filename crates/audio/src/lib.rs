@@ -1,6 +1,7 @@
 //! Sound in integers, so that it is the same on every platform.
 
 mod clip;
+pub mod ima;
 pub mod mp3;
 mod pcm;
 mod voice;

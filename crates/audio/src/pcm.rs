@@ -1,8 +1,8 @@
-//! Uncompressed sound files: WAV and AIFF.
+//! Sound files: WAV and AIFF.
 
 use greenroom_core::{ByteOrder, Error, Reader, Result};
 
-use crate::Clip;
+use crate::{Clip, ima};
 
 /// Recognises WAV, AIFF or MP3 by content.
 pub fn decode_file(bytes: &[u8]) -> Result<Clip> {
@@ -45,12 +45,20 @@ fn clip(data: &[u8], channels: u16, bits: u16, rate: u32, order: ByteOrder, sign
 
 fn wav(file: Reader<'_>) -> Result<Clip> {
     const PCM: u16 = 1;
+    const IMA: u16 = 0x11;
+    const MP3: u16 = 0x55;
     let mut format = chunk(&file, b"fmt ")?;
     let (codec, channels, rate) = (format.u16()?, format.u16()?, format.u32()?);
-    if codec != PCM {
-        return Err(Error::unsupported(format!("a WAV of codec {codec}")));
+    let (data, stereo) = (chunk(&file, b"data")?.rest(), channels == 2);
+    match codec {
+        PCM => clip(data, channels, format.at(14)?.u16()?, rate, ByteOrder::Little, false),
+        IMA => Ok(Clip {
+            stereo,
+            ..Clip::mono(rate, ima::decode_wav(data, stereo, format.at(12)?.u16()?.into()))
+        }),
+        MP3 => crate::mp3::decode(data),
+        _ => Err(Error::unsupported(format!("a WAV of codec {codec}"))),
     }
-    clip(chunk(&file, b"data")?.rest(), channels, format.at(14)?.u16()?, rate, ByteOrder::Little, false)
 }
 
 fn aiff(file: Reader<'_>, names_codec: bool) -> Result<Clip> {
@@ -59,15 +67,21 @@ fn aiff(file: Reader<'_>, names_codec: bool) -> Result<Clip> {
     // The rate is an 80-bit float.
     let (exponent, mantissa) = (common.u16()?, common.u64()?);
     let rate = mantissa.checked_shr(u32::from((16383_u16 + 63).wrapping_sub(exponent))).unwrap_or(0) as u32;
+    let sound = chunk(&file, b"SSND")?;
+    let data = sound.at((sound.at(0)?.u32()? as usize).saturating_add(8))?.rest();
     let (order, signed) = match &if names_codec { common.array()? } else { *b"NONE" } {
         b"NONE" | b"twos" => (ByteOrder::Big, true),
+        b"ima4" => {
+            return Ok(Clip {
+                stereo: channels == 2,
+                ..Clip::mono(rate, ima::decode_apple(data, channels == 2))
+            });
+        }
         b"sowt" => (ByteOrder::Little, true),
         b"raw " => (ByteOrder::Big, false),
         codec => return Err(Error::unsupported(format!("an AIFF of codec {}", codec.escape_ascii()))),
     };
-    let sound = chunk(&file, b"SSND")?;
-    let start = (sound.at(0)?.u32()? as usize).saturating_add(8);
-    clip(sound.at(start)?.rest(), channels, bits, rate, order, signed)
+    clip(data, channels, bits, rate, order, signed)
 }
 
 #[cfg(test)]

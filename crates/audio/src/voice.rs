@@ -64,6 +64,10 @@ impl Voice {
         self.frame
     }
 
+    pub fn seek(&mut self, frame: usize) {
+        self.frame = frame;
+    }
+
     /// Adds one tick of `clip`. Returns whether it is still playing.
     pub fn play(&mut self, clip: &Clip, gain: Gain, mix: &mut Mix) -> bool {
         self.play_from(0, clip, gain, mix).is_none()
@@ -72,10 +76,23 @@ impl Voice {
     /// Adds `clip` from sample `first` of the tick on, resampled linearly. If the clip ends, returns
     /// the sample at which the next one must start to leave no gap.
     pub fn play_from(&mut self, first: usize, clip: &Clip, gain: Gain, mix: &mut Mix) -> Option<usize> {
+        self.play_part(first, clip, clip.frames(), clip.rate, gain, mix)
+    }
+
+    /// Like [`Self::play_from`], at another rate and no further than the frame `end`.
+    pub fn play_part(
+        &mut self,
+        first: usize,
+        clip: &Clip,
+        end: usize,
+        rate: u32,
+        gain: Gain,
+        mix: &mut Mix,
+    ) -> Option<usize> {
         let repeated = clip.repeated_frames();
         let looped = self.looped && !repeated.is_empty();
-        let end = if looped { repeated.end } else { clip.frames() };
-        let rate = clip.rate.clamp(1, 1 << 20);
+        let end = if looped { repeated.end } else { end.min(clip.frames()) };
+        let rate = rate.clamp(1, 1 << 20);
         self.phase %= SAMPLE_RATE;
         for (index, sum) in mix.0.iter_mut().enumerate().skip(first) {
             if self.frame >= end {

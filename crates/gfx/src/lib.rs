@@ -3,7 +3,9 @@
 mod damage;
 mod geometry;
 pub mod gltf;
+pub mod image;
 mod palette;
+pub mod path;
 pub mod png;
 pub mod raster;
 mod space;

@@ -28,7 +28,7 @@ pub struct Cast {
 
 pub fn add(movie: &mut MovieBuilder) -> Result<Cast> {
     let palette = PaletteRef::Member(movie.palette("moonlight", palette::palette()));
-    (movie.draft.config.palette, movie.draft.config.stage_colour) = (palette, 255);
+    (movie.draft.config.palette, movie.draft.config.stage_colour) = (palette, 255.into());
     movie.script("garden", ScriptType::Movie, include_str!("lingo/garden.ls"))?;
     movie.script("beam", ScriptType::Movie, include_str!("lingo/beam.ls"))?;
     for (plan, number) in include_str!("gardens.txt").replace('\r', "").split("\n\n").zip(1..) {

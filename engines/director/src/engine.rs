@@ -1,7 +1,8 @@
 //! A movie as an [`Engine`].
 
 use greenroom_core::{
-    Control, Engine, Error, Input, Key, Options, Output, Picture, Pointer, Redraw, Result, State, snapshot,
+    Control, Engine, Error, Input, Key, Options, Output, Overlay, Picture, Pointer, Redraw, Result, Start,
+    State, Timeline, snapshot,
 };
 use greenroom_files::Game;
 use serde::{Deserialize, Serialize};
@@ -10,14 +11,16 @@ use crate::assets::Assets;
 use crate::draw::Screen;
 use crate::script::machine::Machine;
 use crate::script::values::Value;
-use crate::title::Title;
-use crate::world::{Playback, World};
+use crate::title::{Title, is_playable};
+use crate::world::{Playback, World, overlays};
 
 struct Director {
     assets: Assets,
     world: World,
     machine: Machine,
     screen: Screen,
+    /// The stage with windows over it.
+    composed: Option<Picture>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -32,10 +35,10 @@ pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
         Title::find(game, options.start.as_deref()).ok_or_else(|| Error::missing("no Director movie"))??;
     let mut assets = Assets::new(&game.modded_tree(), title.embedded);
     let world = World::new(&mut assets, &title.start, title.playlist, options)?;
-    let (mut machine, screen) = (Machine::new(world.platform()), Screen::new(world.empty_scene()));
     let version = assets.movie(&title.start)?.config.version;
+    let (mut machine, screen) = (Machine::new(world.platform(), version), Screen::new(world.empty_scene()));
     machine.globals.insert("version".into(), Value::ascii(&version.to_string()));
-    Ok(Box::new(Director { assets, world, machine, screen }))
+    Ok(Box::new(Director { assets, world, machine, screen, composed: None }))
 }
 
 impl Director {
@@ -53,7 +56,9 @@ impl Engine for Director {
     }
 
     fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
-        self.screen.draw(redraw, &mut self.assets, output)
+        let stage = self.screen.draw(redraw, &mut self.assets, output);
+        self.composed = self.world.draw_windows(stage, redraw, &mut self.assets, output);
+        self.composed.as_ref().unwrap_or(stage)
     }
 
     fn state(&self) -> State {
@@ -77,6 +82,19 @@ impl Engine for Director {
 
     fn pointer(&mut self) -> Pointer {
         Playback::new(&mut self.world, &mut self.assets, &mut self.screen, &mut Output::default()).pointer()
+    }
+
+    fn starts(&mut self) -> Vec<Start> {
+        let movies = self.assets.tree().files().filter(|file| is_playable(file));
+        movies.map(|file| Start { name: file.path.clone(), detail: String::new() }).collect()
+    }
+
+    fn overlays(&mut self) -> Vec<Overlay> {
+        overlays(&self.screen)
+    }
+
+    fn timeline(&mut self) -> Option<Timeline> {
+        Some(self.world.timeline())
     }
 
     fn controls(&self) -> &'static [Control] {

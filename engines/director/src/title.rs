@@ -39,21 +39,33 @@ pub(crate) fn is_movie(file: &File) -> bool {
     Container::recognise(&head)
         .is_some_and(|(_, form)| matches!(&form.0, b"MV93" | b"MC95" | b"FGDM" | b"FGDC"))
         || (head.starts_with(b"RIFF") && head.ends_with(b"RMMP"))
-        || [".dir", ".dxr"].iter().any(|extension| name.ends_with(extension))
+        || [".dir", ".dxr", ".dcr"].iter().any(|extension| name.ends_with(extension))
         || (head.is_empty() && file.resource_fork.as_ref().is_some_and(has_score))
 }
 
-fn is_shared_cast(file: &File) -> bool {
+/// Shared or external.
+fn is_cast(file: &File) -> bool {
+    let form = Container::recognise(&file.data.head(12).unwrap_or_default()).map(|(_, form)| form.0);
     matches!(stem(file.name()).to_ascii_lowercase().as_str(), "shared" | "shared cast")
+        || matches!(form.as_ref(), Some(b"MC95" | b"FGDC"))
 }
 
-/// Lower is likelier to be where a game begins: a movie named like its folder or like a beginning.
+pub(crate) fn is_playable(file: &File) -> bool {
+    is_movie(file) && !is_cast(file)
+}
+
+/// Lower is likelier to be where a game begins: a web game's loader, or a movie named like its folder or
+/// like a beginning.
 fn start_rank(file: &File) -> u8 {
     let name = stem(file.name()).to_lowercase();
     let folder = file.folder().rsplit('/').next().unwrap_or_default().to_lowercase();
     let beginnings = ["start", "intro", "main", "index", "title", "menu", "run"];
     match () {
-        () if name == folder => 0,
+        () if name == folder
+            || name.contains("load") && file.name().to_ascii_lowercase().ends_with(".dcr") =>
+        {
+            0
+        }
         () if beginnings.iter().any(|word| name.starts_with(word)) => 1,
         () => 2,
     }
@@ -72,8 +84,7 @@ impl Title {
             let depth = |file: &File| file.path.matches('/').count();
             let top = all.iter().map(|file| depth(file)).min()?;
             let mut candidates: Vec<_> = all.into_iter().filter(|file| depth(file) <= top + 1).collect();
-            candidates
-                .sort_by_key(|file| (is_shared_cast(file), is_movie(file), depth(file), start_rank(file)));
+            candidates.sort_by_key(|file| (is_cast(file), is_movie(file), depth(file), start_rank(file)));
             let best = *candidates.first()?;
             Some(if is_movie(best) && start_rank(best) > 1 {
                 unlinked(&candidates).unwrap_or(best)
@@ -87,7 +98,7 @@ impl Title {
     fn starting_with(game: &Game, first: &File, start: Option<&str>) -> Result<Self> {
         let embedded = if is_movie(first) { Vec::new() } else { Projector::open(first)?.movies };
         let playlist: Vec<_> =
-            embedded.iter().filter(|file| !is_shared_cast(file)).map(|file| file.path.clone()).collect();
+            embedded.iter().filter(|file| !is_cast(file)).map(|file| file.path.clone()).collect();
         let Some(wanted) = start else {
             return Ok(Self { start: playlist.first().unwrap_or(&first.path).clone(), embedded, playlist });
         };
@@ -109,8 +120,7 @@ impl Title {
 /// Among a few movies with no telling names, one that leads to others; best if none leads back to it.
 fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
     const MOST_MOVIES: usize = 32;
-    let files: Vec<_> =
-        files.iter().copied().filter(|file| !is_shared_cast(file)).take(MOST_MOVIES).collect();
+    let files: Vec<_> = files.iter().copied().filter(|file| !is_cast(file)).take(MOST_MOVIES).collect();
     let links: Vec<_> =
         files.iter().map(|file| Movie::open(file).map(|movie| strings(&movie)).ok()).collect();
     let leads = |from: usize, to: usize| {

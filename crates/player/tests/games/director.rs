@@ -87,6 +87,9 @@ fn every_version_4_movie_runs_and_dirty_redraw_equals_full() {
             Err(error) if error.kind() == ErrorKind::Unsupported => continue,
             player => player.unwrap(),
         };
+        if !dirty.eval("version").unwrap().unwrap().starts_with('4') {
+            continue;
+        }
         let mut full = open(&game, Options::default());
         play(&mut dirty, "", 600, |dirty| {
             full.step([]);

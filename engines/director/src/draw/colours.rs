@@ -6,6 +6,7 @@ use greenroom_core::Rgb;
 use greenroom_gfx::Palette;
 
 use super::{Depth, Scene};
+use crate::format::Colour;
 
 /// A palette index on an 8-bit stage, and the complement of `0xRRGGBB` on a 32-bit one. So white is
 /// zero and black is all ones at both depths, and one set of bitwise inks serves both.
@@ -30,7 +31,11 @@ pub(super) struct Colours {
 
 impl Colours {
     pub fn of(scene: &Scene) -> Self {
-        Self { depth: scene.depth, palette: Arc::clone(&scene.palette), nearest: Vec::new() }
+        Self::new(scene.depth, Arc::clone(&scene.palette))
+    }
+
+    pub fn new(depth: Depth, palette: Arc<Palette>) -> Self {
+        Self { depth, palette, nearest: Vec::new() }
     }
 
     pub fn suits(&self, scene: &Scene) -> bool {
@@ -44,10 +49,10 @@ impl Colours {
         }
     }
 
-    pub fn index(&self, index: u8) -> Value {
+    pub fn named(&self, colour: Colour) -> Value {
         match self.depth {
-            Depth::Indexed => index.into(),
-            Depth::Direct => direct(self.palette[index]),
+            Depth::Indexed => colour.index(&self.palette).into(),
+            Depth::Direct => direct(colour.rgb(&self.palette)),
         }
     }
 

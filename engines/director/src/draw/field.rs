@@ -84,7 +84,7 @@ pub(super) fn picture(
     assets: &mut Assets,
 ) -> Surface<Value> {
     let pixels = Surface::new(area.width() as usize, area.height() as usize, CLEAR).unwrap_or_default();
-    let (fore, back) = (colours.index(sprite.fore_colour), colours.index(sprite.back_colour));
+    let (fore, back) = (colours.named(sprite.fore_colour), colours.named(sprite.back_colour));
     let mut drawing = Drawing { pixels, area, colours, fore, back };
     let see_through = matches!(sprite.ink, Ink::BackgroundTransparent | Ink::Transparent);
     let mut paper = |field: &Field| match field.info.background {
@@ -105,7 +105,7 @@ pub(super) fn picture(
                 drawing.invert(push_button(sprite.rect).interior());
             }
         }
-        Look::Bitmap { .. } | Look::Shape { .. } => {}
+        _ => {}
     }
     drawing.pixels
 }
@@ -199,63 +199,39 @@ impl Drawing<'_> {
         let (clip, corner) = (clip.intersection(self.area), self.area.top_left());
         let reach = clip.inset(-512, -256);
         let shadow = i32::from(field.info.text_shadow);
-        for line in &layout.lines {
-            let mut pen = origin + Point::new(line.left, line.top.saturating_add(line.ascent));
-            for letter in &layout.letters[line.range.clone()] {
-                if let Some(character) = letter.character.filter(|_| reach.contains(pen)) {
-                    let (style, substitute) = &layout.styles[letter.style];
-                    let ink =
-                        if style.colour == Rgb::BLACK { self.fore } else { self.colours.value(style.colour) };
-                    let (glyph, fore, back) =
-                        (assets.fonts.glyph(substitute.font, character), self.fore, self.back);
-                    let underline = Rect::sized(pen + Point::new(0, 1), letter.advance, 1).intersection(clip);
-                    if style.face.has(Face::UNDERLINE) {
-                        self.fill(rectangle(underline, 0), ink);
-                    }
-                    let mut strike = |x, y, value| {
-                        for again in 0..=i32::from(substitute.struck_twice) {
-                            glyph.draw(pen + Point::new(x + again, y), |at, _| {
-                                if clip.contains(at) {
-                                    self.pixels.set(at - corner, value);
-                                }
-                            });
-                        }
-                    };
-                    if shadow > 0 {
-                        strike(shadow, shadow, fore);
-                    }
-                    if style.face.has(Face::OUTLINE) || style.face.has(Face::SHADOW) {
-                        let spread = -1..=1 + i32::from(style.face.has(Face::SHADOW));
-                        spread.clone().for_each(|y| spread.clone().for_each(|x| strike(x, y, ink)));
-                        strike(0, 0, back);
-                    } else {
-                        strike(0, 0, ink);
-                    }
+        for (letter, pen) in layout.placed_letters(origin) {
+            if let Some(character) = letter.character.filter(|_| reach.contains(pen)) {
+                let (style, typeface) = &layout.styles[letter.style];
+                let ink =
+                    if style.colour == Rgb::BLACK { self.fore } else { self.colours.value(style.colour) };
+                let (glyph, fore, back) = (typeface.glyph(character, assets), self.fore, self.back);
+                let underline = Rect::sized(pen + Point::new(0, 1), letter.advance, 1).intersection(clip);
+                if style.face.has(Face::UNDERLINE) {
+                    self.fill(rectangle(underline, 0), ink);
                 }
-                pen = pen + Point::new(letter.advance, 0);
+                let mut strike = |x, y, value| {
+                    for again in 0..=i32::from(typeface.struck_twice) {
+                        glyph.draw(pen + Point::new(x + again, y), |at, _| {
+                            if clip.contains(at) {
+                                self.pixels.set(at - corner, value);
+                            }
+                        });
+                    }
+                };
+                if shadow > 0 {
+                    strike(shadow, shadow, fore);
+                }
+                if style.face.has(Face::OUTLINE) || style.face.has(Face::SHADOW) {
+                    let spread = -1..=1 + i32::from(style.face.has(Face::SHADOW));
+                    spread.clone().for_each(|y| spread.clone().for_each(|x| strike(x, y, ink)));
+                    strike(0, 0, back);
+                } else {
+                    strike(0, 0, ink);
+                }
             }
         }
-        match &field.selection {
-            Some(caret) if caret.is_empty() => {
-                let bar =
-                    Rect::sized(origin + layout.position(caret.start), 1, layout.line_of(caret.start).height);
-                self.invert(rectangle(bar.intersection(clip), 0));
-            }
-            Some(selection) => {
-                for line in layout.lines.iter().filter(|line| selection.start < line.range.end) {
-                    let (start, end) =
-                        (selection.start.max(line.range.start), selection.end.min(line.range.end));
-                    let width =
-                        layout.letters.get(start..end).into_iter().flatten().map(|letter| letter.advance);
-                    let band = Rect::sized(
-                        origin + layout.position(start),
-                        width.fold(0, i32::saturating_add),
-                        line.height,
-                    );
-                    self.invert(rectangle(band.intersection(clip), 0));
-                }
-            }
-            None => {}
+        for band in field.selection.iter().flat_map(|selection| layout.bands(selection.clone())) {
+            self.invert(rectangle(band.offset(origin).intersection(clip), 0));
         }
         layout.height()
     }

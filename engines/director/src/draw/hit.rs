@@ -1,44 +1,36 @@
 //! Which pixels belong to a sprite, for clicks, `intersects` and `within`.
 
-use std::sync::Arc;
-
 use greenroom_gfx::{Point, Rect};
 
-use super::painter::source_position;
 use super::shape::Figure;
 use super::{Look, Sprite};
-use crate::assets::{Assets, Bitmap};
+use crate::assets::Assets;
 use crate::format::Ink;
 
-enum Outline {
-    Box(Rect),
-    Matte(Rect, Arc<Bitmap>),
-    Figure(Figure),
-}
-
-impl Outline {
-    fn of(sprite: &Sprite, assets: &mut Assets) -> Self {
-        let rect = sprite.rect;
-        match (sprite.ink, &sprite.look) {
-            (Ink::Matte, Look::Bitmap { image, .. }) => {
-                assets.bitmap(image).map_or(Self::Box(rect), |bitmap| Self::Matte(rect, bitmap))
+impl Sprite {
+    /// Matte ink and alpha shape a sprite; otherwise all within its corners counts.
+    fn outline(&self, assets: &mut Assets) -> Box<dyn Fn(Point) -> bool> {
+        let (rect, is_matte) = (self.rect, self.ink == Ink::Matte);
+        let least_opacity = match self.look {
+            Look::Shape { kind, line_size, .. } if is_matte => {
+                let figure = Figure::new(kind, rect, line_size);
+                return Box::new(move |point| figure.contains(point));
             }
-            (Ink::Matte, &Look::Shape { kind, line_size, .. }) => {
-                Self::Figure(Figure::new(kind, rect, line_size))
-            }
-            _ => Self::Box(rect),
-        }
-    }
-
-    fn contains(&self, point: Point) -> bool {
-        match self {
-            Self::Box(rect) => rect.contains(point),
-            Self::Figure(figure) => figure.contains(point),
-            Self::Matte(rect, bitmap) => {
-                rect.contains(point)
-                    && bitmap.matte().get(source_position(point, *rect, bitmap.bounds())) == Some(true)
-            }
-        }
+            Look::Bitmap { alpha_threshold, .. } => alpha_threshold,
+            Look::VectorShape { .. } => Some(1),
+            _ => Some(0),
+        };
+        let is_shaped = least_opacity.map_or(is_matte, |least| least > 0);
+        let bitmap = is_shaped.then(|| self.picture(assets)).flatten().map(|(bitmap, _)| bitmap);
+        let source = self.source_of(bitmap.as_ref().map_or(rect, |bitmap| bitmap.bounds()));
+        Box::new(move |point| {
+            rect.contains(point)
+                && source(point).is_some_and(|at| match (&bitmap, least_opacity) {
+                    (None, _) => true,
+                    (Some(bitmap), Some(least)) => bitmap.rgba_at(at).is_some_and(|pixel| pixel[3] >= least),
+                    (Some(bitmap), None) => bitmap.matte().get(at) == Some(true),
+                })
+        })
     }
 }
 
@@ -50,9 +42,8 @@ fn points(area: Rect) -> impl Iterator<Item = Point> {
 }
 
 impl Sprite {
-    /// With matte ink only the outline counts; otherwise the whole rectangle does.
     pub fn contains(&self, point: Point, assets: &mut Assets) -> bool {
-        self.rect.contains(point) && Outline::of(self, assets).contains(point)
+        self.rect.contains(point) && self.outline(assets)(point)
     }
 
     /// Outlines are compared if both have matte ink, and otherwise rectangles.
@@ -60,8 +51,8 @@ impl Sprite {
         if (self.ink, other.ink) != (Ink::Matte, Ink::Matte) {
             return self.rect.meets(other.rect);
         }
-        let (own, others) = (Outline::of(self, assets), Outline::of(other, assets));
-        points(self.rect.intersection(other.rect)).any(|point| own.contains(point) && others.contains(point))
+        let (own, others) = (self.outline(assets), other.outline(assets));
+        points(self.rect.intersection(other.rect)).any(|point| own(point) && others(point))
     }
 
     /// Whether this lies wholly inside `other`, compared as in [`Self::intersects`].
@@ -69,7 +60,7 @@ impl Sprite {
         if (self.ink, other.ink) != (Ink::Matte, Ink::Matte) || !self.rect.meets(other.rect) {
             return other.rect.encloses(self.rect);
         }
-        let (own, others) = (Outline::of(self, assets), Outline::of(other, assets));
-        points(self.rect).all(|point| !own.contains(point) || others.contains(point))
+        let (own, others) = (self.outline(assets), other.outline(assets));
+        points(self.rect).all(|point| !own(point) || others(point))
     }
 }

@@ -59,13 +59,68 @@ fn mix(from: u8, to: u8, amount: u8) -> u8 {
     ((u32::from(to) * amount + u32::from(from) * (256 - amount) + 128) >> 8) as u8
 }
 
+/// Black becomes `fore`, white `back`, and the rest what lies between.
+#[inline]
+fn tinted(value: Value, fore: Value, back: Value, colours: &mut Colours) -> Value {
+    let [Rgb { r, g, b }, fore, back] = [value, fore, back].map(|value| colours.rgb(value));
+    colours.value(Rgb::new(mix(fore.r, back.r, r), mix(fore.g, back.g, g), mix(fore.b, back.b, b)))
+}
+
+/// A plain brush on a 32-bit stage, in a form that compiles to vector instructions.
+pub(super) fn lay_over(source: &[[u8; 4]], least_opacity: u8, blend: u8, target: &mut [Value]) {
+    let widened = |level: u32| level + (level >> 7);
+    for (under, &[r, g, b, opacity]) in target.iter_mut().zip(source) {
+        let amount = (widened((opacity | least_opacity).into()) * widened(blend.into())) >> 8;
+        let over = !u32::from_be_bytes([255, r, g, b]);
+        let lanes = |mask: u32| {
+            ((over & mask) * amount + (*under & mask) * (256 - amount) + (mask & 0x80_8080)) >> 8 & mask
+        };
+        *under = lanes(0xFF_00FF) | lanes(0xFF00);
+    }
+}
+
 impl Brush {
     pub fn new(sprite: &Sprite, ink: Ink, art: Art, colours: &Colours) -> Self {
         let (fore, back) = match art {
             Art::Finished => (colours.black(), WHITE),
-            _ => (colours.index(sprite.fore_colour), colours.index(sprite.back_colour)),
+            _ => (colours.named(sprite.fore_colour), colours.named(sprite.back_colour)),
         };
         Self { ink, art, fore, back, blend: sprite.blend, hilite: sprite.hilite }
+    }
+
+    /// Whether it only lays its source over what is there.
+    pub fn is_plain(&self, colours: &Colours) -> bool {
+        matches!(self.ink, Ink::Copy | Ink::Matte | Ink::Blend)
+            && (self.fore, self.back) == (colours.black(), WHITE)
+            && !self.hilite
+    }
+
+    /// Like [`Self::apply`], with an opacity for each pixel.
+    pub fn apply_through(
+        &self,
+        opacities: &[u8],
+        source: &[Value],
+        target: &mut [Value],
+        colours: &mut Colours,
+        spare: &mut Vec<Value>,
+    ) {
+        spare.clear();
+        spare.extend_from_slice(target);
+        self.ink(source, spare, colours);
+        for ((under, &inked), &opacity) in target.iter_mut().zip(&*spare).zip(opacities) {
+            *under = match (u16::from(opacity) * u16::from(self.blend) / 255) as u8 {
+                0 => *under,
+                255 => inked,
+                amount => {
+                    let (from, to) = (colours.rgb(*under), colours.rgb(inked));
+                    colours.value(Rgb::new(
+                        mix(from.r, to.r, amount),
+                        mix(from.g, to.g, amount),
+                        mix(from.b, to.b, amount),
+                    ))
+                }
+            };
+        }
     }
 
     /// `spare` is room to work in.
@@ -104,15 +159,28 @@ impl Brush {
             });
         };
         match self.ink {
-            Ink::Copy | Ink::Matte if coloured && colours.depth == Depth::Direct => {
-                let (fore, back) = (colours.rgb(fore), colours.rgb(back));
+            Ink::Copy | Ink::Matte | Ink::Blend if coloured && colours.depth == Depth::Direct => {
+                each(source, target, |over, _| tinted(over, fore, back, colours));
+            }
+            Ink::BackgroundTransparent
+                if fore != black && self.art == Art::Colour && colours.depth == Depth::Direct =>
+            {
+                each(
+                    source,
+                    target,
+                    |over, under| if over == back { under } else { tinted(over, fore, WHITE, colours) },
+                );
+            }
+            // The back colour filters the picture or lightens it, and the fore colour is added.
+            Ink::Darken | Ink::Lighten => {
+                let [fore, back] = [fore, back].map(|value| colours.rgb(value).opaque());
                 each(source, target, |over, _| {
-                    let Rgb { r, g, b } = colours.rgb(over);
-                    colours.value(Rgb::new(
-                        mix(fore.r, back.r, r),
-                        mix(fore.g, back.g, g),
-                        mix(fore.b, back.b, b),
-                    ))
+                    let over = colours.rgb(over).opaque();
+                    let filtered = |index: usize| match self.ink {
+                        Ink::Darken => mix(0, over[index], back[index]),
+                        _ => mix(255, over[index], back[index]),
+                    };
+                    colours.value([0, 1, 2].map(|index| filtered(index).saturating_add(fore[index])).into())
                 });
             }
             Ink::Copy | Ink::Matte if coloured => stencil(target, Some(fore), Some(back)),

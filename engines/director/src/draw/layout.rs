@@ -1,71 +1,14 @@
-//! Breaks a field's text into lines, in substitute fonts.
+//! Breaks a field's text into lines.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use greenroom_gfx::Point;
-use greenroom_gfx::text::{Family, Font};
+use greenroom_gfx::{Point, Rect};
 
 use super::Field;
+use super::typeface::Typeface;
 use crate::assets::Assets;
-use crate::format::{Alignment, Face, TextStyle};
-
-/// Parts of font names, with a substitute and the percentage of the size at which it is about as wide.
-const SUBSTITUTES: [(&str, Family, u32); 16] = [
-    ("geneva", Family::Sans, 94),
-    ("chicago", Family::Sans, 96),
-    ("verdana", Family::Sans, 100),
-    ("ms sans", Family::Sans, 90),
-    ("courier", Family::Mono, 100),
-    ("mono", Family::Mono, 100),
-    ("monaco", Family::Mono, 100),
-    ("fixed", Family::Mono, 100),
-    ("terminal", Family::Mono, 100),
-    ("sans", Family::Sans, 88),
-    ("times", Family::Serif, 78),
-    ("garamond", Family::Serif, 76),
-    ("new york", Family::Serif, 92),
-    ("palatino", Family::Serif, 86),
-    ("book", Family::Serif, 90),
-    ("serif", Family::Serif, 84),
-];
-/// Helvetica's and Arial's.
-const USUAL_PERCENTAGE: u32 = 88;
-/// From this size up bold has a face of its own; below it, as in QuickDraw, it is struck twice.
-const TRUE_BOLD_SIZE: u32 = 18;
-
-/// A style as we draw it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Type {
-    pub font: Font,
-    pub struck_twice: bool,
-    spacing: i32,
-    ascent: i32,
-    descent: i32,
-}
-
-impl Type {
-    fn of(style: &TextStyle) -> Self {
-        let name = style.font.to_ascii_lowercase();
-        let known = SUBSTITUTES.iter().find(|(part, ..)| name.contains(part));
-        let (family, percentage) =
-            known.map_or((Family::Sans, USUAL_PERCENTAGE), |&(_, family, share)| (family, share));
-        let size = if style.size == 0 { 12 } else { u32::from(style.size) };
-        let has = |face| style.face.has(face);
-        let heavy = has(Face::BOLD) || name == "chicago" || name == "system";
-        let bold = heavy && size >= TRUE_BOLD_SIZE;
-        let percentage = if bold && family != Family::Mono { percentage * 94 / 100 } else { percentage };
-        // Below nine pixels the substitute is no longer legible.
-        let pixels = ((size * percentage + 50) / 100).clamp(size.min(9), 255) as u8;
-        let font = Font { bold, italic: has(Face::ITALIC), ..Font::new(family, pixels) };
-        let struck_twice = heavy && !bold;
-        let widening = [struck_twice, has(Face::OUTLINE), has(Face::SHADOW), has(Face::EXTEND)];
-        let spacing = widening.into_iter().map(i32::from).sum::<i32>() - i32::from(has(Face::CONDENSE));
-        let ascent = if style.ascent == 0 { size as i32 } else { style.ascent.into() };
-        let height =
-            if style.line_height == 0 { (size as i32 * 4 + 1) / 3 } else { style.line_height.into() };
-        Self { font, struck_twice, spacing, ascent: ascent.min(height), descent: (height - ascent).max(0) }
-    }
-}
+use crate::format::{Alignment, FieldInfo, Paragraph, TextStyle};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Letter {
@@ -92,7 +35,7 @@ pub struct Layout {
     /// Never empty.
     pub lines: Vec<Line>,
     pub(super) letters: Vec<Letter>,
-    pub(super) styles: Vec<(TextStyle, Type)>,
+    pub(super) styles: Vec<(TextStyle, Typeface)>,
 }
 
 fn width(letters: &[Letter]) -> i32 {
@@ -100,38 +43,54 @@ fn width(letters: &[Letter]) -> i32 {
 }
 
 impl Field {
-    pub fn layout(&self, assets: &mut Assets) -> Layout {
+    pub fn layout(&self, assets: &mut Assets) -> Arc<Layout> {
+        let key = Self { selection: None, info: FieldInfo { scroll: 0, ..self.info }, ..self.clone() };
+        assets.layouts.find(&key).unwrap_or_else(|| {
+            let layout = self.lay_out(assets);
+            let size = size_of_val(layout.letters.as_slice()) + size_of_val(layout.lines.as_slice());
+            assets.layouts.keep(key, layout, size)
+        })
+    }
+
+    fn lay_out(&self, assets: &mut Assets) -> Layout {
         let (bytes, runs) = (&self.text.bytes, &self.text.runs);
-        let mut styles: Vec<_> = runs.iter().map(|run| (run.style.clone(), Type::of(&run.style))).collect();
-        if styles.is_empty() {
-            styles.push((TextStyle::default(), Type::of(&TextStyle::default())));
-        }
+        let styles = runs.iter().map(|run| run.style.clone()).chain(runs.is_empty().then(TextStyle::default));
+        let styles: Vec<_> = styles
+            .map(|style| (style.clone(), Typeface::of(&style, self.smooth_from, self.platform, assets)))
+            .collect();
+        let style_of = |index: usize| runs.partition_point(|run| run.start <= index).saturating_sub(1);
         let letter = |(index, character): (usize, char)| {
-            let style = runs.partition_point(|run| run.start <= index).saturating_sub(1);
-            let Type { font, spacing, .. } = styles[style].1;
+            let (style, typeface) = (style_of(index), &styles[style_of(index)].1);
             let character =
                 Some(if character == '\t' { ' ' } else { character }).filter(|it| !it.is_control());
-            let advance = character.map_or(0, |it| (assets.fonts.glyph(font, it).advance + spacing).max(0));
+            let advance =
+                character.map_or(0, |it| (typeface.glyph(it, assets).advance + typeface.spacing).max(0));
             Letter { character, style, advance }
         };
         let letters = self.platform.decode(bytes).chars().enumerate().map(letter).collect();
         let mut layout = Layout { lines: Vec::new(), letters, styles };
-        let room = self.info.rect.width();
-        let mut start = 0;
+        let plain = Paragraph { alignment: self.info.alignment, ..Paragraph::default() };
+        let (mut start, mut paragraph) = (0, plain);
         loop {
+            let opens = bytes[..start].last().is_none_or(|&byte| byte == b'\r');
+            if opens {
+                paragraph = layout.styles[style_of(start)].0.paragraph.unwrap_or(plain);
+            }
+            let indent =
+                i32::from(paragraph.left_indent) + if opens { paragraph.first_indent.into() } else { 0 };
+            let room = self.info.rect.width().saturating_sub(indent + i32::from(paragraph.right_indent));
             let end = layout.line_end(bytes, start, if self.info.word_wrap { room } else { i32::MAX });
             let inked = bytes[start..end].trim_ascii_end().len();
             let spare = room.saturating_sub(width(&layout.letters[start..start + inked]));
-            layout.add_line(
-                start..end,
-                match self.info.alignment {
-                    Alignment::Left => 0,
-                    Alignment::Centre => spare / 2,
-                    Alignment::Right => spare,
-                },
-            );
+            let left = match paragraph.alignment {
+                Alignment::Left => 0,
+                Alignment::Centre => spare / 2,
+                Alignment::Right => spare,
+            };
+            let closes = bytes[start..end].last() == Some(&b'\r');
+            layout.add_line(start..end, left.saturating_add(indent), paragraph, [opens, closes]);
             // A last return opens one more line, which is empty.
-            if end == bytes.len() && bytes[start..end].last() != Some(&b'\r') {
+            if end == bytes.len() && !closes {
                 return layout;
             }
             start = end;
@@ -156,18 +115,58 @@ impl Layout {
         bytes.len()
     }
 
-    fn add_line(&mut self, range: Range<usize>, left: i32) {
+    fn add_line(&mut self, range: Range<usize>, left: i32, paragraph: Paragraph, [opens, closes]: [bool; 2]) {
         let styles = || {
             let inherited = range.is_empty().then(|| self.letters.last().map_or(0, |letter| letter.style));
             self.letters[range.clone()]
                 .iter()
                 .map(|letter| letter.style)
                 .chain(inherited)
-                .map(|it| self.styles[it].1)
+                .map(|it| &self.styles[it].1)
         };
         let ascent = styles().map(|style| style.ascent).max().unwrap_or(0);
         let height = ascent + styles().map(|style| style.descent).max().unwrap_or(0);
-        self.lines.push(Line { range, left, top: self.height(), height, ascent });
+        // Fixed spacing takes from, or adds to, the room above the baseline.
+        let above = if paragraph.line_space > 0 { i32::from(paragraph.line_space) - height } else { 0 }
+            + if opens && !self.lines.is_empty() { paragraph.top_spacing.max(0).into() } else { 0 };
+        let below = if closes { paragraph.bottom_spacing.max(0).into() } else { 0 };
+        self.lines.push(Line {
+            range,
+            left,
+            top: self.height(),
+            height: height + above + below,
+            ascent: ascent + above,
+        });
+    }
+
+    /// Each with its pen, on the baseline.
+    pub(super) fn placed_letters(&self, origin: Point) -> impl Iterator<Item = (Letter, Point)> {
+        self.lines.iter().flat_map(move |line| {
+            let start = origin + Point::new(line.left, line.top.saturating_add(line.ascent));
+            self.letters[line.range.clone()].iter().scan(start, |pen, &letter| {
+                Some((letter, std::mem::replace(pen, *pen + Point::new(letter.advance, 0))))
+            })
+        })
+    }
+
+    /// What a selection covers on each line; an empty one is the caret.
+    pub(super) fn bands(&self, selection: Range<usize>) -> Vec<Rect> {
+        if selection.is_empty() {
+            return vec![Rect::sized(
+                self.position(selection.start),
+                1,
+                self.line_of(selection.start).height,
+            )];
+        }
+        let band = |line: &Line| {
+            let (start, end) = (selection.start.max(line.range.start), selection.end.min(line.range.end));
+            Rect::sized(
+                self.position(start),
+                width(self.letters.get(start..end).unwrap_or_default()),
+                line.height,
+            )
+        };
+        self.lines.iter().filter(|line| selection.start < line.range.end).map(band).collect()
     }
 
     pub fn height(&self) -> i32 {

@@ -4,29 +4,19 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use greenroom_gfx::{Point, Rect, Surface};
+use greenroom_gfx::{Point, Rect, Rgb, Surface};
 
 use super::colours::{self, CLEAR, Colours, Value, WHITE};
-use super::ink::{Art, Brush, uses_matte};
+use super::ink::{Art, Brush, lay_over, uses_matte};
+use super::mapping::stretched;
 use super::patterns::Pattern;
 use super::shape::Figure;
 use super::{Depth, Look, Scene, Sprite, field};
 use crate::assets::{Assets, Bitmap};
-use crate::format::{Ink, Pixels};
+use crate::format::{Colour, Ink, Pixels};
 
 /// How many pixels of fields' and buttons' pictures are kept.
 const KEPT_TEXT_PIXELS: usize = 1 << 20;
-
-/// The pixel of a picture that lands on `point` when the picture is stretched to `rect`.
-pub(super) fn source_position(point: Point, rect: Rect, source: Rect) -> Point {
-    let scale = |at: i32, from: i32, to: i32, length: i32| {
-        ((i64::from(at) - i64::from(from)) * i64::from(length) / (i64::from(to) - i64::from(from))) as i32
-    };
-    Point::new(
-        scale(point.x, rect.left, rect.right, source.right),
-        scale(point.y, rect.top, rect.bottom, source.bottom),
-    )
-}
 
 pub(super) fn columns(area: Rect) -> Range<usize> {
     area.left as usize..area.right as usize
@@ -40,7 +30,7 @@ enum Columns {
 
 impl Columns {
     #[inline]
-    fn each<T: Copy>(&self, source: &[T], row: &mut [Value], mut convert: impl FnMut(T, Value) -> Value) {
+    fn each<T: Copy, U: Copy>(&self, source: &[T], row: &mut [U], mut convert: impl FnMut(T, U) -> U) {
         match self {
             Self::Run(run) => {
                 row.iter_mut().zip(&source[run.clone()]).for_each(|(to, &from)| *to = convert(from, *to))
@@ -52,13 +42,46 @@ impl Columns {
     }
 }
 
+fn fetch_row(bitmap: &Bitmap, line: usize, picks: &Columns, row: &mut [Value], colours: &mut Colours) {
+    match (&bitmap.pixels, colours.depth) {
+        (Pixels::OneBit(pixels) | Pixels::Indexed(pixels), Depth::Indexed) => {
+            picks.each(pixels.row(line), row, |index, _| index.into())
+        }
+        (Pixels::OneBit(pixels), Depth::Direct) => {
+            picks.each(pixels.row(line), row, |bit, _| Value::from(bit) * 0x01_0101)
+        }
+        (Pixels::Indexed(pixels), Depth::Direct) => {
+            picks.each(pixels.row(line), row, |index, _| colours::direct(bitmap.palette[index]))
+        }
+        (Pixels::Direct(pixels), _) => picks.each(pixels.row(line), row, |colour, _| colours.value(colour)),
+        (Pixels::Alpha(pixels), _) => {
+            picks.each(pixels.row(line), row, |[r, g, b, _], _| colours.value(Rgb { r, g, b }))
+        }
+    }
+}
+
+/// With its opacity.
+fn texel(bitmap: &Bitmap, at: Point, colours: &mut Colours) -> Option<(Value, u8)> {
+    match (&bitmap.pixels, colours.depth) {
+        (Pixels::OneBit(pixels) | Pixels::Indexed(pixels), Depth::Indexed) => {
+            Some((pixels.get(at)?.into(), 255))
+        }
+        _ => bitmap.rgba_at(at).map(|[r, g, b, opacity]| (colours.value(Rgb { r, g, b }), opacity)),
+    }
+}
+
+/// How much a mask lets through.
+fn darkness(mask: &Bitmap, at: Point) -> u8 {
+    mask.rgba_at(at).map_or(0, |[r, g, b, _]| !r.min(g).min(b))
+}
+
 impl Sprite {
     /// The mask of a bitmap that is not stretched, and its place: their registration points meet.
     fn mask(&self, assets: &mut Assets) -> Option<(Arc<Bitmap>, Rect)> {
-        let (Ink::Mask, Look::Bitmap { image, mask: Some(mask) }) = (self.ink, &self.look) else {
+        let (Ink::Mask, Look::Bitmap { image, mask: Some(mask), .. }) = (self.ink, &self.look) else {
             return None;
         };
-        let (image, mask, corner) = (assets.bitmap(image)?, assets.bitmap(mask)?, self.rect.top_left());
+        let (image, mask, corner) = (image.bitmap(assets)?, mask.bitmap(assets)?, self.rect.top_left());
         let rect = mask.bounds().offset(corner + image.anchor - mask.anchor);
         (image.bounds().offset(corner) == self.rect).then_some((mask, rect))
     }
@@ -77,6 +100,8 @@ pub(super) struct Painter {
     texts: BTreeMap<u16, (Sprite, Surface<Value>)>,
     row: Vec<Value>,
     spare: Vec<Value>,
+    opacities: Vec<u8>,
+    texels: Vec<[u8; 4]>,
 }
 
 impl Painter {
@@ -88,6 +113,8 @@ impl Painter {
             texts: BTreeMap::new(),
             row: Vec::new(),
             spare: Vec::new(),
+            opacities: Vec::new(),
+            texels: Vec::new(),
         }
     }
 
@@ -108,7 +135,7 @@ impl Painter {
         assets: &mut Assets,
     ) {
         let area = area.intersection(self.canvas.bounds());
-        self.canvas.fill(area, self.colours.index(scene.colour));
+        self.canvas.fill(area, self.colours.named(scene.colour));
         scene.sprites.iter().for_each(|sprite| self.paint(sprite, area, assets));
         let Some(trails) = trails else { return };
         for y in area.top as usize..area.bottom as usize {
@@ -122,7 +149,7 @@ impl Painter {
 
     /// `area` lies on the canvas.
     pub fn paint(&mut self, sprite: &Sprite, area: Rect, assets: &mut Assets) {
-        if sprite.is_invisible() {
+        if sprite.is_invisible() || (sprite.ink != Ink::Mask && !sprite.rect.meets(area)) {
             return;
         }
         if let Some((mask, rect)) = sprite.mask(assets) {
@@ -133,11 +160,22 @@ impl Painter {
             return;
         }
         match &sprite.look {
-            Look::Bitmap { image, mask } => {
-                let mask =
-                    mask.as_ref().filter(|_| sprite.ink == Ink::Mask).and_then(|mask| assets.bitmap(mask));
-                if let Some(bitmap) = assets.bitmap(image).filter(|bitmap| !bitmap.bounds().is_empty()) {
-                    self.bitmap(sprite, &bitmap, mask.as_deref(), area);
+            Look::Bitmap { .. } | Look::Text(_) | Look::VectorShape { .. } => {
+                let Some((bitmap, uses_alpha)) = sprite.picture(assets) else { return };
+                let mask = match &sprite.look {
+                    Look::Bitmap { mask: Some(mask), .. } if sprite.ink == Ink::Mask => mask.bitmap(assets),
+                    _ => None,
+                };
+                let uses_alpha = uses_alpha && matches!(bitmap.pixels, Pixels::Alpha(_));
+                match sprite.has_clear_background() {
+                    true => self.bitmap(
+                        &Sprite { ink: Ink::Copy, back_colour: Colour::WHITE, ..sprite.clone() },
+                        &bitmap,
+                        true,
+                        None,
+                        area,
+                    ),
+                    false => self.bitmap(sprite, &bitmap, uses_alpha, mask.as_deref(), area),
                 }
             }
             &Look::Shape { kind, filled, pattern, line_size } => {
@@ -157,45 +195,93 @@ impl Painter {
         }
     }
 
-    fn bitmap(&mut self, sprite: &Sprite, bitmap: &Bitmap, mask: Option<&Bitmap>, area: Rect) {
+    fn bitmap(
+        &mut self,
+        sprite: &Sprite,
+        bitmap: &Bitmap,
+        uses_alpha: bool,
+        mask: Option<&Bitmap>,
+        area: Rect,
+    ) {
         let art = if matches!(bitmap.pixels, Pixels::OneBit(_)) { Art::OneBit } else { Art::Colour };
-        let source = |x, y| source_position(Point::new(x, y), sprite.rect, bitmap.bounds());
-        let column = |x| source(x, area.top).x as usize;
-        let picks = if sprite.rect.width() == bitmap.bounds().width() {
-            Columns::Run(column(area.left)..column(area.right))
-        } else {
-            Columns::Stretched((area.left..area.right).map(column).collect())
+        let brush = Brush::new(sprite, sprite.ink, art, &self.colours);
+        let matte = (uses_matte(sprite.ink, art) && !uses_alpha).then(|| bitmap.matte());
+        let (rect, size, [flip_h, flip_v]) = (sprite.rect, bitmap.bounds(), sprite.flipped);
+        let column = |x| stretched(x, rect.left, rect.right, size.right, flip_h) as usize;
+        let picks = match sprite.quad {
+            Some(_) => Columns::Stretched(Vec::new()),
+            None if rect.width() == size.width() && !flip_h => {
+                Columns::Run(column(area.left)..column(area.right))
+            }
+            None => Columns::Stretched((area.left..area.right).map(column).collect()),
         };
-        let matte = uses_matte(sprite.ink, art).then(|| bitmap.matte());
-        let mask = mask.and_then(|mask| match &mask.pixels {
-            Pixels::OneBit(pixels) | Pixels::Indexed(pixels) => Some((pixels, mask.anchor - bitmap.anchor)),
-            Pixels::Direct(_) => None,
-        });
-        self.rows(Brush::new(sprite, sprite.ink, art, &self.colours), area, |y, row, colours| {
-            let line = source(area.left, y).y as usize;
-            match (&bitmap.pixels, colours.depth) {
-                (Pixels::OneBit(pixels) | Pixels::Indexed(pixels), Depth::Indexed) => {
-                    picks.each(pixels.row(line), row, |index, _| index.into());
+        let line = |y| stretched(y, rect.top, rect.bottom, size.bottom, flip_v) as usize;
+        let (source, width) = (sprite.source_of(size), area.width() as usize);
+        if let (Pixels::Alpha(pixels), Depth::Direct, None, None, None) =
+            (&bitmap.pixels, self.colours.depth, matte, mask, sprite.quad)
+            && brush.is_plain(&self.colours)
+        {
+            self.texels.resize(width, [0; 4]);
+            for y in area.top..area.bottom {
+                let texels = match &picks {
+                    Columns::Run(run) => &pixels.row(line(y))[run.clone()],
+                    stretched => {
+                        stretched.each(pixels.row(line(y)), &mut self.texels, |texel, _| texel);
+                        &self.texels
+                    }
+                };
+                lay_over(
+                    texels,
+                    if uses_alpha { 0 } else { 255 },
+                    sprite.blend,
+                    &mut self.canvas.row_mut(y as usize)[columns(area)],
+                );
+            }
+            return;
+        }
+        self.row.resize(width, CLEAR);
+        self.opacities.resize(width, 255);
+        let is_soft = mask.is_some_and(|mask| !matches!(mask.pixels, Pixels::OneBit(_)))
+            && self.colours.depth == Depth::Direct;
+        for y in area.top..area.bottom {
+            let Self { row, opacities, colours, .. } = self;
+            opacities.fill(255);
+            if sprite.quad.is_some() {
+                for ((x, value), opacity) in (area.left..).zip(&mut *row).zip(&mut *opacities) {
+                    let at = source(Point::new(x, y))
+                        .filter(|&at| matte.is_none_or(|matte| matte.get(at) == Some(true)));
+                    (*value, *opacity) = at.and_then(|at| texel(bitmap, at, colours)).unwrap_or((CLEAR, 0));
+                    *opacity |= if uses_alpha { 0 } else { 255 };
                 }
-                (Pixels::OneBit(pixels), Depth::Direct) => {
-                    picks.each(pixels.row(line), row, |bit, _| Value::from(bit) * 0x01_0101);
+            } else {
+                fetch_row(bitmap, line(y), &picks, row, colours);
+                if let (Pixels::Alpha(pixels), true) = (&bitmap.pixels, uses_alpha) {
+                    picks.each(pixels.row(line(y)), opacities, |texel, _| texel[3]);
                 }
-                (Pixels::Indexed(pixels), Depth::Direct) => {
-                    picks.each(pixels.row(line), row, |index, _| colours::direct(bitmap.palette[index]));
-                }
-                (Pixels::Direct(pixels), _) => {
-                    picks.each(pixels.row(line), row, |colour, _| colours.value(colour))
+                if let Some(matte) = matte {
+                    picks.each(matte.row(line(y)), row, |solid, value| if solid { value } else { CLEAR });
                 }
             }
-            if let Some(matte) = matte {
-                picks.each(matte.row(line), row, |solid, value| if solid { value } else { CLEAR });
+            for (mask, ((x, value), opacity)) in std::iter::repeat(mask)
+                .map_while(|mask| mask)
+                .zip((area.left..).zip(&mut *row).zip(&mut *opacities))
+            {
+                *opacity =
+                    source(Point::new(x, y)).map_or(0, |at| darkness(mask, at + mask.anchor - bitmap.anchor));
+                *value = if *opacity == 0 { CLEAR } else { *value };
             }
-            if let Some((mask, shift)) = mask {
-                for (x, value) in (area.left..).zip(row) {
-                    *value = if mask.get(source(x, y) + shift).unwrap_or(0) == 0 { CLEAR } else { *value };
-                }
+            let target = &mut self.canvas.row_mut(y as usize)[columns(area)];
+            match uses_alpha || is_soft {
+                true => brush.apply_through(
+                    &self.opacities,
+                    &self.row,
+                    target,
+                    &mut self.colours,
+                    &mut self.spare,
+                ),
+                false => brush.apply(&self.row, target, &mut self.colours, &mut self.spare),
             }
-        });
+        }
     }
 
     /// Where a mask reaches beyond its bitmap, the bitmap counts as white.
@@ -223,7 +309,7 @@ impl Painter {
         let (art, fore, back) = if chooses && !matches!(fill, Some(Pattern::Tile(_))) {
             (Art::OneBit, self.colours.black(), WHITE)
         } else {
-            (Art::Finished, self.colours.index(sprite.fore_colour), self.colours.index(sprite.back_colour))
+            (Art::Finished, self.colours.named(sprite.fore_colour), self.colours.named(sprite.back_colour))
         };
         let within = |span: Range<i32>| {
             let start = span.start.clamp(area.left, area.right);

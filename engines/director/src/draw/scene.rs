@@ -3,11 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use greenroom_gfx::{Palette, Rect};
+use greenroom_gfx::{Palette, Point, Rect};
 use serde::{Deserialize, Serialize};
 
-use crate::assets::AssetId;
-use crate::format::{BuiltInPalette, ButtonKind, FieldInfo, Ink, Platform, ShapeKind, StyledText};
+use super::Quad;
+use crate::assets::Image;
+use crate::format::{
+    BuiltInPalette, ButtonKind, Colour, FieldInfo, Ink, Platform, ShapeKind, StyledText, VectorShape,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Depth {
@@ -22,7 +25,7 @@ pub struct Scene {
     pub width: u16,
     pub height: u16,
     pub depth: Depth,
-    pub colour: u8,
+    pub colour: Colour,
     /// What colours are matched against.
     pub palette: Arc<Palette>,
     /// What an 8-bit stage is seen through instead, while a fade or a cycle is under way.
@@ -35,7 +38,15 @@ impl Scene {
     /// Empty and white, with the Mac's system palette.
     pub fn new(width: u16, height: u16, depth: Depth) -> Self {
         let palette = Arc::new(BuiltInPalette::SystemMac.colours());
-        Self { width, height, depth, colour: 0, palette, shown_palette: None, sprites: Vec::new() }
+        Self {
+            width,
+            height,
+            depth,
+            colour: Colour::WHITE,
+            palette,
+            shown_palette: None,
+            sprites: Vec::new(),
+        }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -46,11 +57,17 @@ impl Scene {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sprite {
     pub channel: u16,
+    /// `the locZ`, by which sprites are ordered before their channels.
+    pub layer: i32,
     /// Bitmaps and shapes are stretched to it. For a field or a button see [`Field::size`].
     pub rect: Rect,
+    /// Of a picture that is turned, skewed or warped. `rect` is then its bounds.
+    pub quad: Option<Quad>,
+    /// Across and down, where there is no quad.
+    pub flipped: [bool; 2],
     pub ink: Ink,
-    pub fore_colour: u8,
-    pub back_colour: u8,
+    pub fore_colour: Colour,
+    pub back_colour: Colour,
     /// 255 is opaque.
     pub blend: u8,
     pub trails: bool,
@@ -69,10 +86,13 @@ impl Sprite {
         let ink = Ink::Copy;
         Self {
             channel,
+            layer: channel.into(),
             rect,
+            quad: None,
+            flipped: [false; 2],
             ink,
-            fore_colour: 255,
-            back_colour: 0,
+            fore_colour: Colour::BLACK,
+            back_colour: Colour::WHITE,
             blend: 255,
             trails: false,
             hilite: false,
@@ -85,8 +105,16 @@ impl Sprite {
 pub enum Look {
     /// `mask` is the next member, if that is a bitmap; only mask ink uses it.
     Bitmap {
-        image: AssetId,
-        mask: Option<AssetId>,
+        image: Image,
+        mask: Option<Image>,
+        /// If its alpha is used: how opaque a pixel must be to take a click.
+        alpha_threshold: Option<u8>,
+    },
+    Text(Field),
+    /// Drawn at this size, so that it stays sharp.
+    VectorShape {
+        shape: Arc<VectorShape>,
+        size: Point,
     },
     /// Unfilled with a line size of 0, it is an invisible hotspot.
     Shape {
@@ -112,4 +140,6 @@ pub struct Field {
     pub info: FieldInfo,
     /// In bytes of the text; an empty range is the caret.
     pub selection: Option<Range<usize>>,
+    /// Only a text member has this: the size from which its type is anti-aliased.
+    pub smooth_from: Option<u16>,
 }

@@ -12,7 +12,7 @@ use super::transition::{Playing, Sweep};
 use super::zoom_box::ZoomBox;
 use super::{Depth, Look, Scene, Sprite};
 use crate::assets::Assets;
-use crate::format::{Ink, Pixels, Transition};
+use crate::format::{Colour, Ink, Pixels, Transition};
 
 /// All that decides a picture of the stage at rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +45,8 @@ pub struct Screen {
     picture: Picture,
     sweep: Option<Sweep>,
     with_effects: Picture,
+    /// What the last scene that differed has changed, for the inspector.
+    pub last_changes: Vec<Rect>,
 }
 
 /// The sprites of each scene that the other lacks: first the old ones, then the new.
@@ -52,11 +54,11 @@ fn changes<'a>(mut old: &'a [Sprite], mut new: &'a [Sprite]) -> [Vec<&'a Sprite>
     let [mut gone, mut come] = [Vec::new(), Vec::new()];
     while let (Some(before), Some(after)) = (old.first(), new.first()) {
         let differs = before != after;
-        if before.channel <= after.channel {
+        if (before.layer, before.channel) <= (after.layer, after.channel) {
             gone.extend(differs.then_some(before));
             old = &old[1..];
         }
-        if after.channel <= before.channel {
+        if (after.layer, after.channel) <= (before.layer, before.channel) {
             come.extend(differs.then_some(after));
             new = &new[1..];
         }
@@ -77,14 +79,21 @@ fn matches_colours(sprite: &Sprite, assets: &mut Assets) -> bool {
             | Ink::SubtractPin
             | Ink::Lightest
             | Ink::Darkest
+            | Ink::Lighten
+            | Ink::Darken
     );
     match &sprite.look {
-        _ if mixes || sprite.blend != 255 => true,
+        _ if mixes
+            || sprite.blend != 255
+            || [sprite.fore_colour, sprite.back_colour].iter().any(|it| matches!(it, Colour::Rgb(_))) =>
+        {
+            true
+        }
         Look::Bitmap { image, .. } => {
-            assets.bitmap(image).is_some_and(|it| matches!(it.pixels, Pixels::Direct(_)))
+            image.bitmap(assets).is_some_and(|it| matches!(it.pixels, Pixels::Direct(_) | Pixels::Alpha(_)))
         }
         Look::Shape { pattern, .. } => super::patterns::TILES.contains(pattern),
-        Look::Field(_) | Look::Button { .. } => true,
+        Look::Field(_) | Look::Button { .. } | Look::Text(_) | Look::VectorShape { .. } => true,
     }
 }
 
@@ -153,7 +162,16 @@ impl Screen {
         let mut damage = Damage::default();
         damage.add(state.still.scene.bounds());
         let (picture, with_effects) = Default::default();
-        Self { state, painter: None, damage, recoloured: false, picture, sweep: None, with_effects }
+        Self {
+            state,
+            painter: None,
+            damage,
+            recoloured: false,
+            picture,
+            sweep: None,
+            with_effects,
+            last_changes: Vec::new(),
+        }
     }
 
     /// The last one presented.
@@ -174,6 +192,7 @@ impl Screen {
         }
         let transition = transition.map(|transition| (transition, self.state.still.clone()));
         let (old, stage) = (&old.clone(), scene.bounds());
+        self.last_changes.clear();
         let [gone, come] = changes(&old.sprites, &scene.sprites);
         let mut changed = Damage::default();
         gone.iter().chain(&come).for_each(|sprite| changed.add(sprite.reach(assets).intersection(stage)));
@@ -183,6 +202,7 @@ impl Screen {
         } else if self.state.still.trails.is_some() || gone.iter().any(|sprite| sprite.trails) {
             self.leave_trails(&gone, &come, &scene, assets);
         }
+        self.last_changes.extend(changed.rects());
         changed.rects().iter().for_each(|&area| self.damage.add(area));
         if old.palette != scene.palette {
             match scene.depth {

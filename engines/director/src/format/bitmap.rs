@@ -1,9 +1,9 @@
 //! `BITD`: a bitmap's pixels.
 
 use greenroom_core::{Error, Reader, Result, Rgb, limits};
-use greenroom_gfx::{Rect, Surface};
+use greenroom_gfx::{Palette, Rect, Surface};
 
-use super::{BitmapInfo, quickdraw};
+use super::{BitmapInfo, PaletteRef, quickdraw};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Pixels {
@@ -11,14 +11,12 @@ pub enum Pixels {
     OneBit(Surface<u8>),
     Indexed(Surface<u8>),
     Direct(Surface<Rgb>),
+    /// Red, green, blue and opacity.
+    Alpha(Surface<[u8; 4]>),
 }
 
-/// The Mac's standard colours for 2 and 4 bits.
+/// Of every built-in palette.
 const FOUR_COLOURS: [u32; 4] = [0xFFFFFF, 0xACACAC, 0x555555, 0];
-const SIXTEEN_COLOURS: [u32; 16] = [
-    0xFFFFFF, 0xFCF305, 0xFF6402, 0xDD0806, 0xF20884, 0x4600A5, 0x0000D4, 0x02ABEA, 0x1FB714, 0x006411,
-    0x562C05, 0x90713A, 0xC0C0C0, 0x808080, 0x404040, 0,
-];
 
 pub(super) fn index_at(row: &[u8], x: usize, depth: usize) -> u8 {
     row[x * depth / 8] >> (8 - depth - x * depth % 8) & (0xFF >> (8 - depth))
@@ -49,7 +47,13 @@ impl Pixels {
         let packed = reader.remaining() != length;
         let mut unpacked = Vec::new();
         if packed {
-            unpacked.reserve(length.min(reader.remaining().saturating_mul(65)) + 129);
+            if length > reader.remaining().saturating_mul(65) {
+                return Err(reader.damaged(format!(
+                    "{} packed bytes cannot hold {width}x{height} pixels",
+                    reader.remaining()
+                )));
+            }
+            unpacked.reserve(length + 129);
             quickdraw::unpack_bits(reader.rest(), 1, length, &mut unpacked);
             if unpacked.len() < length {
                 return Err(
@@ -67,8 +71,9 @@ impl Pixels {
         };
         Ok(match depth {
             1 => Self::OneBit(Surface::from_fn(width, height, |x, y| index(x, y) * 255)),
-            2 if info.palette == Default::default() => standard(&FOUR_COLOURS),
-            4 if info.palette == Default::default() => standard(&SIXTEEN_COLOURS),
+            2 | 4 if let PaletteRef::BuiltIn(palette) = info.palette => {
+                standard(if depth == 2 { &FOUR_COLOURS } else { palette.sixteen_colours() })
+            }
             2 | 4 => {
                 // The last colour of any depth is black.
                 let widen = |index| if index == (1 << depth) - 1 { 255 } else { index };
@@ -81,16 +86,56 @@ impl Pixels {
             16 => Self::Direct(Surface::from_fn(width, height, |x, y| {
                 from_rgb555(byte(x, y, 0), byte(x, y, 1))
             })),
+            _ if info.has_alpha => Self::Alpha(Surface::from_fn(width, height, |x, y| {
+                [1, 2, 3, 0].map(|plane| byte(x, y, plane))
+            })),
             _ => Self::Direct(Surface::from_fn(width, height, |x, y| {
                 Rgb::new(byte(x, y, 1), byte(x, y, 2), byte(x, y, 3))
             })),
         })
     }
 
+    /// A JPEG, GIF, PNG or BMP.
+    pub fn decode_file(bytes: &[u8]) -> Result<Self> {
+        let picture = greenroom_gfx::image::decode(bytes)?;
+        Surface::from_pixels(picture.width(), picture.height(), picture.pixels().to_vec()).map(Self::Alpha)
+    }
+
+    /// Takes its opacity from `ALFA`, whose rows may be padded and packed.
+    pub(super) fn read_alpha(&mut self, reader: Reader<'_>) -> Result<()> {
+        let Self::Alpha(pixels) = self else { return Ok(()) };
+        let (width, height) = (pixels.width(), pixels.height());
+        let fits = |levels: &[u8]| {
+            [width, width.next_multiple_of(2)].into_iter().find(|pitch| pitch * height == levels.len())
+        };
+        let mut unpacked = Vec::new();
+        quickdraw::unpack_bits(reader.rest(), 1, (width + 2) * height, &mut unpacked);
+        let Some((levels, pitch)) =
+            [&unpacked, reader.rest()].into_iter().find_map(|levels| Some((levels, fits(levels)?)))
+        else {
+            return Err(reader.damaged(format!("{} levels for {width}x{height} pixels", unpacked.len())));
+        };
+        for (y, levels) in levels.chunks(pitch.max(1)).enumerate() {
+            pixels.row_mut(y).iter_mut().zip(levels).for_each(|(pixel, &level)| pixel[3] = level);
+        }
+        Ok(())
+    }
+
+    /// In true colour, whatever its depth.
+    pub fn rgba(&self, palette: &Palette) -> Surface<[u8; 4]> {
+        match self {
+            Self::OneBit(pixels) => pixels.map(|bit| [!bit, !bit, !bit, 255]),
+            Self::Indexed(pixels) => pixels.map(|index| palette[index].opaque()),
+            Self::Direct(pixels) => pixels.map(Rgb::opaque),
+            Self::Alpha(pixels) => pixels.clone(),
+        }
+    }
+
     pub fn bounds(&self) -> Rect {
         match self {
             Self::OneBit(pixels) | Self::Indexed(pixels) => pixels.bounds(),
             Self::Direct(pixels) => pixels.bounds(),
+            Self::Alpha(pixels) => pixels.bounds(),
         }
     }
 
@@ -98,6 +143,7 @@ impl Pixels {
         match self {
             Self::OneBit(pixels) | Self::Indexed(pixels) => pixels.byte_size(),
             Self::Direct(pixels) => pixels.byte_size(),
+            Self::Alpha(pixels) => pixels.byte_size(),
         }
     }
 }

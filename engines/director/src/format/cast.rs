@@ -1,12 +1,13 @@
-//! `CASt`: one cast member's record.
+//! Cast members, as their records describe them.
 
 use std::fmt;
+use std::sync::Arc;
 
 use greenroom_core::{Reader, Result, Rgb};
 use greenroom_gfx::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
-use super::{ChunkId, PaletteRef, quickdraw};
+use super::{ChunkId, PaletteRef, Transition, VectorShape};
 
 /// A slot of a cast library. Version 4 has one library, numbered 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,6 +26,22 @@ impl MemberRef {
     pub fn stored(number: u16) -> Option<Self> {
         (number != 0).then_some(Self::new(number))
     }
+
+    /// The library, then the number.
+    pub(super) fn read(reader: &mut Reader<'_>) -> Result<Option<Self>> {
+        let library = reader.u16()?;
+        Ok(Self::stored(reader.u16()?).map(|member| Self { library, ..member }))
+    }
+
+    /// Where a member of `library` names another, -1 stands for its own.
+    pub fn named_in(self, library: u16) -> Self {
+        if self.library as i16 <= 0 { Self { library, ..self } } else { self }
+    }
+
+    /// `the number of member`, which has any library but the first in its upper half.
+    pub fn lingo_number(self) -> i32 {
+        i32::from(self.number) | if self.library > 1 { i32::from(self.library) << 16 } else { 0 }
+    }
 }
 
 impl fmt::Display for MemberRef {
@@ -41,7 +58,7 @@ pub struct Member {
     pub name: Vec<u8>,
     /// Empty in a protected movie.
     pub script_source: Vec<u8>,
-    /// Its key in [`super::Movie::scripts`].
+    /// Its place among the scripts of its library.
     pub script_number: Option<u32>,
     pub auto_hilite: bool,
     pub purge_priority: u8,
@@ -65,13 +82,26 @@ pub enum MemberKind {
     FilmLoop(FilmLoopInfo),
     Field(FieldInfo),
     Palette,
-    Picture { rect: Rect },
-    Sound { looped: bool },
+    Picture {
+        rect: Rect,
+    },
+    Sound {
+        looped: bool,
+    },
     Button(ButtonKind, FieldInfo),
     Shape(Shape),
     Movie(FilmLoopInfo),
     Video(VideoInfo),
     Script(ScriptType),
+    Text(TextInfo),
+    Transition(Transition),
+    VectorShape(Arc<VectorShape>),
+    Font,
+    /// One that native code draws, such as `flash`, by its type.
+    Xtra {
+        name: String,
+        rect: Rect,
+    },
     Other(u8),
 }
 
@@ -84,9 +114,40 @@ pub struct BitmapInfo {
     pub pitch: u16,
     pub depth: u8,
     pub palette: PaletteRef,
+    /// Before version 7 a 32-bit pixel's fourth byte means nothing.
+    pub has_alpha: bool,
+    pub uses_alpha: bool,
+    /// A pixel less opaque than this takes no clicks.
+    pub alpha_threshold: u8,
+}
+
+/// A text member, or the rich text of versions 5 and 6.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextInfo {
+    pub field: FieldInfo,
+    pub anti_alias: bool,
+    /// Smaller type is not smoothed.
+    pub anti_alias_threshold: u16,
+    pub registration: Point,
+    /// Of rich text, which comes with a picture of itself.
+    pub drawn_in: Option<Rgb>,
 }
 
 impl BitmapInfo {
+    /// Of a picture that is made or loaded during play, registered at its middle.
+    pub fn of_size(width: i32, height: i32, depth: u8) -> Self {
+        Self {
+            rect: Rect::new(0, 0, width, height),
+            registration: Point::new(width / 2, height / 2),
+            pitch: (width.saturating_mul(depth.into()) / 8) as u16,
+            depth,
+            palette: PaletteRef::default(),
+            has_alpha: depth == 32,
+            uses_alpha: depth == 32,
+            alpha_threshold: u8::from(depth == 32),
+        }
+    }
+
     /// The registration point, from the top left corner.
     pub fn anchor(&self) -> Point {
         self.registration - self.rect.top_left()
@@ -146,6 +207,26 @@ pub struct FieldInfo {
     pub word_wrap: bool,
 }
 
+impl FieldInfo {
+    /// White, with no frame.
+    pub fn plain(rect: Rect) -> Self {
+        Self {
+            rect,
+            border: 0,
+            margin: 0,
+            box_shadow: 0,
+            text_shadow: 0,
+            box_type: BoxType::AdjustToFit,
+            alignment: Alignment::Left,
+            background: Rgb::WHITE,
+            scroll: 0,
+            editable: false,
+            auto_tab: false,
+            word_wrap: true,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ButtonKind {
     Push,
@@ -185,12 +266,18 @@ pub enum ScriptType {
 }
 
 impl MemberKind {
-    /// As `the castType` gives it.
-    pub fn name(&self) -> &'static str {
+    /// As `the type of member` gives it.
+    pub fn name(&self) -> &str {
         match self {
             Self::Bitmap(_) => "bitmap",
             Self::FilmLoop(_) => "filmLoop",
-            Self::Field(_) => "text",
+            Self::Field(_) => "field",
+            Self::Text(TextInfo { drawn_in: Some(_), .. }) => "richText",
+            Self::Text(_) => "text",
+            Self::Transition(_) => "transition",
+            Self::VectorShape(_) => "vectorShape",
+            Self::Font => "font",
+            Self::Xtra { name, .. } => name,
             Self::Palette => "palette",
             Self::Picture { .. } => "picture",
             Self::Sound { .. } => "sound",
@@ -213,146 +300,38 @@ impl MemberKind {
             | Self::Button(_, FieldInfo { rect, .. })
             | Self::Shape(Shape { rect, .. })
             | Self::Video(VideoInfo { rect, .. })
+            | Self::Text(TextInfo { field: FieldInfo { rect, .. }, .. })
+            | Self::Xtra { rect, .. }
             | Self::Picture { rect } => Some(*rect),
-            Self::Palette | Self::Sound { .. } | Self::Script(_) | Self::Other(_) => None,
+            Self::VectorShape(shape) => {
+                Some(shape.bounds()).map(|rect| Rect::new(0, 0, rect.width(), rect.height()))
+            }
+            Self::Palette
+            | Self::Sound { .. }
+            | Self::Script(_)
+            | Self::Transition(_)
+            | Self::Font
+            | Self::Other(_) => None,
         }
     }
 
-    fn read(code: u8, reader: &mut Reader<'_>, info_flags: u32) -> Result<Self> {
-        Ok(match code {
-            1 => Self::Bitmap(bitmap(reader)?),
-            2 => Self::FilmLoop(film_loop(reader)?),
-            3 => Self::Field(field(reader)?),
-            4 => Self::Palette,
-            5 => Self::Picture { rect: quickdraw::rect(reader)? },
-            6 => Self::Sound { looped: info_flags & 0x10 == 0 },
-            7 => {
-                let field = field(reader)?;
-                let kind = match reader.u16()? {
-                    2 => ButtonKind::CheckBox,
-                    3 => ButtonKind::Radio,
-                    _ => ButtonKind::Push,
-                };
-                Self::Button(kind, field)
+    /// Of any member that holds text.
+    pub fn field(&self) -> Option<&FieldInfo> {
+        match self {
+            Self::Field(info) | Self::Button(_, info) | Self::Text(TextInfo { field: info, .. }) => {
+                Some(info)
             }
-            8 => Self::Shape(shape(reader)?),
-            9 => Self::Movie(film_loop(reader)?),
-            10 => {
-                let (rect, flags) = (quickdraw::rect(reader)?, reader.u32()?);
-                Self::Video(VideoInfo {
-                    rect,
-                    looped: flags & 0x10 != 0,
-                    paused_at_start: flags & 0x100 != 0,
-                    flags,
-                })
-            }
-            11 => Self::Script(match reader.u16()? {
-                3 => ScriptType::Movie,
-                7 => ScriptType::Parent,
-                _ => ScriptType::Score,
-            }),
-            other => Self::Other(other),
-        })
-    }
-}
-
-fn bitmap(reader: &mut Reader<'_>) -> Result<BitmapInfo> {
-    let pitch = reader.u16()? & 0x3FFF;
-    let rect = quickdraw::rect(reader)?;
-    reader.skip(8)?;
-    let registration = quickdraw::point(reader)?;
-    // The record of a 1-bit picture ends here.
-    let depth = reader.u16().map_or(1, |depth| (depth as u8).max(1));
-    let palette = PaletteRef::from_stored(reader.i16().unwrap_or(0));
-    Ok(BitmapInfo { rect, registration, pitch, depth, palette })
-}
-
-fn film_loop(reader: &mut Reader<'_>) -> Result<FilmLoopInfo> {
-    let (rect, flags) = (quickdraw::rect(reader)?, reader.u32()?);
-    let set = |bit: u32| flags & bit != 0;
-    Ok(FilmLoopInfo { rect, looped: !set(0x40), sound: set(8), crop: !set(2), centre: set(1) })
-}
-
-fn field(reader: &mut Reader<'_>) -> Result<FieldInfo> {
-    let [border, margin, box_shadow, box_type] = reader.array()?;
-    let box_type = match box_type {
-        1 => BoxType::Scrolling,
-        2 => BoxType::Fixed,
-        3 => BoxType::LimitToField,
-        _ => BoxType::AdjustToFit,
-    };
-    let alignment = match reader.i16()? {
-        0 => Alignment::Left,
-        1 => Alignment::Centre,
-        _ => Alignment::Right,
-    };
-    let (background, scroll) = (quickdraw::colour(reader)?, reader.i16()?.into());
-    let rect = quickdraw::rect(reader)?;
-    let [_, _, text_shadow, flags, _, _] = reader.array()?;
-    Ok(FieldInfo {
-        rect,
-        border,
-        margin,
-        box_shadow,
-        text_shadow,
-        box_type,
-        alignment,
-        background,
-        scroll,
-        editable: flags & 1 != 0,
-        auto_tab: flags & 2 != 0,
-        word_wrap: flags & 4 == 0,
-    })
-}
-
-fn shape(reader: &mut Reader<'_>) -> Result<Shape> {
-    let (kind, rect, pattern) = (reader.u16()?, quickdraw::rect(reader)?, reader.u16()?);
-    let [fore, back, filled, thickness, direction] = reader.array()?;
-    let kind = match kind {
-        2 => ShapeKind::RoundRect,
-        3 => ShapeKind::Oval,
-        4 if direction == 6 => ShapeKind::LineUp,
-        4 => ShapeKind::LineDown,
-        _ => ShapeKind::Rect,
-    };
-    Ok(Shape {
-        kind,
-        rect,
-        pattern,
-        fore_colour: fore ^ 0x80,
-        back_colour: back ^ 0x80,
-        filled: filled != 0,
-        line_size: (thickness & 0x0F).saturating_sub(1),
-    })
-}
-
-/// The part of a record that all kinds share.
-#[derive(Default)]
-struct Info<'a> {
-    flags: u32,
-    script_number: u32,
-    items: Vec<&'a [u8]>,
-}
-
-impl<'a> Info<'a> {
-    fn read(reader: Reader<'a>) -> Result<Self> {
-        if reader.at_end() {
-            return Ok(Self::default());
+            _ => None,
         }
-        let mut list = reader.at(reader.at(0)?.u32()? as usize)?;
-        let count = usize::from(list.u16()?);
-        let offsets = list.records(count + 1, 4, Reader::u32)?;
-        let item = |ends: &[u32]| list.rest().get(ends[0] as usize..ends[1] as usize).unwrap_or_default();
-        let items = offsets.windows(2).map(item).collect();
-        Ok(Self { flags: reader.at(12)?.u32()?, script_number: reader.at(16)?.u32()?, items })
     }
 
-    fn item(&self, index: usize) -> &'a [u8] {
-        self.items.get(index).copied().unwrap_or_default()
-    }
-
-    fn string(&self, index: usize) -> Vec<u8> {
-        Reader::big(self.item(index)).pascal().unwrap_or_default().to_vec()
+    pub fn field_mut(&mut self) -> Option<&mut FieldInfo> {
+        match self {
+            Self::Field(info) | Self::Button(_, info) | Self::Text(TextInfo { field: info, .. }) => {
+                Some(info)
+            }
+            _ => None,
+        }
     }
 }
 
@@ -369,25 +348,5 @@ impl Member {
             kind,
             chunk: None,
         }
-    }
-
-    pub fn read(mut reader: Reader<'_>) -> Result<Self> {
-        let (specific_length, info_length) = (reader.u16()?, reader.u32()?);
-        let mut specific = reader.take(specific_length.into())?;
-        let info = Info::read(reader.take(info_length as usize)?)?;
-        let code = specific.u8()?;
-        specific.skip(specific.remaining().min(1))?;
-        let link = Link { folder: info.string(2), file: info.string(3) };
-        Ok(Self {
-            name: info.string(1),
-            script_source: info.item(0).to_vec(),
-            script_number: Some(info.script_number).filter(|&number| number != 0),
-            auto_hilite: info.flags & 2 != 0,
-            purge_priority: [3, 0, 1, 2][info.flags as usize >> 2 & 3],
-            // An imported member also remembers its file; the flag says that the media stayed there.
-            link: (info.flags & 1 != 0 && !link.file.is_empty()).then_some(link),
-            kind: MemberKind::read(code, &mut specific, info.flags)?,
-            chunk: None,
-        })
     }
 }

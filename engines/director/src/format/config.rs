@@ -3,7 +3,7 @@
 use greenroom_core::{Error, Reader, Result, limits};
 use greenroom_gfx::Rect;
 
-use super::{PaletteRef, Platform, Version, quickdraw};
+use super::{Colour, PaletteRef, Platform, Version, quickdraw};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
@@ -11,11 +11,11 @@ pub struct Config {
     pub platform: Platform,
     /// On the author's screen.
     pub stage: Rect,
-    pub stage_colour: u8,
+    pub stage_colour: Colour,
     /// The bits a pixel of the screen that the movie was saved on.
     pub depth: u8,
     /// Frames a second, until the score says otherwise.
-    pub tempo: u8,
+    pub tempo: u16,
     pub palette: PaletteRef,
     /// The number of the first slot of the cast.
     pub first_member: u16,
@@ -45,25 +45,29 @@ impl Config {
         Ok(Version(RELEASES.iter().find(|(first, _)| stored >= *first).map_or(200, |&(_, release)| release)))
     }
 
-    pub fn read(reader: Reader<'_>) -> Result<Self> {
+    pub fn read(reader: Reader<'_>, is_cast: bool) -> Result<Self> {
         let version = Self::version(&reader)?;
-        if !(Version::D4..Version::D5).contains(&version) {
-            return Err(Error::unsupported(format!("a movie of Director {version}; only version 4 is read")));
+        if version < Version::D4 {
+            return Err(Error::unsupported(format!("a movie of Director {version}")));
         }
         let stage = quickdraw::rect(&mut reader.at(4)?)?;
-        if stage.is_empty() {
+        if stage.is_empty() && !is_cast {
             return Err(reader.at(4)?.damaged(format!("a stage of {}x{}", stage.width(), stage.height())));
         }
-        limits::picture_pixels(stage.width() as usize, stage.height() as usize)?;
+        limits::picture_pixels(stage.width().max(0) as usize, stage.height().max(0) as usize)?;
+        let ([green, blue], [is_rgb, red]) = (reader.at(18)?.array()?, reader.at(26)?.array()?);
         let word = |offset| reader.at(offset)?.i16();
         Ok(Self {
             version,
             platform: if word(56)? == 2 { Platform::Windows } else { Platform::Mac },
             stage,
-            stage_colour: word(26)? as u8,
+            stage_colour: Colour::stored(is_rgb != 0 && version >= Version::D7, [red, green, blue]),
             depth: word(28)? as u8,
-            tempo: word(54)?.clamp(1, 120) as u8,
-            palette: PaletteRef::from_stored(word(70).unwrap_or(0)),
+            tempo: word(54)?.clamp(1, 999) as u16,
+            palette: match version >= Version::D5 {
+                true => PaletteRef::from_stored(word(76).unwrap_or(0), word(78).unwrap_or(0)),
+                false => PaletteRef::from_stored(1, word(70).unwrap_or(0)),
+            },
             first_member: word(12)?.max(1) as u16,
             protected: word(58)? % 23 == 0,
         })

@@ -6,6 +6,8 @@ use std::fmt;
 use greenroom_core::{ByteOrder, Context, Error, Reader, Result};
 use greenroom_files::Span;
 
+use super::afterburner;
+
 /// A chunk's kind, in reading order whatever the file's byte order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tag(pub [u8; 4]);
@@ -54,15 +56,29 @@ impl Chunk {
 pub struct ChunkEntry {
     pub tag: Tag,
     pub length: u32,
-    /// Of the chunk's header.
+    /// Of the contents.
     pub(super) offset: u64,
+    pub(super) packing: Packing,
 }
 
-const HEADER: u64 = 8;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Packing {
+    Plain,
+    /// It lies in the bundle that a Shockwave file loads first.
+    Bundled,
+    Zlib {
+        size: u32,
+    },
+    /// The samples are MP3.
+    Sound,
+}
+
+pub(super) const HEADER: u64 = 8;
 
 #[derive(Clone, Debug)]
 pub struct Container {
     data: Span,
+    bundle: Span,
     order: ByteOrder,
     form: Tag,
     entries: BTreeMap<ChunkId, ChunkEntry>,
@@ -87,19 +103,19 @@ impl Container {
                 [] => Error::damaged("the file is empty"),
                 [b'R', b'I', b'F', b'X', ..] | [b'X', b'F', b'I', b'R', ..] => Error::damaged("cut short"),
                 [b'R', b'I', b'F', b'F', _, _, _, _, b'R', b'M', b'M', b'P', ..] => {
-                    Error::unsupported("a movie of Director 3; only version 4 is read")
+                    Error::unsupported("a Windows movie of Director 3")
                 }
                 _ => Error::unsupported("not a Director movie"),
             });
         };
-        if matches!(&form.0, b"FGDM" | b"FGDC") {
-            return Err(Error::unsupported(
-                "a Shockwave file of Director 5 or later; only version 4 is read",
-            ));
-        }
+        let (entries, children) = Default::default();
         let mut container =
-            Self { data: data.clone(), order, form, entries: BTreeMap::new(), children: BTreeMap::new() };
-        container.read_map(&head).within(|| "chunk map")?;
+            Self { data: data.clone(), bundle: Vec::new().into(), order, form, entries, children };
+        if matches!(&form.0, b"FGDM" | b"FGDC") {
+            (container.entries, container.bundle) = afterburner::read(data, order)?;
+        } else {
+            container.read_map(&head).within(|| "chunk map")?;
+        }
         container.read_keys().within(|| "KEY*")?;
         Ok(container)
     }
@@ -136,8 +152,8 @@ impl Container {
             let mut entry = Reader::new(entry, self.order);
             let (tag, length, offset) = (Tag::read(&mut entry)?, entry.u32()?, u64::from(entry.u32()?));
             if !matches!(&tag.0, b"free" | b"junk" | b"RIFX" | [0, 0, 0, 0]) {
-                let offset = offset.saturating_sub(base);
-                self.entries.insert(ChunkId(id), ChunkEntry { tag, length, offset });
+                let offset = offset.saturating_sub(base) + HEADER;
+                self.entries.insert(ChunkId(id), ChunkEntry { tag, length, offset, packing: Packing::Plain });
             }
         }
         Ok(())
@@ -165,6 +181,11 @@ impl Container {
         self.form
     }
 
+    /// Whether it holds nothing once it is unpacked.
+    pub fn is_empty(&self, id: ChunkId) -> bool {
+        self.entry(id).is_none_or(|entry| entry.length == 0 || entry.packing == Packing::Zlib { size: 0 })
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (ChunkId, ChunkEntry)> {
         self.entries.iter().map(|(&id, &entry)| (id, entry))
     }
@@ -190,9 +211,12 @@ impl Container {
 
     /// The map's length wins over the chunk's own. Real files can lack their last byte.
     fn contents(&self, entry: ChunkEntry) -> Result<Span> {
-        let (start, length) = (entry.offset + HEADER, u64::from(entry.length));
+        let (start, length) = (entry.offset, u64::from(entry.length));
         if length == 0 {
             return self.data.slice(0, 0);
+        }
+        if entry.packing == Packing::Bundled {
+            return self.bundle.slice(start, length);
         }
         let lacking = u64::from(start + length == self.data.size() + 1);
         self.data.slice(start, length - lacking).within(|| entry.tag.to_string())
@@ -202,7 +226,12 @@ impl Container {
         let entry = self.entry(id).ok_or_else(|| Error::damaged(format!("there is no chunk {}", id.0)))?;
         let mut bytes = self.contents(entry)?.read_all()?;
         bytes.resize(entry.length as usize, 0);
-        Ok(Chunk { bytes, origin: entry.offset + HEADER })
+        if let (Packing::Zlib { size }, false) = (entry.packing, bytes.is_empty()) {
+            bytes = afterburner::inflate(&bytes, size)
+                .map_err(|error| error.at(entry.offset))
+                .within(|| entry.tag.to_string())?;
+        }
+        Ok(Chunk { bytes, origin: if entry.packing == Packing::Plain { entry.offset } else { 0 } })
     }
 
     /// Reads a chunk and names it in any error.

@@ -1,4 +1,4 @@
-//! A whole movie. Its media stay in the file until they are asked for.
+//! A whole movie or cast file. Its media stay in the file until they are asked for.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,12 @@ use greenroom_core::{Context, Error, Reader, Result};
 use greenroom_files::File;
 use greenroom_gfx::Palette;
 
+use super::container::Packing;
 use super::lingo::{Script, ScriptContext};
 use super::{
-    ChunkId, Config, Container, FontMap, Label, Member, MemberKind, MemberRef, Pixels, Score, StyledText,
-    Version, palette, sound,
+    ChunkId, Config, Container, CuePoint, EmbeddedFont, FontMap, Label, Library, Member, MemberKind,
+    MemberRef, Pixels, Score, StyledText, TextInfo, TextStyle, Version, decode_sound_file, palette,
+    rich_text, sound,
 };
 
 #[derive(Clone, Debug)]
@@ -18,12 +20,16 @@ pub struct Movie {
     /// In the game's tree.
     pub path: String,
     pub config: Config,
+    /// Numbered from 1.
+    pub libraries: Vec<Library>,
+    /// Of the libraries that are inside the file.
     pub members: BTreeMap<MemberRef, Member>,
     pub score: Score,
     pub labels: Vec<Label>,
-    /// By [`Member::script_number`]: the member's script, then the factories that it defines.
-    pub scripts: BTreeMap<u32, Vec<Script>>,
-    pub fonts: FontMap,
+    /// Each member's script, then the factories that it defines.
+    pub scripts: BTreeMap<MemberRef, Vec<Script>>,
+    /// By library.
+    fonts: BTreeMap<u16, FontMap>,
     /// Members, scripts and tables that could not be read and are left out.
     pub damage: Vec<Error>,
     pub container: Container,
@@ -36,33 +42,62 @@ impl Movie {
 
     fn read(file: &File) -> Result<Self> {
         if file.data.size() == 0 && file.resource_fork.is_some() {
-            return Err(Error::unsupported("a movie of Director 2 or 3; only version 4 is read"));
+            return Err(Error::unsupported("a movie of Director 2 or 3"));
         }
         let container = Container::open(&file.data)?;
         container.check_whole()?;
         let config = container.first(b"DRCF").or_else(|| container.first(b"VWCF"));
         let config = Config::read(
             container.read(config.ok_or_else(|| Error::damaged("there is no config chunk"))?)?.reader(),
+            matches!(&container.form().0, b"MC95" | b"FGDC"),
         )?;
         let score = container.first(b"VWSC").map(|id| container.parse(id, Score::read)).transpose()?;
         let mut movie = Self {
             path: file.path.clone(),
             config,
+            libraries: Vec::new(),
             members: BTreeMap::new(),
             score: score.unwrap_or_default(),
             labels: Vec::new(),
             scripts: BTreeMap::new(),
-            fonts: FontMap::default(),
+            fonts: BTreeMap::new(),
             damage: Vec::new(),
             container,
         };
-        let platform = movie.config.platform;
-        movie.labels = movie.optional(b"VWLB", Label::read_all);
-        movie.fonts = movie.optional(b"VWFM", |reader| FontMap::read_old(reader, platform));
-        let fonts = movie.optional(b"Fmap", |reader| FontMap::read(reader, platform));
-        movie.fonts.0.extend(fonts.0);
-        movie.read_members()?;
-        movie.read_scripts(movie.config.version)?;
+        movie.labels = movie.optional(movie.container.first(b"VWLB"), Label::read_all);
+        let listed = movie
+            .container
+            .first(b"MCsL")
+            .map(|id| movie.container.parse(id, Library::read_all))
+            .transpose()?;
+        let is_listed = listed.is_some();
+        movie.libraries = listed.unwrap_or_else(|| vec![Library::only(movie.config.first_member)]);
+        for (number, library) in
+            (1..).zip(movie.libraries.clone()).filter(|(_, library)| library.path.is_empty())
+        {
+            let chunk = |tag| {
+                if is_listed { movie.container.child(library.owner, tag) } else { movie.container.first(tag) }
+            };
+            let [list, old_fonts, fonts, scripts, later_scripts] =
+                [b"CAS*", b"VWFM", b"Fmap", b"Lctx", b"LctX"].map(chunk);
+            let platform = movie.config.platform;
+            let mut names = movie.optional(old_fonts, |reader| FontMap::read_old(reader, platform));
+            names.0.extend(movie.optional(fonts, |reader| FontMap::read(reader, platform)).0);
+            movie.fonts.insert(number, names);
+            list.map(|list| {
+                movie.read_members(list, MemberRef { library: number, number: library.first_member })
+            })
+            .transpose()?;
+            // Only the later kind of context has unscaled operands, whatever the movie's version.
+            let version = match later_scripts {
+                Some(_) => movie.config.version.max(Version::D8_5),
+                None => movie.config.version.min(Version::D8),
+            };
+            later_scripts
+                .or(scripts)
+                .map(|context| movie.read_scripts(context, number, version))
+                .transpose()?;
+        }
         Ok(movie)
     }
 
@@ -71,30 +106,29 @@ impl Movie {
     }
 
     /// A table that the movie can play without.
-    fn optional<T: Default>(&mut self, tag: &[u8; 4], read: impl FnOnce(Reader<'_>) -> Result<T>) -> T {
-        let table = self.container.first(tag).map(|id| self.container.parse(id, read));
+    fn optional<T: Default>(
+        &mut self,
+        chunk: Option<ChunkId>,
+        read: impl FnOnce(Reader<'_>) -> Result<T>,
+    ) -> T {
+        let table = chunk.filter(|&id| !self.container.is_empty(id)).map(|id| self.container.parse(id, read));
         table.and_then(|table| self.keep(table)).unwrap_or_default()
     }
 
-    fn read_members(&mut self) -> Result<()> {
-        let Some(list) = self.container.first(b"CAS*") else { return Ok(()) };
+    fn read_members(&mut self, list: ChunkId, first: MemberRef) -> Result<()> {
         let ids = self.container.parse(list, |mut ids| ids.records(ids.remaining() / 4, 4, Reader::u32))?;
-        for (number, id) in (self.config.first_member..=u16::MAX).zip(ids).filter(|&(_, id)| id != 0) {
-            let (slot, id) = (MemberRef::new(number), ChunkId(id));
-            if let Some(member) =
-                self.keep(self.container.parse(id, Member::read).within(|| slot.to_string()))
-            {
+        for (number, id) in (first.number..=u16::MAX).zip(ids).filter(|&(_, id)| id != 0) {
+            let (slot, id) = (MemberRef { number, ..first }, ChunkId(id));
+            let member = self.container.parse(id, |record| Member::read(record, self.config.version));
+            if let Some(member) = self.keep(member.within(|| slot.to_string())) {
                 self.members.insert(slot, Member { chunk: Some(id), ..member });
             }
         }
         Ok(())
     }
 
-    fn read_scripts(&mut self, version: Version) -> Result<()> {
+    fn read_scripts(&mut self, context: ChunkId, library: u16, version: Version) -> Result<()> {
         let container = &self.container;
-        let Some(context) = container.first(b"Lctx").or_else(|| container.first(b"LctX")) else {
-            return Ok(());
-        };
         let parts = container.entries().filter(|(_, entry)| matches!(&entry.tag.0, b"Lscr" | b"Lnam"));
         let parts =
             parts.map(|(id, _)| Ok((id.0, container.read(id)?))).collect::<Result<BTreeMap<_, _>>>()?;
@@ -106,19 +140,30 @@ impl Movie {
         };
         let mut stored =
             container.parse(context, |reader| ScriptContext::read(reader, version, part))?.into_scripts();
-        let used: Vec<_> = self.members.values().filter_map(|member| member.script_number).collect();
-        for number in used {
+        let own = self.members.iter().filter(|(slot, _)| slot.library == library);
+        for (slot, number) in
+            own.filter_map(|(&slot, member)| Some((slot, member.script_number?))).collect::<Vec<_>>()
+        {
             if let Some(scripts) = stored.remove(&number).and_then(|scripts| self.keep(scripts)) {
-                self.scripts.insert(number, scripts);
+                self.scripts.insert(slot, scripts);
             }
         }
         Ok(())
     }
 
+    /// An external cast, which has no score.
+    pub fn is_cast(&self) -> bool {
+        matches!(&self.container.form().0, b"MC95" | b"FGDC")
+    }
+
+    fn kind(&self, slot: MemberRef) -> Option<&MemberKind> {
+        self.members.get(&slot).map(|member| &member.kind)
+    }
+
     /// A member's chunk of this kind, unless it has none or an empty one.
     pub fn media_chunk(&self, slot: MemberRef, tag: &[u8; 4]) -> Option<ChunkId> {
         let id = self.container.child(self.members.get(&slot)?.chunk?, tag)?;
-        self.container.entry(id).filter(|entry| entry.length > 0).map(|_| id)
+        (!self.container.is_empty(id)).then_some(id)
     }
 
     fn media<T>(
@@ -136,11 +181,22 @@ impl Movie {
         media.within(|| slot.to_string()).in_file(&self.path)
     }
 
-    /// Of a bitmap or a picture.
+    /// Of a bitmap, a picture or rich text.
     pub fn pixels(&self, slot: MemberRef) -> Result<Pixels> {
-        match self.members.get(&slot).map(|member| &member.kind) {
+        let has = |tag| self.media_chunk(slot, tag).is_some();
+        match self.kind(slot) {
             Some(MemberKind::Bitmap(info)) if info.rect.is_empty() => Ok(Pixels::Indexed(Default::default())),
+            Some(MemberKind::Bitmap(_)) if has(b"ediM") && !has(b"BITD") => {
+                let mut pixels = self.media(slot, b"ediM", |file| Pixels::decode_file(file.rest()))?;
+                has(b"ALFA")
+                    .then(|| self.media(slot, b"ALFA", |levels| pixels.read_alpha(levels)))
+                    .transpose()?;
+                Ok(pixels)
+            }
             Some(MemberKind::Bitmap(info)) => self.media(slot, b"BITD", |reader| Pixels::read(reader, info)),
+            Some(&MemberKind::Text(TextInfo { drawn_in: Some(colour), .. })) => {
+                self.media(slot, b"RTE2", |reader| rich_text::read_picture(reader, colour))
+            }
             _ => self.media(slot, b"PICT", super::pict::read),
         }
     }
@@ -150,12 +206,47 @@ impl Movie {
     }
 
     pub fn sound(&self, slot: MemberRef) -> Result<Clip> {
-        self.media(slot, b"snd ", sound::read)
+        let chunk = |tag| self.media_chunk(slot, tag).and_then(|id| self.container.entry(id));
+        match (chunk(b"snd "), self.media_chunk(slot, b"sndS")) {
+            (None, Some(samples)) => self.media(slot, b"sndH", |header| {
+                sound::read_split(
+                    header,
+                    self.container.read(samples)?.reader().with_order(self.container.order()),
+                )
+            }),
+            (None, None) if chunk(b"ediM").is_some() => {
+                self.media(slot, b"ediM", |file| decode_sound_file(file.rest()))
+            }
+            (entry, _) => self.media(slot, b"snd ", |reader| {
+                sound::read(reader, entry.is_some_and(|entry| entry.packing == Packing::Sound))
+            }),
+        }
     }
 
-    /// Of a field or a button.
+    pub fn cue_points(&self, slot: MemberRef) -> Result<Vec<CuePoint>> {
+        self.media_chunk(slot, b"cupt")
+            .map_or(Ok(Vec::new()), |_| self.media(slot, b"cupt", CuePoint::read_all))
+    }
+
+    /// Of a field, a button or a text member.
     pub fn text(&self, slot: MemberRef) -> Result<StyledText> {
-        self.media(slot, b"STXT", |reader| StyledText::read(reader, &self.fonts))
+        match self.kind(slot) {
+            Some(&MemberKind::Text(TextInfo { drawn_in: Some(colour), .. })) => {
+                let bytes = self.media_chunk(slot, b"RTE1").map(|id| self.container.read(id)).transpose()?;
+                let style = TextStyle { colour, font: "Arial".into(), ..TextStyle::default() };
+                Ok(StyledText::plain(bytes.map(|chunk| chunk.bytes).unwrap_or_default(), style))
+            }
+            Some(MemberKind::Text(_)) => {
+                self.media(slot, b"XMED", |reader| rich_text::read_text(reader, self.config.platform))
+            }
+            _ => self.media(slot, b"STXT", |reader| {
+                StyledText::read(reader, self.fonts.get(&slot.library).unwrap_or(&FontMap::default()))
+            }),
+        }
+    }
+
+    pub fn font(&self, slot: MemberRef) -> Result<EmbeddedFont> {
+        self.media(slot, b"XMED", EmbeddedFont::read)
     }
 
     pub fn film_loop(&self, slot: MemberRef) -> Result<Score> {

@@ -1,27 +1,26 @@
-//! Windows projectors: a player with movies appended.
+//! Projectors: a player with movies appended.
 
 use greenroom_core::{Context, Error, Reader, Result};
 use greenroom_files::{File, Span};
 
+use super::container::HEADER;
 use super::{Container, Platform};
 
 #[derive(Clone, Debug)]
 pub struct Projector {
-    /// In playing order, each named as if it lay beside the projector.
+    /// Its movies in playing order, and its casts, each named as if it lay beside the projector.
     pub movies: Vec<File>,
 }
 
-/// The header's tag, and the offset of the archive.
-fn header(data: &Span) -> Option<([u8; 4], u64)> {
-    data.head(2).ok().filter(|head| head == b"MZ")?;
-    let offset = Reader::little(&data.read(data.size().checked_sub(4)?, 4).ok()?).u32().ok()?;
-    let header = data.read(offset.into(), 8).ok()?;
-    let mut header = Reader::little(&header);
-    let mut tag: [u8; 4] = header.array().ok()?;
-    if tag.ends_with(b"JP") {
-        tag.reverse();
-    }
-    tag.starts_with(b"PJ").then_some((tag, header.u32().ok()?.into()))
+/// The offset of the archive. On Windows the file's last word points at the header; on the Mac it comes first.
+fn archive_offset(data: &Span) -> Option<u64> {
+    let is_windows = data.head(2).ok()? == b"MZ";
+    let pointer = || Reader::little(&data.read(data.size().checked_sub(4)?, 4).ok()?).u32().ok();
+    let header = data.read(if is_windows { pointer()?.into() } else { 0 }, 8).ok()?;
+    let mut header = if is_windows { Reader::little(&header) } else { Reader::big(&header) };
+    let (tag, offset) = (header.array::<4>().ok()?, header.u32().ok()?);
+    matches!(tag, [b'P', b'J', b'0'..=b'9', b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9', b'J', b'P'])
+        .then_some(offset.into())
 }
 
 /// The paths that the movies had when the projector was made.
@@ -39,7 +38,7 @@ fn paths(reader: Reader<'_>) -> Result<Vec<String>> {
 impl Projector {
     /// Of any version.
     pub fn recognise(data: &Span) -> bool {
-        header(data).is_some()
+        archive_offset(data).is_some()
     }
 
     pub fn open(file: &File) -> Result<Self> {
@@ -47,29 +46,28 @@ impl Projector {
     }
 
     fn read(file: &File) -> Result<Self> {
-        let (tag, start) =
-            header(&file.data).ok_or_else(|| Error::unsupported("not a Director projector"))?;
-        if &tag != b"PJ93" {
-            let version = match &tag {
-                b"PJ95" => "5 or 6",
-                b"PJ97" => "6",
-                _ => "7 or later",
-            };
-            return Err(Error::unsupported(format!(
-                "a projector of Director {version}; only version 4 is read"
-            )));
-        }
+        let start =
+            archive_offset(&file.data).ok_or_else(|| Error::unsupported("not a Director projector"))?;
         let rest = |offset: u64| file.data.slice(offset, file.data.size().saturating_sub(offset));
         let archive = Container::open(&rest(start)?)?;
-        let paths =
-            archive.first(b"Dict").map(|id| archive.parse(id, paths)).transpose()?.unwrap_or_default();
+        // The table of names has the machine's byte order from version 5, and can be done without.
+        let names = |id| {
+            archive
+                .parse(id, |table| paths(table.clone()).or_else(|_| paths(table.with_order(archive.order()))))
+        };
+        let paths = archive.first(b"Dict").and_then(|id| names(id).ok()).unwrap_or_default();
         let mut movies = Vec::new();
-        for (_, entry) in archive.entries().filter(|(_, entry)| &entry.tag.0 == b"File") {
-            let name = paths.get(movies.len()).and_then(|path| path.rsplit(['\\', ':', '/']).next());
-            let name = name.map_or_else(|| format!("MOVIE{}.DIR", movies.len() + 1), String::from);
+        for (index, (_, entry)) in archive.entries().filter(|(_, entry)| &entry.tag.0 == b"File").enumerate()
+        {
+            let name = paths.get(index).and_then(|path| path.rsplit(['\\', ':', '/']).next());
+            let name = name.map_or_else(|| format!("MOVIE{}.DIR", index + 1), String::from);
             let path = if file.folder().is_empty() { name } else { format!("{}/{name}", file.folder()) };
-            let data = rest(start + entry.offset)?;
-            movies.push(File::new(path, data.slice(0, data.size().min(u64::from(entry.length) + 8))?));
+            let data = rest(start + entry.offset - HEADER)?;
+            // Xtras are packed among the movies and casts.
+            if Container::recognise(&data.head(12)?).is_some() {
+                movies
+                    .push(File::new(path, data.slice(0, data.size().min(u64::from(entry.length) + HEADER))?));
+            }
         }
         if movies.is_empty() {
             return Err(Error::damaged("the projector holds no movie"));

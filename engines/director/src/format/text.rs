@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use greenroom_core::{Reader, Result, Rgb};
 use serde::{Deserialize, Serialize};
 
-use super::{Platform, quickdraw};
+use super::{Alignment, Platform, quickdraw};
 
 /// QuickDraw's style bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +35,21 @@ pub struct TextStyle {
     /// As the author's font had them; 0 leaves them to the substitute.
     pub line_height: u16,
     pub ascent: u16,
+    /// Only a text member has them. A paragraph goes by its first character's.
+    pub paragraph: Option<Paragraph>,
+}
+
+/// In pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Paragraph {
+    pub alignment: Alignment,
+    pub left_indent: i16,
+    pub right_indent: i16,
+    pub first_indent: i16,
+    /// 0 leaves it to the fonts.
+    pub line_space: i16,
+    pub top_spacing: i16,
+    pub bottom_spacing: i16,
 }
 
 impl Default for TextStyle {
@@ -46,6 +61,7 @@ impl Default for TextStyle {
             colour: Rgb::BLACK,
             line_height: 0,
             ascent: 0,
+            paragraph: None,
         }
     }
 }
@@ -79,7 +95,15 @@ impl StyledText {
             let ([face, _], size, colour) = (run.array()?, run.u16()?, quickdraw::colour(run)?);
             Ok(StyleRun {
                 start,
-                style: TextStyle { font, size, face: Face(face), colour, line_height, ascent },
+                style: TextStyle {
+                    font,
+                    size,
+                    face: Face(face),
+                    colour,
+                    line_height,
+                    ascent,
+                    paragraph: None,
+                },
             })
         })?;
         runs.sort_by_key(|run| run.start);

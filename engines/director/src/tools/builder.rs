@@ -9,9 +9,9 @@ use greenroom_gfx::{Palette, Point, Rect};
 
 use crate::format::write::{Draft, DraftMember, Media};
 use crate::format::{
-    Alignment, BitmapInfo, BoxType, Cell, CellType, Config, FieldInfo, FilmLoopInfo, Frame, Label, Member,
-    MemberKind, MemberRef, PaletteRef, Pixels, Platform, ScriptType, Shape, ShapeKind, StyledText, TextStyle,
-    Version,
+    Alignment, BitmapInfo, BoxType, Cell, CellType, Colour, Config, FieldInfo, FilmLoopInfo, Frame, Label,
+    Member, MemberKind, MemberRef, PaletteRef, Pixels, Platform, ScriptType, Shape, ShapeKind, StyledText,
+    TextStyle, Version,
 };
 use crate::script::compile;
 
@@ -29,7 +29,7 @@ impl MovieBuilder {
             version: Version(404),
             platform: Platform::Mac,
             stage: Rect::new(0, 0, width, height),
-            stage_colour: 0,
+            stage_colour: Colour::WHITE,
             depth: 8,
             tempo: 15,
             palette: PaletteRef::default(),
@@ -53,8 +53,7 @@ impl MovieBuilder {
     /// Registered at its centre, in the movie's present palette.
     pub fn bitmap(&mut self, name: &str, pixels: Pixels) -> MemberRef {
         let (rect, palette) = (pixels.bounds(), self.draft.config.palette);
-        let registration = Point::new(rect.right / 2, rect.bottom / 2);
-        let info = BitmapInfo { rect, registration, pitch: 0, depth: 0, palette };
+        let info = BitmapInfo { palette, ..BitmapInfo::of_size(rect.right, rect.bottom, 0) };
         self.add(name, MemberKind::Bitmap(info), Some(Media::Pixels(pixels)))
     }
 
@@ -131,7 +130,7 @@ impl MovieBuilder {
             location: Point::new(x, y),
             width: rect.width(),
             height: rect.height(),
-            fore_colour: 255,
+            fore_colour: Colour::BLACK,
             blend: 255,
             ..Cell::default()
         }

@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 
 use greenroom_core::tools::{Findings, Progress};
-use greenroom_core::{Error, ErrorKind, Result};
+use greenroom_core::{Context, Error, ErrorKind, Result};
 use greenroom_files::Game;
 
 use super::movies::{Movies, stem};
 use crate::format::lingo::Op;
-use crate::format::{MemberKind, MemberRef, Movie};
+use crate::format::{MemberKind, MemberRef, Movie, TextInfo};
 
 /// Decodes every member and script of every movie.
 pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
@@ -31,13 +31,25 @@ fn check_movie(movie: &Movie, findings: &mut Findings) {
     for (&slot, member) in &movie.members {
         let decoded = match member.kind {
             MemberKind::Bitmap(_) | MemberKind::Picture { .. } => movie.pixels(slot).map(drop),
-            MemberKind::FilmLoop(_) => movie.film_loop(slot).map(drop),
-            MemberKind::Field(_) | MemberKind::Button(..) => movie.text(slot).map(drop),
-            MemberKind::Palette => movie.palette(slot).map(drop),
-            MemberKind::Sound { .. } => movie.sound(slot).map(drop),
-            MemberKind::Shape(_) | MemberKind::Movie(_) | MemberKind::Video(_) | MemberKind::Script(_) => {
-                Ok(())
+            MemberKind::Text(TextInfo { drawn_in: Some(_), .. }) => movie.pixels(slot).map(drop),
+            MemberKind::Font => movie.font(slot).and_then(|font| {
+                font.codes().try_for_each(|code| {
+                    font.outline(code, 12.0).map(drop).within(|| format!("{slot}, character {code}"))
+                })
+            }),
+            MemberKind::Xtra { ref name, .. } => {
+                Err(Error::unsupported(format!("a member of the Xtra type {name}")).within(slot.to_string()))
             }
+            MemberKind::FilmLoop(_) => movie.film_loop(slot).map(drop),
+            MemberKind::Field(_) | MemberKind::Button(..) | MemberKind::Text(_) => movie.text(slot).map(drop),
+            MemberKind::Palette => movie.palette(slot).map(drop),
+            MemberKind::Sound { .. } => movie.sound(slot).and_then(|_| movie.cue_points(slot)).map(drop),
+            MemberKind::Shape(_)
+            | MemberKind::Movie(_)
+            | MemberKind::Video(_)
+            | MemberKind::Script(_)
+            | MemberKind::Transition(_)
+            | MemberKind::VectorShape(_) => Ok(()),
             MemberKind::Other(code) => {
                 Err(Error::unsupported(format!("a member of type {code}")).within(slot.to_string()))
             }
@@ -60,7 +72,7 @@ pub fn note_member(findings: &mut Findings, movie: &Movie, slot: MemberRef, deco
 }
 
 fn check_script(movie: &Movie, slot: MemberRef) -> Result<()> {
-    let scripts = movie.members[&slot].script_number.and_then(|number| movie.scripts.get(&number));
+    let scripts = movie.scripts.get(&slot);
     let code =
         scripts.into_iter().flatten().flat_map(|script| &script.handlers).flat_map(|handler| &handler.code);
     for op in code {
@@ -83,6 +95,7 @@ pub fn links(movie: &Movie) -> BTreeSet<String> {
     let media = movie.members.values().filter_map(|member| Some(&member.link.as_ref()?.file[..]));
     movies
         .chain(media)
+        .chain(movie.libraries.iter().map(|library| &library.path[..]))
         .filter(|name| !name.is_empty())
         .map(|name| movie.config.platform.decode(name))
         .collect()

@@ -2,12 +2,13 @@ use greenroom_audio::wav;
 use greenroom_core::tools::{Findings, Progress, Sink};
 use greenroom_core::{Error, Picture, Result, Rgb};
 use greenroom_files::Game;
-use greenroom_gfx::{Surface, png};
+use greenroom_gfx::{Point, Surface, png};
 
 use super::check::note_member;
 use super::listing;
 use super::movies::{Entry, Movies};
 use crate::assets::Assets;
+use crate::draw::Look;
 use crate::format::{Member, MemberKind, MemberRef, Movie, PaletteRef, Pixels};
 use crate::script::decompile;
 
@@ -60,7 +61,8 @@ impl Extraction<'_> {
             let name = text(movie, &member.name).replace(|letter: char| !letter.is_alphanumeric(), " ");
             let name: String =
                 name.split_whitespace().flat_map(|word| ["-", word]).flat_map(str::chars).take(48).collect();
-            let path = |extension| format!("{folder}/{:04}{name}.{extension}", slot.number);
+            let library = if slot.library == 1 { String::new() } else { format!("cast{}/", slot.library) };
+            let path = |extension| format!("{folder}/{library}{:04}{name}.{extension}", slot.number);
             let media = self.media(movie, slot, member);
             if let Ok(Some((extension, contents))) = &media {
                 self.sink.write(&path(*extension), contents)?;
@@ -81,27 +83,52 @@ impl Extraction<'_> {
     ) -> Result<Option<(&'static str, Vec<u8>)>> {
         Ok(Some(match member.kind {
             MemberKind::Bitmap(info) if info.rect.is_empty() => return Ok(None),
-            MemberKind::Bitmap(info) => ("png", self.picture(movie, slot, info.palette)?),
-            MemberKind::Picture { .. } => ("png", self.picture(movie, slot, movie.config.palette)?),
+            MemberKind::Bitmap(info) => {
+                ("png", self.picture(movie, slot, info.palette.named_in(slot.library), info.uses_alpha)?)
+            }
+            MemberKind::Picture { .. } => ("png", self.picture(movie, slot, movie.config.palette, false)?),
             MemberKind::Palette => {
                 let swatches = Surface::from_fn(16, 16, |x, y| (y * 16 + x) as u8);
                 ("png", png::encode_indexed(&swatches, &movie.palette(slot)?, None)?)
             }
             MemberKind::Sound { .. } => ("wav", wav::encode(&movie.sound(slot)?)),
-            MemberKind::Field(_) | MemberKind::Button(..) => {
+            MemberKind::VectorShape(ref shape) => {
+                let size = Point::new(shape.bounds().width(), shape.bounds().height());
+                let drawn = Look::VectorShape { shape: shape.clone(), size }.rendered(true, &mut self.assets);
+                let Some(drawn) = drawn else { return Ok(None) };
+                ("png", png::encode(&picture(&drawn.pixels.rgba(&drawn.palette), true))?)
+            }
+            MemberKind::Font | MemberKind::Xtra { .. } => {
+                let Some(chunk) = movie.media_chunk(slot, b"XMED") else { return Ok(None) };
+                (
+                    if member.kind == MemberKind::Font { "pfr" } else { "bin" },
+                    movie.container.read(chunk)?.bytes,
+                )
+            }
+            MemberKind::Field(_) | MemberKind::Button(..) | MemberKind::Text(_) => {
                 ("txt", text(movie, &movie.text(slot)?.bytes).into())
             }
             MemberKind::FilmLoop(_) => ("txt", listing::score(&movie.film_loop(slot)?, |_| None).into()),
             MemberKind::Other(code) => {
                 return Err(Error::unsupported(format!("a member of type {code}")).within(slot.to_string()));
             }
-            MemberKind::Shape(_) | MemberKind::Movie(_) | MemberKind::Video(_) | MemberKind::Script(_) => {
+            MemberKind::Shape(_)
+            | MemberKind::Movie(_)
+            | MemberKind::Video(_)
+            | MemberKind::Script(_)
+            | MemberKind::Transition(_) => {
                 return Ok(None);
             }
         }))
     }
 
-    fn picture(&mut self, movie: &Movie, slot: MemberRef, palette: PaletteRef) -> Result<Vec<u8>> {
+    fn picture(
+        &mut self,
+        movie: &Movie,
+        slot: MemberRef,
+        palette: PaletteRef,
+        uses_alpha: bool,
+    ) -> Result<Vec<u8>> {
         match movie.pixels(slot)? {
             Pixels::OneBit(pixels) => {
                 png::encode_indexed(&pixels, &self.assets.palette(&movie.path, PaletteRef::default()), None)
@@ -109,7 +136,8 @@ impl Extraction<'_> {
             Pixels::Indexed(pixels) => {
                 png::encode_indexed(&pixels, &self.assets.palette(&movie.path, palette), None)
             }
-            Pixels::Direct(pixels) => png::encode(&opaque(&pixels)),
+            Pixels::Direct(pixels) => png::encode(&picture(&pixels.map(Rgb::opaque), false)),
+            Pixels::Alpha(pixels) => png::encode(&picture(&pixels, uses_alpha)),
         }
     }
 
@@ -118,7 +146,7 @@ impl Extraction<'_> {
         if !member.script_source.is_empty() {
             return Some(text(movie, &member.script_source));
         }
-        let decompiled = decompile::script(movie.scripts.get(&member.script_number?)?);
+        let decompiled = decompile::script(movie.scripts.get(&slot)?);
         let placed = |error: Error| error.within(slot.to_string()).in_file(&movie.path);
         self.findings.errors.extend(decompiled.failures.into_iter().map(placed));
         Some(text(movie, &decompiled.text))
@@ -129,8 +157,12 @@ fn text(movie: &Movie, bytes: &[u8]) -> String {
     movie.config.platform.decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn opaque(pixels: &Surface<Rgb>) -> Picture {
+fn picture(pixels: &Surface<[u8; 4]>, uses_alpha: bool) -> Picture {
     let mut picture = Picture::new(pixels.width(), pixels.height());
-    picture.pixels_mut().iter_mut().zip(pixels.pixels()).for_each(|(pixel, colour)| *pixel = colour.opaque());
+    picture
+        .pixels_mut()
+        .iter_mut()
+        .zip(pixels.pixels())
+        .for_each(|(pixel, &[r, g, b, opacity])| *pixel = [r, g, b, if uses_alpha { opacity } else { 255 }]);
     picture
 }

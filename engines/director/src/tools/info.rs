@@ -46,8 +46,11 @@ fn summary(movie: &Movie, entry: &Entry) -> [String; 3] {
     let home = entry.projector.as_ref().map(|path| format!(", in the projector {path}")).unwrap_or_default();
     [
         format!(
-            "{}: a Director {} movie ({:?}){protected}{home}",
-            movie.path, config.version, config.platform
+            "{}: a Director {} {} ({:?}){protected}{home}",
+            movie.path,
+            config.version,
+            if movie.is_cast() { "cast" } else { "movie" },
+            config.platform
         ),
         format!(
             "  stage {}x{}, {} bits; frames: {}, at {} a second",
@@ -67,8 +70,12 @@ fn contents(movie: &Movie) -> Vec<String> {
     let members = movie.members.iter().map(|(slot, member)| {
         let size = member.kind.rect().map(|rect| format!("{}x{}", rect.width(), rect.height()));
         format!(
-            "  {:5}  {:12}  {:9}  {}",
-            slot.number,
+            "  {:>5}  {:12}  {:9}  {}",
+            if slot.library == 1 {
+                slot.number.to_string()
+            } else {
+                format!("{}:{}", slot.library, slot.number)
+            },
             member.kind.name(),
             size.unwrap_or_default(),
             decode(&member.name)

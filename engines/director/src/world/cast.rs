@@ -1,14 +1,17 @@
-//! The members of the current movie and its shared cast, with what scripts have changed in them.
+//! The members of the current movie, its external casts and its shared cast, with what scripts have changed in them.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use greenroom_core::Result;
+use greenroom_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::assets::{AssetId, Assets};
+use super::paths::Paths;
+use crate::assets::{AssetId, Assets, Bitmap};
 use crate::format::lingo::{Name, Script};
-use crate::format::{Member, MemberKind, MemberRef, Movie, PaletteEffect, ScriptType, StyledText, Tempo};
+use crate::format::{
+    Frame, Member, MemberKind, MemberRef, Movie, PaletteEffect, ScriptType, StyledText, Tempo, Version,
+};
 use crate::script::machine::{Callee, Code, Origin};
 use crate::script::values::Value;
 
@@ -19,14 +22,59 @@ pub struct Edit {
     /// Where its picture, sound or stored text lie.
     pub media: AssetId,
     pub text: Option<Arc<StyledText>>,
+    /// What a script has drawn, in place of its media.
+    pub image: Option<Arc<Bitmap>>,
     pub hilite: bool,
     pub scripts: Vec<Code>,
+    /// Properties that are only held, by their names in lower case. None is a list or an object.
+    pub held: BTreeMap<String, Value>,
+}
+
+impl Edit {
+    pub fn new(member: Member, media: AssetId) -> Self {
+        Self {
+            member,
+            media,
+            text: None,
+            image: None,
+            hilite: false,
+            scripts: Vec::new(),
+            held: BTreeMap::new(),
+        }
+    }
+}
+
+/// A file that holds members.
+#[derive(Debug)]
+struct Home {
+    path: Arc<str>,
+    file: Arc<Movie>,
+    /// Of an external cast: the number that its one library has in the movie.
+    library: Option<u16>,
+}
+
+impl Home {
+    /// Where a slot of the movie lies in this file.
+    fn place(&self, slot: MemberRef) -> Option<MemberRef> {
+        self.library
+            .map_or(Some(slot), |library| (library == slot.library).then_some(MemberRef::new(slot.number)))
+    }
+
+    /// Each as the movie numbers it, and as the file does.
+    fn slots(&self) -> impl Iterator<Item = (MemberRef, MemberRef)> {
+        self.file
+            .members
+            .keys()
+            .map(|&own| (MemberRef { library: self.library.unwrap_or(own.library), ..own }, own))
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Cast {
     path: Arc<str>,
     shared_path: Option<Arc<str>>,
+    external_paths: BTreeMap<u16, Arc<str>>,
+    new_names: BTreeMap<u16, Vec<u8>>,
     /// `None` is a member that was erased.
     edits: BTreeMap<MemberRef, Option<Edit>>,
     #[serde(skip)]
@@ -36,22 +84,40 @@ pub struct Cast {
 /// What is looked up often, worked out from the files and the edits.
 #[derive(Debug, Default)]
 struct Index {
-    /// The movie, then its shared cast. Empty only between a load and [`Cast::relink`].
-    movies: Vec<(Arc<str>, Arc<Movie>)>,
+    /// The movie first. Empty only between a load and [`Cast::relink`].
+    homes: Vec<Home>,
+    /// The last that was read.
+    frame: Option<(u32, Arc<Frame>)>,
+    fonts: BTreeMap<String, AssetId>,
     scripts: BTreeMap<MemberRef, Vec<Code>>,
     handlers: HashMap<Name, Callee>,
     factories: HashMap<Name, Code>,
-    names: HashMap<Vec<u8>, MemberRef>,
-    tempos: BTreeMap<u32, u8>,
+    /// In ascending order.
+    names: HashMap<Vec<u8>, Vec<MemberRef>>,
+    tempos: BTreeMap<u32, u16>,
     palettes: BTreeMap<u32, PaletteEffect>,
 }
 
 impl Cast {
     pub fn open(assets: &mut Assets, path: &str) -> Result<Self> {
-        let shared = assets.shared_cast(path).map(|file| file.path.clone()).filter(|shared| shared != path);
+        let (movie, mut external_paths) = (assets.movie(path)?, BTreeMap::new());
+        if movie.is_cast() {
+            return Err(Error::unsupported("this is a cast, which only a movie can play").in_file(path));
+        }
+        let shared = assets.shared_cast(path).map(|file| file.path.clone());
+        let shared = shared.filter(|shared| shared != path && movie.config.version < Version::D5);
+        for (number, library) in (1..).zip(&movie.libraries).filter(|(_, library)| !library.path.is_empty()) {
+            let name = movie.config.platform.decode(&library.path);
+            match Paths::beside(assets.tree(), path).cast(&name) {
+                Some(found) => drop(external_paths.insert(number, found.into())),
+                None => assets.note(Error::missing(format!("the cast {name:?} is missing")).in_file(path)),
+            }
+        }
         let mut cast = Self {
             path: path.into(),
             shared_path: shared.map(Arc::from),
+            external_paths,
+            new_names: BTreeMap::new(),
             edits: BTreeMap::new(),
             index: Index::default(),
         };
@@ -64,7 +130,7 @@ impl Cast {
         if self.shared_path.is_some() && self.shared_path == previous.shared_path {
             let is_shared = |slot: &MemberRef| {
                 !previous.movie().members.contains_key(slot)
-                    && self.stored(*slot).is_some_and(|(file, _)| *file != self.path)
+                    && self.stored(*slot).is_some_and(|(home, _)| home.path != self.path)
             };
             self.edits = previous
                 .edits
@@ -78,10 +144,14 @@ impl Cast {
 
     pub fn relink(&mut self, assets: &mut Assets) -> Result<()> {
         let movie = assets.movie(&self.path)?;
-        let mut index = Index { movies: vec![(self.path.clone(), movie.clone())], ..Index::default() };
-        if let Some(path) = &self.shared_path {
+        let mut index = Index {
+            homes: vec![Home { path: self.path.clone(), file: movie.clone(), library: None }],
+            ..Index::default()
+        };
+        let external = self.external_paths.iter().map(|(&library, path)| (path, Some(library)));
+        for (path, library) in self.shared_path.iter().map(|path| (path, None)).chain(external) {
             match assets.movie(path) {
-                Ok(shared) => index.movies.push((path.clone(), shared)),
+                Ok(file) => index.homes.push(Home { path: path.clone(), file, library }),
                 Err(error) => assets.note(error),
             }
         }
@@ -91,17 +161,24 @@ impl Cast {
             }
             index.palettes.extend(frame.palette.map(|effect| (number, effect)));
         }
-        for (file, movie) in index.movies.iter().rev() {
-            for (&slot, member) in &movie.members {
-                let scripts = member.script_number.and_then(|number| movie.scripts.get(&number));
+        for home in index.homes.iter().rev() {
+            for (slot, own) in home.slots() {
                 let code = |(part, script): (usize, &Script)| {
-                    let name = movie.config.platform.decode(&member.name);
+                    let name = home.file.config.platform.decode(&home.file.members[&own].name);
                     let title = script.factory.as_ref().map_or(name, Name::to_string);
                     let origin =
-                        Origin::Stored { member: AssetId { file: file.clone(), member: slot }, part };
-                    Code::new(origin, Arc::new(script.clone()), title, format!("{file}, script of {slot}"))
+                        Origin::Stored { member: AssetId { file: home.path.clone(), member: own }, part };
+                    Code::new(
+                        origin,
+                        Arc::new(script.clone()),
+                        title,
+                        format!("{}, script of {own}", home.path),
+                    )
                 };
-                index.scripts.insert(slot, scripts.into_iter().flatten().enumerate().map(code).collect());
+                index.scripts.insert(
+                    slot,
+                    home.file.scripts.get(&own).into_iter().flatten().enumerate().map(code).collect(),
+                );
             }
         }
         for code in self.edits.values().flatten().flat_map(|edit| &edit.scripts) {
@@ -112,15 +189,19 @@ impl Cast {
         Ok(())
     }
 
-    /// After a member's name, script or place has changed.
+    /// After a member's script has changed.
     pub fn reindex(&mut self) {
         let (mut handlers, mut factories, mut names) = (HashMap::new(), HashMap::new(), HashMap::new());
         let mut slots = self.slots();
         // The movie's own members come before the shared cast's.
-        slots.sort_by_key(|slot| !self.movie().members.contains_key(slot));
+        slots.sort_by_key(|slot| self.shared_path.is_some() && !self.movie().members.contains_key(slot));
+        let mut fonts = BTreeMap::new();
         for (slot, member) in slots.into_iter().filter_map(|slot| Some((slot, self.member(slot)?))) {
             if !member.name.is_empty() {
-                names.entry(member.name.to_ascii_lowercase()).or_insert(slot);
+                names.entry(member.name.to_ascii_lowercase()).or_insert_with(Vec::new).push(slot);
+            }
+            if let (MemberKind::Font, Some(media)) = (&member.kind, self.media(slot)) {
+                fonts.insert(self.movie().config.platform.decode(&member.name).to_ascii_lowercase(), media);
             }
             for code in self.scripts(slot) {
                 let Some(script) = code.loaded() else { continue };
@@ -143,6 +224,7 @@ impl Cast {
             }
         }
         (self.index.handlers, self.index.factories, self.index.names) = (handlers, factories, names);
+        self.index.fonts = fonts;
     }
 
     pub fn path(&self) -> &Arc<str> {
@@ -150,11 +232,54 @@ impl Cast {
     }
 
     pub fn movie(&self) -> &Arc<Movie> {
-        &self.index.movies[0].1
+        &self.index.homes[0].file
+    }
+
+    /// Whether an Xtra other than Flash has a member here, and so may have functions too.
+    pub fn has_foreign_members(&self) -> bool {
+        let members = self.index.homes.iter().flat_map(|home| home.file.members.values());
+        members.into_iter().any(|member| matches!(&member.kind, MemberKind::Xtra { name, .. } if name != "flash" && name != "ole"))
+    }
+
+    pub fn fonts(&self) -> &BTreeMap<String, AssetId> {
+        &self.index.fonts
+    }
+
+    pub fn frame(&mut self, number: u32) -> Arc<Frame> {
+        if self.index.frame.as_ref().is_none_or(|(known, _)| *known != number) {
+            self.index.frame = Some((number, self.movie().score.frame(number).unwrap_or_default().into()));
+        }
+        self.index.frame.as_ref().map(|(_, frame)| frame.clone()).unwrap_or_default()
+    }
+
+    pub fn library_name(&self, library: u16) -> Option<&[u8]> {
+        let stored =
+            || self.movie().libraries.get(usize::from(library).checked_sub(1)?).map(|library| &library.name);
+        self.new_names.get(&library).or_else(stored).map(Vec::as_slice)
+    }
+
+    pub fn library_named(&self, name: &[u8]) -> Option<u16> {
+        (1..=self.movie().libraries.len() as u16)
+            .find(|&library| self.library_name(library).is_some_and(|own| own.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn rename_library(&mut self, library: u16, name: &[u8]) {
+        self.new_names.insert(library, name.into());
+    }
+
+    pub fn library_path(&self, library: u16) -> &str {
+        self.external_paths.get(&library).unwrap_or(&self.path)
+    }
+
+    pub fn link_library(&mut self, library: u16, path: &str, assets: &mut Assets) -> Result<()> {
+        assets.movie(path)?;
+        self.external_paths.insert(library, path.into());
+        self.edits.retain(|slot, _| slot.library != library);
+        self.relink(assets)
     }
 
     /// The tempo that the score has set by this frame.
-    pub fn tempo_at(&self, frame: u32) -> u8 {
+    pub fn tempo_at(&self, frame: u32) -> u16 {
         self.index.tempos.range(..=frame).next_back().map_or(self.movie().config.tempo, |(_, &rate)| rate)
     }
 
@@ -164,19 +289,19 @@ impl Cast {
 
     /// Every slot that holds a member, in ascending order.
     pub fn slots(&self) -> Vec<MemberRef> {
-        let stored = self.index.movies.iter().flat_map(|(_, movie)| movie.members.keys());
+        let stored = self.index.homes.iter().flat_map(Home::slots).map(|(slot, _)| slot);
         let mut slots: Vec<_> =
-            stored.chain(self.edits.keys()).copied().filter(|&slot| self.member(slot).is_some()).collect();
+            stored.chain(self.edits.keys().copied()).filter(|&slot| self.member(slot).is_some()).collect();
         slots.sort();
         slots.dedup();
         slots
     }
 
-    fn stored(&self, slot: MemberRef) -> Option<(&Arc<str>, &Member)> {
-        self.index.movies.iter().find_map(|(file, movie)| Some((file, movie.members.get(&slot)?)))
+    fn stored(&self, slot: MemberRef) -> Option<(&Home, &Member)> {
+        self.index.homes.iter().find_map(|home| Some((home, home.file.members.get(&home.place(slot)?)?)))
     }
 
-    fn edited(&self, slot: MemberRef) -> Option<&Edit> {
+    pub fn edited(&self, slot: MemberRef) -> Option<&Edit> {
         self.edits.get(&slot)?.as_ref()
     }
 
@@ -191,14 +316,22 @@ impl Cast {
         self.member(slot).map(|member| &member.kind)
     }
 
-    pub fn named(&self, name: &[u8]) -> Option<MemberRef> {
-        self.index.names.get(&name.to_ascii_lowercase()).copied()
+    /// In any library, if that is 0.
+    pub fn named(&self, name: &[u8], library: u16) -> Option<MemberRef> {
+        self.index
+            .names
+            .get(&name.to_ascii_lowercase())?
+            .iter()
+            .copied()
+            .find(|slot| library == 0 || slot.library == library)
     }
 
     pub fn media(&self, slot: MemberRef) -> Option<AssetId> {
         match self.edits.get(&slot) {
             Some(edit) => edit.as_ref().map(|edit| edit.media.clone()),
-            None => self.stored(slot).map(|(file, _)| AssetId { file: file.clone(), member: slot }),
+            None => self
+                .stored(slot)
+                .and_then(|(home, _)| Some(AssetId { file: home.path.clone(), member: home.place(slot)? })),
         }
     }
 
@@ -210,9 +343,9 @@ impl Cast {
         self.edited(slot).is_some_and(|edit| edit.hilite)
     }
 
-    /// Of a field or a button.
+    /// Of any member that holds text.
     pub fn text(&self, slot: MemberRef, assets: &mut Assets) -> Option<Arc<StyledText>> {
-        matches!(self.kind(slot)?, MemberKind::Field(_) | MemberKind::Button(..)).then(|| {
+        self.kind(slot)?.field().map(|_| {
             let changed = self.edited(slot).and_then(|edit| edit.text.clone());
             let text = changed.or_else(|| assets.text(&self.media(slot)?));
             text.unwrap_or_else(|| Arc::new(StyledText::plain("", Default::default())))
@@ -239,7 +372,7 @@ impl Cast {
     pub fn copy(&self, slot: MemberRef) -> Option<Edit> {
         self.edited(slot).cloned().or_else(|| {
             let (member, media) = (self.member(slot)?.clone(), self.media(slot)?);
-            Some(Edit { member, media, text: None, hilite: false, scripts: self.scripts(slot).to_vec() })
+            Some(Edit { scripts: self.scripts(slot).to_vec(), ..Edit::new(member, media) })
         })
     }
 
@@ -251,7 +384,28 @@ impl Cast {
     }
 
     pub fn replace(&mut self, slot: MemberRef, edit: Option<Edit>) {
+        let old_name = self.member(slot).map(|member| member.name.clone()).unwrap_or_default();
+        let had_code = !self.scripts(slot).is_empty() || self.kind(slot) == Some(&MemberKind::Font);
         self.edits.insert(slot, edit);
-        self.reindex();
+        if had_code { self.reindex() } else { self.note_name(slot, &old_name) }
+    }
+
+    /// After a member's name has changed. Games make members by the thousand, so only its own entry is redone.
+    pub fn note_name(&mut self, slot: MemberRef, old_name: &[u8]) {
+        if self.shared_path.is_some()
+            || !self.scripts(slot).is_empty()
+            || self.kind(slot) == Some(&MemberKind::Font)
+        {
+            return self.reindex();
+        }
+        if let Some(slots) = self.index.names.get_mut(&old_name.to_ascii_lowercase()) {
+            slots.retain(|&other| other != slot);
+        }
+        if let Some(name) =
+            self.member(slot).map(|it| it.name.to_ascii_lowercase()).filter(|it| !it.is_empty())
+        {
+            let slots = self.index.names.entry(name).or_default();
+            slots.insert(slots.partition_point(|&other| other < slot), slot);
+        }
     }
 }

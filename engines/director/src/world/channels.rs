@@ -3,11 +3,18 @@
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
-use crate::format::{Cell, MemberRef};
+use crate::draw::Quad;
+use crate::format::{Cell, CellType, Frame, MemberRef, SpanId};
+use crate::script::values::Value;
 
 /// A sprite channel's number, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SpriteId(pub u16);
+
+impl SpriteId {
+    /// From version 6 the frame's script is a behaviour in a channel of its own.
+    pub const FRAME: Self = Self(0);
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cursor {
@@ -35,6 +42,23 @@ pub struct Channel {
     pub dragged_to: Option<Point>,
     /// Frames since its member came, which is how far a film loop has run.
     pub age: u32,
+    /// `the locZ`, once a script has set it.
+    pub layer: Option<i32>,
+    /// From its location, once a script has set it.
+    pub quad: Option<Quad>,
+    pub life: Life,
+}
+
+/// The span that a channel has begun.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Life {
+    pub span: SpanId,
+    /// `the scriptInstanceList`; void until it has a behaviour or is asked for.
+    pub behaviours: Value,
+}
+
+fn span_of(cell: &Cell) -> SpanId {
+    if cell.kind == CellType::EMPTY { SpanId::default() } else { cell.span }
 }
 
 impl Channel {
@@ -49,9 +73,36 @@ impl Channel {
         self.cell = Cell { location: self.dragged_to.unwrap_or(self.scored.location), ..self.scored };
     }
 
+    /// Within a span, what a script has changed stays, and the rest follows the score.
+    fn follow_span(&mut self, before: Cell) {
+        if self.cell.member == before.member {
+            self.set_member(self.scored.member);
+        }
+        macro_rules! follow {
+            ($($($field:ident).+),*) => {$(
+                if self.cell.$($field).+ == before.$($field).+ {
+                    self.cell.$($field).+ = self.scored.$($field).+;
+                }
+            )*};
+        }
+        follow!(
+            location.x,
+            location.y,
+            width,
+            height,
+            stretch,
+            ink,
+            blend,
+            fore_colour,
+            back_colour,
+            line_size
+        );
+        follow!(trails, moveable, editable, flip_h, flip_v, rotation, skew);
+    }
+
     pub fn set_puppet(&mut self, puppet: bool) {
         if std::mem::replace(&mut self.puppet, puppet) && !puppet {
-            self.dragged_to = None;
+            (self.dragged_to, self.quad) = (None, None);
             self.follow_score();
         }
     }
@@ -62,55 +113,112 @@ impl Channel {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Channels(Vec<Channel>);
+pub struct Channels {
+    sprites: Vec<Channel>,
+    frame: Life,
+    /// Whether sprites live for spans, as from version 6.
+    pub has_spans: bool,
+}
 
 impl Channels {
     pub fn id(&self, number: i32) -> Option<SpriteId> {
-        (1..=self.0.len()).contains(&(number as usize)).then_some(SpriteId(number as u16))
+        (1..=self.sprites.len()).contains(&(number as usize)).then_some(SpriteId(number as u16))
     }
 
     pub fn get(&self, sprite: SpriteId) -> Option<&Channel> {
-        self.0.get(usize::from(sprite.0).checked_sub(1)?)
+        self.sprites.get(usize::from(sprite.0).checked_sub(1)?)
     }
 
     pub fn get_mut(&mut self, sprite: SpriteId) -> Option<&mut Channel> {
-        self.0.get_mut(usize::from(sprite.0).checked_sub(1)?)
+        self.sprites.get_mut(usize::from(sprite.0).checked_sub(1)?)
     }
 
-    /// Back to front.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (SpriteId, &Channel)> {
-        self.0.iter().enumerate().map(|(index, channel)| (SpriteId(index as u16 + 1), channel))
+    pub fn count(&self) -> usize {
+        self.sprites.len()
+    }
+
+    pub fn behaviours(&self, sprite: SpriteId) -> Option<&Value> {
+        Some(if sprite == SpriteId::FRAME {
+            &self.frame.behaviours
+        } else {
+            &self.get(sprite)?.life.behaviours
+        })
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.sprites.iter().map(|channel| &channel.life.behaviours).chain([&self.frame.behaviours])
+    }
+
+    /// The channels in which `frame` has another span than the one that was begun, each with that span.
+    pub fn changing_spans<'a>(&'a self, frame: &'a Frame) -> impl Iterator<Item = (SpriteId, SpanId)> + 'a {
+        let scored =
+            |sprite: SpriteId| frame.cells.get(usize::from(sprite.0) - 1).map(span_of).unwrap_or_default();
+        let own = (
+            SpriteId::FRAME,
+            self.frame.span,
+            if frame.script.is_some() { frame.span } else { SpanId::default() },
+        );
+        let all = [own]
+            .into_iter()
+            .chain(self.iter().map(move |(sprite, channel)| (sprite, channel.life.span, scored(sprite))));
+        all.filter(|(_, begun, scored)| begun != scored).map(|(sprite, _, scored)| (sprite, scored))
+    }
+
+    pub fn begin(&mut self, sprite: SpriteId, span: SpanId, behaviours: Value) {
+        let life = Life { span, behaviours };
+        match self.get_mut(sprite) {
+            Some(channel) => channel.life = life,
+            None => self.frame = life,
+        }
     }
 
     /// The sprites that are on the stage, back to front.
+    pub fn by_depth(&self) -> Vec<(SpriteId, &Channel)> {
+        let mut shown: Vec<_> = self.shown().collect();
+        shown.sort_by_key(|(sprite, channel)| channel.layer.unwrap_or(sprite.0.into()));
+        shown
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (SpriteId, &Channel)> {
+        self.sprites.iter().enumerate().map(|(index, channel)| (SpriteId(index as u16 + 1), channel))
+    }
+
+    /// The sprites that are on the stage.
     pub fn shown(&self) -> impl DoubleEndedIterator<Item = (SpriteId, &Channel)> {
         self.iter().filter(|(_, channel)| !channel.hidden && !channel.is_empty())
     }
 
     /// Takes a frame's cells into every channel that is not a puppet.
     pub fn enter_frame(&mut self, cells: &[Cell]) {
-        for (index, channel) in self.0.iter_mut().enumerate() {
+        for (index, channel) in self.sprites.iter_mut().enumerate() {
             let scored = cells.get(index).copied().unwrap_or_default();
-            if std::mem::replace(&mut channel.scored, scored) != scored {
+            let before = std::mem::replace(&mut channel.scored, scored);
+            if before != scored {
                 channel.dragged_to = None;
             }
             if channel.puppet {
                 // A puppet's script is still the score's: AppleGame's Play button depends on it.
                 channel.cell.script = scored.script;
+            } else if self.has_spans && span_of(&before) == span_of(&scored) {
+                if before != scored {
+                    channel.follow_span(before);
+                }
             } else {
+                (channel.layer, channel.quad) = (None, None);
                 channel.follow_score();
             }
         }
     }
 
     pub fn grow_older(&mut self) {
-        self.0.iter_mut().for_each(|channel| channel.age = channel.age.wrapping_add(1));
+        self.sprites.iter_mut().for_each(|channel| channel.age = channel.age.wrapping_add(1));
     }
 
     /// A new movie has no puppets, but a channel that was hidden stays so.
     pub fn start_movie(&mut self, count: usize) {
-        let hidden = |index: usize| self.0.get(index).is_some_and(|channel| channel.hidden);
-        *self =
-            Self((0..count).map(|index| Channel { hidden: hidden(index), ..Channel::default() }).collect());
+        let hidden = |index: usize| self.sprites.get(index).is_some_and(|channel| channel.hidden);
+        self.sprites =
+            (0..count).map(|index| Channel { hidden: hidden(index), ..Channel::default() }).collect();
+        self.frame = Life::default();
     }
 }

@@ -3,6 +3,8 @@
 use greenroom_core::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
+use crate::script::values::Date;
+
 /// Thousandths of a tick, so that a tempo that does not divide 60 carries its remainder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Instant(i64);
@@ -31,6 +33,15 @@ impl Instant {
         self.ticks_since(Self::default())
     }
 
+    pub fn milliseconds(self) -> i32 {
+        (self.0 / i64::from(TICKS_PER_SECOND)) as i32
+    }
+
+    pub fn date(self) -> Date {
+        let (first, seconds) = (Date::new(1996, 1, 1), self.seconds_since_midnight());
+        Date { days: first.days + (seconds / (24 * 3600)) as i32, seconds: (seconds % (24 * 3600)) as i32 }
+    }
+
     fn seconds_since_midnight(self) -> u64 {
         12 * 3600 + self.ticks().unsigned_abs() as u64 / u64::from(TICKS_PER_SECOND)
     }
@@ -47,18 +58,10 @@ impl Instant {
     }
 
     pub fn date_text(self, length: Length) -> String {
-        let days = self.seconds_since_midnight() / (24 * 3600);
-        let weekday = WEEKDAYS[days as usize % 7];
-        // The tick counter wraps before 1996 has ended twice.
-        let (mut day, mut month, year) = if days < 366 { (days, 0, 1996) } else { (days - 366, 0, 1997) };
-        while let month_days = MONTHS[month].1 + u64::from(month == 1 && year == 1996)
-            && day >= month_days
-        {
-            (day, month) = (day - month_days, (month + 1) % 12);
-        }
-        let (day, name) = (day + 1, MONTHS[month].0);
+        let [year, month, day] = self.date().parts();
+        let (weekday, name) = (WEEKDAYS[self.date().weekday()], MONTHS[month as usize - 1]);
         match length {
-            Length::Short => format!("{}/{day}/{}", month + 1, year % 100),
+            Length::Short => format!("{month}/{day}/{:02}", year % 100),
             Length::Abbreviated => format!("{}, {} {day}, {year}", &weekday[..3], &name[..3]),
             Length::Long => format!("{weekday}, {name} {day}, {year}"),
         }
@@ -75,9 +78,9 @@ pub enum Length {
 const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 #[rustfmt::skip]
-const MONTHS: [(&str, u64); 12] = [
-    ("January", 31), ("February", 28), ("March", 31), ("April", 30), ("May", 31), ("June", 30),
-    ("July", 31), ("August", 31), ("September", 30), ("October", 31), ("November", 30), ("December", 31),
+const MONTHS: [&str; 12] = [
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "December",
 ];
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use greenroom_core::{Error, Result, limits};
 
 use super::Playback;
 use super::tasks::Task;
+use crate::format::Version;
 use crate::format::lingo::{Name, Op, Script};
 use crate::script::compile;
 use crate::script::machine::{Callee, Code, Machine, Outcome, Thread};
@@ -24,6 +25,12 @@ fn assigned_locals(script: &Script) -> Vec<Name> {
 impl Playback<'_> {
     /// What has to wait, such as a transition, is left for the ticks that follow.
     pub fn console(&mut self, machine: &mut Machine, line: &str) -> Result<Option<String>> {
+        let result = self.run_line(machine, line);
+        self.switch_to(self.world.windows.stage);
+        result
+    }
+
+    fn run_line(&mut self, machine: &mut Machine, line: &str) -> Result<Option<String>> {
         let (source, version) =
             (self.world.platform().encode(&line.replace('\n', "\r")), self.world.cast.movie().config.version);
         let globals: Vec<_> = machine.globals.keys().cloned().collect();
@@ -32,7 +39,13 @@ impl Playback<'_> {
             |script: &Script| matches!(code(script), [Op::GetLocal(_), Op::StatementArguments(_), ..]);
         let expression =
             compile::expression(&source, version, &globals).ok().filter(|script| !is_command(script));
-        let mut script = expression.map_or_else(|| compile::statements(&source, version, &globals), Ok)?;
+        let is_comparison = |script: &Script| matches!(code(script), [.., Op::Equal, _, _, _]);
+        let mut script = match (expression, compile::statements(&source, version, &globals)) {
+            // From version 7 `set` is left out. Brackets make it a comparison again.
+            (Some(it), Ok(assignment)) if version >= Version::D7 && is_comparison(&it) => assignment,
+            (Some(expression), _) => expression,
+            (None, statements) => statements?,
+        };
         let assigned = assigned_locals(&script);
         if !assigned.is_empty() {
             // As in the original's message window, every variable is a global.

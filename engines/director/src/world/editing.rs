@@ -10,15 +10,15 @@ use super::Playback;
 use super::channels::{Channel, SpriteId};
 use super::input::{BACKSPACE, DELETE, DOWN_ARROW, Keystroke, LEFT_ARROW, RIGHT_ARROW, UP_ARROW};
 use crate::draw::Field;
-use crate::format::{BoxType, MemberKind, MemberRef, StyleRun, StyledText, TextStyle};
+use crate::format::{BoxType, MemberKind, MemberRef, StyleRun, StyledText, TextInfo, TextStyle};
 
-/// The most that a field of the original holds.
-const FIELD_BYTES: usize = 32_767;
+/// A field of version 4 held 32,767 bytes; later text has no such limit.
+const FIELD_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Editor {
     /// The field that was last clicked or tabbed to.
-    chosen: Option<SpriteId>,
+    pub chosen: Option<SpriteId>,
     /// The member that the selection lies in.
     pub member: Option<MemberRef>,
     pub anchor: usize,
@@ -106,6 +106,7 @@ impl Playback<'_> {
             .zip(new[start..].iter().rev())
             .take_while(|(a, b)| a == b)
             .count();
+        self.work += old.bytes.len() + new.len();
         self.set_styled_text(
             slot,
             splice(&old, start..old.bytes.len() - tail, &new[start..new.len() - tail]),
@@ -115,7 +116,7 @@ impl Playback<'_> {
 
     pub(super) fn is_editable(&self, channel: &Channel) -> bool {
         let kind = channel.cell.member.and_then(|slot| self.world.cast.kind(slot));
-        matches!(kind, Some(MemberKind::Field(info)) if info.editable || channel.cell.editable)
+        matches!(kind, Some(MemberKind::Field(info) | MemberKind::Text(TextInfo { field: info, .. })) if info.editable || channel.cell.editable)
     }
 
     fn editable_sprites(&self) -> impl Iterator<Item = SpriteId> {
@@ -146,7 +147,7 @@ impl Playback<'_> {
     pub(super) fn scroll_to(&mut self, slot: MemberRef, top: i32) {
         let Some(field) = self.field(slot) else { return };
         let lowest = (field.layout(self.assets).height() - field.info.rect.height()).max(0);
-        if let Some(MemberKind::Field(info)) = self.world.cast.edit(slot).map(|edit| &mut edit.member.kind) {
+        if let Some(info) = self.world.cast.edit(slot).and_then(|edit| edit.member.kind.field_mut()) {
             info.scroll = top.clamp(0, lowest);
             self.world.needs_refresh = true;
         }

@@ -7,7 +7,9 @@ use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
 use super::clock::Instant;
+use super::sound::SoundChannel;
 use crate::format::Platform;
+use crate::script::values::Text;
 
 const DOUBLE_CLICK_TICKS: i32 = 30;
 /// Events wait in a queue while a script runs; the original's was no longer.
@@ -22,12 +24,18 @@ pub struct Keystroke {
     pub with_command: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Event {
     MouseDown(Point),
     MouseUp(Point),
     KeyDown(Keystroke),
     KeyUp(Keystroke),
+    RightMouseDown(Point),
+    RightMouseUp(Point),
+    /// With the cue point's number and name.
+    CuePassed(SoundChannel, u16, Text),
+    /// Of the net request with this number.
+    StreamStatus(i32),
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -41,6 +49,8 @@ pub struct Devices {
     pub last_click: Option<Instant>,
     pub last_key: Instant,
     pub last_roll: Instant,
+    /// Before version 5 either button is the mouse button.
+    pub has_two_buttons: bool,
 }
 
 impl Devices {
@@ -49,7 +59,24 @@ impl Devices {
     }
 
     pub fn mouse_is_down(&self) -> bool {
-        self.is_held(Key::Mouse) || self.is_held(Key::Mouse2)
+        self.is_held(Key::Mouse) || (self.is_held(Key::Mouse2) && !self.has_two_buttons)
+    }
+
+    /// Those that are down.
+    pub fn keystrokes(&self) -> impl Iterator<Item = Keystroke> {
+        self.held.iter().filter_map(|&key| self.keystroke(key))
+    }
+
+    pub fn is_code_held(&self, code: i32) -> bool {
+        const MODIFIERS: [(Key, u8); 4] =
+            [(Key::Command, 55), (Key::Shift, 56), (Key::Alt, 58), (Key::Control, 59)];
+        let modifiers = MODIFIERS.iter().filter(|(key, _)| self.is_held(*key)).map(|(_, code)| *code);
+        self.keystrokes().map(|stroke| stroke.code).chain(modifiers).any(|held| i32::from(held) == code)
+    }
+
+    /// For when another window becomes the one that points are counted in.
+    pub fn shift_origin(&mut self, by: Point) {
+        (self.mouse, self.click_loc) = (self.mouse + by, self.click_loc + by);
     }
 
     /// Down, and not released since the click that is being handled.
@@ -69,6 +96,11 @@ impl Devices {
                 let pressed = matches!(input, Input::Press(_));
                 let changed = if pressed { self.held.insert(*key) } else { self.held.remove(key) };
                 match (key, self.keystroke(*key)) {
+                    (Key::Mouse2, _) if changed && self.has_two_buttons => self.post(if pressed {
+                        Event::RightMouseDown(self.mouse)
+                    } else {
+                        Event::RightMouseUp(self.mouse)
+                    }),
                     (Key::Mouse | Key::Mouse2, _) if changed && pressed => {
                         self.post(Event::MouseDown(self.mouse))
                     }

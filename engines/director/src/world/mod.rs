@@ -1,5 +1,6 @@
 //! The movie as it plays: the playback head, live channels, events and what Lingo can reach.
 
+mod behaviours;
 mod cast;
 mod channels;
 mod clock;
@@ -7,6 +8,7 @@ mod console;
 mod editing;
 mod events;
 mod input;
+mod inspection;
 mod lingo;
 mod menus;
 mod mouse;
@@ -18,6 +20,8 @@ mod settings;
 mod sound;
 mod state;
 mod tasks;
+mod timeouts;
+mod windows;
 mod xobjects;
 
 use greenroom_core::{Error, Options, Output, Random, Result, SaveFolder, limits};
@@ -26,16 +30,19 @@ use serde::{Deserialize, Serialize};
 use self::cast::Cast;
 use self::channels::Channels;
 use self::clock::Instant;
+pub use self::inspection::overlays;
 use self::navigation::Head;
 use self::tasks::Task;
 use crate::assets::Assets;
 use crate::draw::{Depth, Screen};
-use crate::format::Platform;
+use crate::format::{Platform, Version};
 
 /// Everything about a playing movie but Lingo's own values and the pixels.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct World {
     now: Instant,
+    /// What `the milliSeconds` reads: within the last tick, at the start of the latest frame.
+    fine_time: Instant,
     random: Random,
     cast: Cast,
     head: Head,
@@ -52,6 +59,8 @@ pub struct World {
     sounds: sound::Sounds,
     settings: settings::Settings,
     externals: xobjects::Externals,
+    windows: windows::Windows,
+    net: lingo::Net,
     save_folder: SaveFolder,
     /// The last name given to a file dialog.
     chosen_file: Option<String>,
@@ -69,31 +78,38 @@ impl World {
             Some("8") => Depth::Indexed,
             Some("32") => Depth::Direct,
             Some(other) => return Err(Error::invalid(format!("colorDepth is 8 or 32, not {other:?}"))),
-            None if matches!(config.depth, 16 | 24 | 32) => Depth::Direct,
+            None if matches!(config.depth, 16 | 24 | 32) || config.version >= Version::D7 => Depth::Direct,
             None => Depth::Indexed,
         };
-        let mut world = Self {
+        let (mut externals, mut devices) = (xobjects::Externals::default(), input::Devices::default());
+        devices.has_two_buttons = config.version >= Version::D5;
+        let stage = externals.add(xobjects::External::Stage).map_err(|fault| Error::invalid(fault.0))?;
+        let is_plug_in = &cast.movie().container.form().0 == b"FGDM" && playlist.is_empty();
+        let world = Self {
             now: Instant::default(),
+            fine_time: Instant::default(),
             random: Random::new(options.seed),
             head: Head::new(playlist),
             channels: Channels::default(),
             tasks: Vec::new(),
-            devices: Default::default(),
+            devices,
             press: None,
             clicked_sprite: 0,
             editor: Default::default(),
             menu_bar: Default::default(),
             palette: palette::StagePalette::new(config.palette, assets.palette(start, config.palette)),
             sounds: Default::default(),
-            settings: settings::Settings::new(&config, depth),
-            externals: Default::default(),
+            settings: settings::Settings::new(&config, depth, is_plug_in),
+            externals,
+            windows: windows::Windows::new(stage),
+            net: lingo::Net::new(options.parameters),
             save_folder: options.save_folder,
             chosen_file: None,
             needs_refresh: false,
             has_quit: false,
             cast,
         };
-        world.tasks.push(Task::StartMovie(navigation::Destination::Number(1)));
+        world.share_fonts(assets);
         Ok(world)
     }
 
@@ -104,7 +120,17 @@ impl World {
 
     /// Finds the movies again after a load.
     pub fn relink(&mut self, assets: &mut Assets) -> Result<()> {
-        self.cast.relink(assets)
+        self.cast.relink(assets)?;
+        self.windows.relink(assets)?;
+        self.share_fonts(assets);
+        Ok(())
+    }
+
+    /// Text in any movie that is playing may use a font that one of them embeds.
+    fn share_fonts(&self, assets: &mut Assets) {
+        assets.use_fonts(
+            &self.windows.casts().chain([&self.cast]).flat_map(|cast| cast.fonts().clone()).collect(),
+        );
     }
 }
 
@@ -119,9 +145,10 @@ pub struct Playback<'a> {
     requests: Vec<Task>,
     control: Option<tasks::Control>,
     polled: bool,
-    idled: bool,
-    /// Whether the running script has changed the picture in this tick.
-    updated_stage: bool,
+    /// In pixels or bytes, since the machine last asked.
+    work: usize,
+    /// How often the running script has changed the picture in this tick.
+    stage_updates: u32,
 }
 
 impl<'a> Playback<'a> {
@@ -140,8 +167,8 @@ impl<'a> Playback<'a> {
             requests: Vec::new(),
             control: None,
             polled: false,
-            idled: false,
-            updated_stage: false,
+            work: 0,
+            stage_updates: 0,
         }
     }
 }

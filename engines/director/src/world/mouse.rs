@@ -8,7 +8,8 @@ use super::Playback;
 use super::channels::{Channel, Cursor, SpriteId};
 use super::events::{EventKind, Message};
 use super::tasks::Task;
-use crate::format::{BoxType, ButtonKind, MemberKind, MemberRef, Pixels};
+use crate::assets::Bitmap;
+use crate::format::{BoxType, ButtonKind, MemberKind, MemberRef};
 use crate::script::machine::Machine;
 
 /// From the button going down until its release has been handled.
@@ -25,9 +26,20 @@ pub struct Press {
 
 impl Playback<'_> {
     /// The frontmost sprite at a point that passes `test`.
-    pub(super) fn sprite_at(&mut self, at: Point, test: fn(&Self, &Channel) -> bool) -> Option<SpriteId> {
-        let candidates: Vec<_> =
-            self.world.channels.shown().rev().filter(|(_, it)| test(self, it)).map(|(id, _)| id).collect();
+    pub(super) fn sprite_at(
+        &mut self,
+        at: Point,
+        test: impl Fn(&Self, &Channel) -> bool,
+    ) -> Option<SpriteId> {
+        let candidates: Vec<_> = self
+            .world
+            .channels
+            .by_depth()
+            .into_iter()
+            .rev()
+            .filter(|(_, it)| test(self, it))
+            .map(|(id, _)| id)
+            .collect();
         candidates.into_iter().find(|&sprite| self.hits(sprite, at))
     }
 
@@ -35,7 +47,65 @@ impl Playback<'_> {
         self.world.cast.kind(channel.cell.member?)
     }
 
-    /// Clicks go through sprites that have no use for them.
+    /// The frontmost that has a use for the mouse.
+    fn active_sprite_at(&mut self, machine: &Machine, at: Point) -> Option<SpriteId> {
+        let may_be = |channel: &Channel| !channel.life.behaviours.is_void() || self.is_active(channel);
+        let candidates: Vec<_> = self
+            .world
+            .channels
+            .by_depth()
+            .into_iter()
+            .rev()
+            .filter(|(_, it)| may_be(it))
+            .map(|(id, _)| id)
+            .collect();
+        candidates.into_iter().find(|&sprite| {
+            self.hits(sprite, at)
+                && (self.world.channels.get(sprite).is_some_and(|it| self.is_active(it))
+                    || self.listens_to_mouse(machine, sprite))
+        })
+    }
+
+    fn listens_to_mouse(&mut self, machine: &Machine, sprite: SpriteId) -> bool {
+        let behaviours = self.behaviours_of(machine, sprite);
+        behaviours.iter().any(|object| {
+            EventKind::mouse_event_names()
+                .iter()
+                .any(|name| matches!(machine.method(self, object, name), Ok(Some(_))))
+        })
+    }
+
+    fn send_to_sprite(&mut self, kind: EventKind, sprite: Option<SpriteId>) {
+        self.requests.push(Task::Send(Message::to_sprite(kind, sprite, None)));
+    }
+
+    /// `mouseEnter` and `mouseLeave` as they happen, and `mouseWithin` once a frame.
+    pub(super) fn follow_rollover(&mut self, machine: &Machine, is_new_frame: bool) {
+        if !self.world.channels.has_spans {
+            return;
+        }
+        let sprite = self.active_sprite_at(machine, self.world.devices.mouse);
+        match std::mem::replace(&mut self.world.head.hovered, sprite) {
+            before if before != sprite => {
+                let changes = [(EventKind::MouseLeave, before), (EventKind::MouseEnter, sprite)];
+                changes
+                    .into_iter()
+                    .filter(|(_, sprite)| sprite.is_some())
+                    .for_each(|(kind, sprite)| self.send_to_sprite(kind, sprite));
+            }
+            Some(_) if is_new_frame => self.send_to_sprite(EventKind::MouseWithin, sprite),
+            _ => {}
+        }
+    }
+
+    pub(super) fn right_click(&mut self, machine: &Machine, kind: EventKind, at: Point) {
+        let sprite = self.active_sprite_at(machine, at);
+        (self.world.clicked_sprite, self.world.devices.click_loc) =
+            (sprite.map_or(0, |sprite| sprite.0.into()), at);
+        self.send_to_sprite(kind, sprite);
+    }
+
+    /// Whether it has a use for clicks, its behaviours apart.
     fn is_active(&self, channel: &Channel) -> bool {
         let has_script =
             |slot: Option<MemberRef>| slot.is_some_and(|slot| !self.world.cast.scripts(slot).is_empty());
@@ -62,13 +132,14 @@ impl Playback<'_> {
         })
     }
 
-    pub(super) fn mouse_down(&mut self, at: Point) {
+    pub(super) fn mouse_down(&mut self, machine: &Machine, at: Point) {
         if self.world.menu_bar.press(at) {
             self.world.press = Some(Press { on_menus: true, ..Press::default() });
             return;
         }
         self.world.devices.note_click(at, self.world.now);
-        let sprite = self.sprite_at(at, Self::is_active);
+        self.follow_rollover(machine, false);
+        let sprite = self.active_sprite_at(machine, at);
         self.world.clicked_sprite = sprite.map_or(0, |sprite| sprite.0.into());
         let channel = sprite.and_then(|sprite| self.world.channels.get(sprite));
         let press = channel.map_or_else(Press::default, |channel| Press {
@@ -88,7 +159,7 @@ impl Playback<'_> {
         if shows {
             self.present();
         }
-        self.requests.push(Task::Send(Message::to_sprite(EventKind::MouseDown, sprite, None)));
+        self.send_to_sprite(EventKind::MouseDown, sprite);
     }
 
     pub(super) fn mouse_up(&mut self, machine: &Machine, at: Point) {
@@ -102,7 +173,7 @@ impl Playback<'_> {
             return;
         }
         // A dragged sprite keeps the mouse even where a constraint has held it back.
-        let sprite = if press.grip.is_some() { press.sprite } else { self.sprite_at(at, Self::is_active) };
+        let sprite = if press.grip.is_some() { press.sprite } else { self.active_sprite_at(machine, at) };
         let shown = press.sprite.and_then(|sprite| self.world.channels.get(sprite)?.cell.member);
         let slid_off = sprite != press.sprite && shown == press.member;
         let member = press.member.filter(|_| !slid_off);
@@ -116,6 +187,9 @@ impl Playback<'_> {
         }
         if press.hilite {
             self.present();
+        }
+        if self.world.channels.has_spans && press.sprite.is_some() && sprite != press.sprite {
+            self.send_to_sprite(EventKind::MouseUpOutside, press.sprite);
         }
         self.requests.push(Task::Send(Message::to_sprite(EventKind::MouseUp, sprite, member)));
     }
@@ -175,20 +249,15 @@ impl Playback<'_> {
     /// The top left 16x16 pixels of a 1-bit member. White shows only where the mask is black.
     fn member_pointer(&mut self, image: MemberRef, mask: Option<MemberRef>) -> Option<Pointer> {
         const SIDE: usize = 16;
-        let mut bitmap = |slot| self.assets.bitmap(&self.world.cast.media(slot)?);
+        let mut bitmap = |slot| self.image_of(slot)?.bitmap(self.assets);
         let (image, mask) = (bitmap(image)?, mask.and_then(bitmap));
-        let is_black = |pixels: &Pixels, at| match pixels {
-            Pixels::OneBit(pixels) | Pixels::Indexed(pixels) => {
-                pixels.get(at).is_some_and(|index| index != 0)
-            }
-            Pixels::Direct(pixels) => pixels.get(at).is_some_and(|colour| colour != Rgb::WHITE),
-        };
+        let is_black = |bitmap: &Bitmap, at| bitmap.rgba_at(at).is_some_and(|pixel| pixel[..3] != [255; 3]);
         let mut picture = Picture::new(SIDE, SIDE);
         for (index, pixel) in picture.pixels_mut().iter_mut().enumerate() {
             let at = Point::new((index % SIDE) as i32, (index / SIDE) as i32);
-            if !is_black(&image.pixels, at) {
+            if !is_black(&image, at) {
                 let is_masked =
-                    mask.as_ref().is_some_and(|mask| is_black(&mask.pixels, at - image.anchor + mask.anchor));
+                    mask.as_ref().is_some_and(|mask| is_black(mask, at - image.anchor + mask.anchor));
                 *pixel = if is_masked { Rgb::WHITE.opaque() } else { [0; 4] };
             }
         }

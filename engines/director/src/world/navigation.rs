@@ -1,15 +1,18 @@
 //! The playback head: frames, tempo, `go`, `play` and changes of movie.
 
+use std::sync::Arc;
+
 use greenroom_core::{Error, Problem, limits};
 use serde::{Deserialize, Serialize};
 
 use super::Playback;
 use super::cast::Cast;
+use super::channels::SpriteId;
 use super::clock::Instant;
 use super::events::EventKind;
 use super::sound::SoundChannel;
 use super::tasks::{Control, Task, Wait};
-use crate::format::{Frame, MemberRef, Tempo, Transition};
+use crate::format::{Frame, MemberKind, MemberRef, Tempo, Transition, Version};
 use crate::script::machine::Machine;
 use crate::script::values::{Text, Value};
 
@@ -48,7 +51,19 @@ pub struct Head {
     pub puppet_tempo: Option<u16>,
     pub puppet_transition: Option<Transition>,
     pub paused: bool,
+    pub has_started: bool,
+    /// From version 6, `startMovie` waits for the first frame to be drawn.
+    owes_start: bool,
+    /// What `gotoNetMovie` has asked for, which waits for the running handlers.
+    pub next_movie: Option<(String, Destination)>,
+    /// From version 6, `go to the frame` only keeps the head from moving on.
+    stays: bool,
+    /// `the actorList`; void until it is asked for.
+    pub actors: Value,
+    /// The sprite that has had `mouseEnter` and no `mouseLeave`.
+    pub hovered: Option<SpriteId>,
     pub has_idled: bool,
+    pub idled_at: Instant,
     /// `exitFrame` has been sent, and a pause has held the head since.
     has_exited: bool,
     due: Instant,
@@ -71,8 +86,8 @@ impl Head {
 }
 
 impl Playback<'_> {
-    pub(super) fn scored_frame(&self) -> Frame {
-        self.world.cast.movie().score.frame(self.world.head.frame).unwrap_or_default()
+    pub(super) fn scored_frame(&mut self) -> Arc<Frame> {
+        self.world.cast.frame(self.world.head.frame)
     }
 
     pub(super) fn last_frame(&self) -> u32 {
@@ -108,8 +123,25 @@ impl Playback<'_> {
         }
     }
 
+    /// From version 6, the handlers that set a frame up can neither leave it nor draw it.
+    pub(super) fn is_preparing(&self) -> bool {
+        let prepares =
+            |task: &Task| matches!(task, Task::TakeCells { .. } | Task::DrawFrame { .. } | Task::UpdateStage);
+        self.world.channels.has_spans && self.world.tasks.iter().any(prepares)
+    }
+
     pub(super) fn go(&mut self, destination: Destination, movie: Option<&str>) {
-        let path = movie.map(|name| self.find_movie(name).ok_or(name));
+        if self.is_preparing() {
+            return;
+        }
+        if self.world.channels.has_spans
+            && movie.is_none()
+            && self.resolve(&destination) == Some(self.world.head.frame)
+        {
+            (self.world.head.stays, self.world.head.paused) = (true, false);
+            return;
+        }
+        let path = movie.map(|name| self.paths().movie(name).ok_or(name));
         match path.transpose() {
             Ok(path) => self.go_to_path(destination, path),
             Err(name) => {
@@ -126,6 +158,7 @@ impl Playback<'_> {
                     self.world.head.jumps += 1;
                     // A `go` in `stopMovie` must not stop the movie again.
                     if !self.world.tasks.iter().any(|task| matches!(task, Task::LoadMovie { .. })) {
+                        self.requests.push(Task::EndSprites);
                         self.send(EventKind::StopMovie);
                     }
                     self.requests.push(Task::LoadMovie { path, frame });
@@ -182,7 +215,11 @@ impl Playback<'_> {
             Ok(cast) => {
                 let previous = std::mem::replace(&mut self.world.cast, cast);
                 self.world.cast.inherit(previous);
-                machine.forget_scripts();
+                self.world.share_fonts(self.assets);
+                if self.world.windows.is_on_stage() {
+                    machine.forget_scripts();
+                    self.forget_timeouts();
+                }
                 self.requests.push(Task::StartMovie(frame));
             }
             Err(error) => self.output.report(error),
@@ -196,18 +233,32 @@ impl Playback<'_> {
         let head = &mut world.head;
         let (bookmarks, playlist) = (std::mem::take(&mut head.bookmarks), std::mem::take(&mut head.playlist));
         let (jumps, puppet_transition) = (head.jumps + 1, head.puppet_transition);
-        *head = Head { frame, jumps, puppet_transition, bookmarks, playlist, ..Head::default() };
+        let (has_spans, actors) = (movie.config.version >= Version::D6, std::mem::take(&mut head.actors));
+        *head = Head {
+            frame,
+            jumps,
+            puppet_transition,
+            bookmarks,
+            playlist,
+            actors,
+            has_started: true,
+            owes_start: has_spans,
+            ..Head::default()
+        };
+        world.channels.has_spans = has_spans;
         head.tempo = world.cast.tempo_at(frame).into();
         world.channels.start_movie(movie.score.channel_count());
         (world.press, world.editor) = Default::default();
         world.palette.is_puppet = false;
-        world.sounds.start_movie();
         world.settings.stage_colour = movie.config.stage_colour;
-        if !world.settings.is_on("fixstagesize") {
-            world.settings.stage = movie.config.stage;
+        if world.windows.is_on_stage() {
+            world.sounds.start_movie();
+            if !world.settings.is_on("fixstagesize") {
+                self.place_stage(movie.config.stage);
+            }
         }
         self.take_cells();
-        self.send(EventKind::StartMovie);
+        self.send(if has_spans { EventKind::PrepareMovie } else { EventKind::StartMovie });
         self.requests.push(Task::EnterFrame { arrival: Arrival::FirstOfMovie, jumps });
     }
 
@@ -218,36 +269,45 @@ impl Playback<'_> {
     }
 
     pub(super) fn enter_frame(&mut self, machine: &mut Machine, arrival: Arrival) {
+        self.end_sprites(machine, false);
+        self.requests.push(Task::TakeCells { arrival, jumps: self.world.head.jumps });
+    }
+
+    pub(super) fn begin_frame(&mut self, machine: &mut Machine, arrival: Arrival) {
         if arrival == Arrival::Later {
             self.world.channels.grow_older();
         }
         self.take_cells();
-        if arrival == Arrival::Later {
-            self.step_actors(machine);
+        self.world.head.stays = false;
+        self.begin_sprites(machine);
+        if arrival == Arrival::Later || self.world.channels.has_spans {
+            self.requests.extend(self.may_step().then_some(Task::PrepareFrame));
         }
         self.requests.push(Task::DrawFrame { jumps: self.world.head.jumps });
     }
 
-    /// Tells `the perFrameHook` and `the actorList` that the stage is about to be drawn.
-    pub(super) fn step_actors(&mut self, machine: &Machine) {
-        let is_stepping = |task: &Task| matches!(task, Task::DrawFrame { .. } | Task::UpdateStage);
-        if self.world.tasks.iter().any(is_stepping) {
-            return;
-        }
+    /// Not from within the handlers that a step calls.
+    pub(super) fn may_step(&self) -> bool {
+        !self.world.tasks.iter().any(|task| matches!(task, Task::DrawFrame { .. } | Task::UpdateStage))
+    }
+
+    /// Tells `the perFrameHook`, `the actorList` and behaviours that the stage is about to be drawn.
+    pub(super) fn prepare_frame(&mut self, machine: &Machine) {
         let settings = &self.world.settings;
         if let Some(object @ Value::Instance(_)) = settings.plain("perframehook") {
             let arguments = vec![(self.world.head.frame as i32).into(), 0.into()];
             self.requests.push(Task::Tell { object, message: "mAtFrame".into(), arguments });
         }
-        if let Some(Value::List(actors)) = settings.plain("actorlist")
-            && let Ok(actors) = machine.values.heap.list(actors)
-        {
+        if let Ok(actors) = machine.values.heap.list_of(&self.world.head.actors) {
             let step = |actor: &Value| Task::Tell {
                 object: actor.clone(),
                 message: "stepFrame".into(),
                 arguments: Vec::new(),
             };
             self.requests.extend(actors.items.iter().map(step));
+        }
+        if self.world.channels.has_spans {
+            self.send(EventKind::PrepareFrame);
         }
     }
 
@@ -263,11 +323,20 @@ impl Playback<'_> {
         let start = if head.due <= now && now.ticks_since(head.due) == 0 { head.due } else { now };
         (head.due, head.has_idled, head.has_exited) = (start.after_frame(head.tempo), false, false);
         head.waits.clear();
-        head.puppet_transition = head.puppet_transition.or(frame.transition.filter(|_| is_new));
+        self.world.fine_time = self.world.fine_time.max(start);
+        let of_member = || match self.world.cast.kind(frame.transition_member?.named_in(1))? {
+            MemberKind::Transition(transition) => Some(*transition),
+            _ => None,
+        };
+        head.puppet_transition =
+            head.puppet_transition.or(frame.transition.or_else(of_member).filter(|_| is_new));
         self.play_scored_sounds(frame.sounds);
         self.play_scored_palette(frame.palette, is_new);
         self.update_stage();
-        self.requests.push(Task::FrameEvents);
+        if std::mem::take(&mut self.world.head.owes_start) {
+            self.send(EventKind::StartMovie);
+        }
+        self.requests.push(Task::FrameEvents { jumps: self.world.head.jumps });
     }
 
     pub(super) fn frame_events(&mut self) {
@@ -277,6 +346,14 @@ impl Playback<'_> {
             }
             Some(Tempo::WaitForClick) => Some(Wait::Click),
             Some(Tempo::WaitForSound(channel)) => SoundChannel::new(channel.into()).map(Wait::Sound),
+            Some(Tempo::WaitForCue(channel, cue)) => SoundChannel::new(channel.into()).map(|channel| {
+                let next = self
+                    .world
+                    .sounds
+                    .playing(channel)
+                    .map_or(0, |playing| playing.cues_passed.saturating_add(1));
+                Wait::Cue(channel, if cue == 0 { next } else { cue })
+            }),
             Some(Tempo::FramesPerSecond(_) | Tempo::WaitForVideo(_)) | None => None,
         };
         self.world.head.waits.extend(wait);
@@ -309,6 +386,7 @@ impl Playback<'_> {
         let head = &self.world.head;
         let in_playlist = head.playlist.iter().position(|path| **path == **self.world.cast.path());
         match in_playlist.map(|index| head.playlist.get(index + 1).cloned()) {
+            _ if head.stays => self.go_to_path(Destination::Number(head.frame as i32), None),
             _ if head.frame < self.last_frame() => {
                 self.go_to_path(Destination::Number(head.frame as i32 + 1), None)
             }

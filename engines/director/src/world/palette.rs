@@ -134,8 +134,20 @@ impl StagePalette {
 }
 
 impl Playback<'_> {
+    pub(super) fn palette_colours(&mut self, palette: PaletteRef) -> Arc<Palette> {
+        let media = if let PaletteRef::Member(slot) = palette.named_in(1) {
+            self.world.cast.media(slot)
+        } else {
+            None
+        };
+        match media {
+            Some(media) => self.assets.palette(&media.file, PaletteRef::Member(media.member)),
+            None => self.assets.palette(self.world.cast.path(), palette),
+        }
+    }
+
     fn play_palette(&mut self, effect: PaletteEffect) {
-        let colours = self.assets.palette(self.world.cast.path(), effect.palette);
+        let colours = self.palette_colours(effect.palette);
         self.world.palette.play(effect, colours);
     }
 

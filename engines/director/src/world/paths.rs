@@ -1,6 +1,6 @@
-//! Paths as scripts write them. The game's tree appears as drive `C:` or as the volume `Game`.
+//! Paths as scripts write them. The game's tree appears as drive `C:`, as the volume `Game` or as a web site.
 
-use greenroom_files::File;
+use greenroom_files::{File, Tree};
 
 use super::Playback;
 use crate::format::{Link, Platform};
@@ -8,6 +8,8 @@ use crate::title::{is_movie, stem};
 
 const WINDOWS_ROOT: &str = "C:\\";
 const MAC_ROOT: &str = "Game:";
+/// Of a Shockwave movie. No host has this name.
+const WEB_ROOT: &str = "http://game.invalid/";
 
 /// The parts of a path in any platform's spelling. On the Mac, `::` leads up a folder.
 fn parts(path: &str) -> Vec<&str> {
@@ -36,23 +38,15 @@ fn join<'a>(folder: &'a str, parts: &[&'a str]) -> String {
     path.join("/")
 }
 
-impl Playback<'_> {
-    fn folder(&self) -> &str {
-        self.world.cast.path().rsplit_once('/').map_or("", |(folder, _)| folder)
-    }
+/// Finds files as a movie in one folder names them.
+pub struct Paths<'a> {
+    tree: &'a Tree,
+    folder: &'a str,
+}
 
-    pub(super) fn movie_name(&self) -> &str {
-        self.world.cast.path().rsplit('/').next().unwrap_or_default()
-    }
-
-    /// `the moviePath`, which ends with a separator.
-    pub(super) fn movie_folder_text(&self) -> String {
-        let (root, separator) = match self.world.platform() {
-            Platform::Mac => (MAC_ROOT, ':'),
-            Platform::Windows => (WINDOWS_ROOT, '\\'),
-        };
-        let folders = self.folder().split('/').filter(|part| !part.is_empty());
-        folders.fold(root.to_owned(), |path, folder| format!("{path}{folder}{separator}"))
+impl<'a> Paths<'a> {
+    pub fn beside(tree: &'a Tree, movie: &'a str) -> Self {
+        Self { tree, folder: movie.rsplit_once('/').map_or("", |(folder, _)| folder) }
     }
 
     /// Where a path may lead. Scripts name their authors' discs, so ever shorter ends of it are tried.
@@ -63,7 +57,7 @@ impl Playback<'_> {
             .any(|root| path.get(..root.len()).is_some_and(|start| start.eq_ignore_ascii_case(root)));
         let exact = is_ours.then(|| join("", &parts[1..]));
         let ends = (0..parts.len())
-            .flat_map(|skipped| [self.folder(), ""].map(|folder| join(folder, &parts[skipped..])));
+            .flat_map(|skipped| [self.folder, ""].map(|folder| join(folder, &parts[skipped..])));
         exact.into_iter().chain(ends).collect()
     }
 
@@ -73,7 +67,7 @@ impl Playback<'_> {
         spellings: impl Fn(&str) -> Vec<String>,
         fits: fn(&File) -> bool,
     ) -> Option<String> {
-        let tree = self.assets.tree();
+        let tree = self.tree;
         let candidates = self.candidates(path);
         let mut near = candidates.iter().flat_map(|path| spellings(path)).filter_map(|path| tree.get(&path));
         let anywhere = || {
@@ -82,18 +76,26 @@ impl Playback<'_> {
         near.find(|file| fits(file)).or_else(anywhere).map(|file| file.path.clone())
     }
 
-    /// A movie is named with any extension or none, whichever way it was published.
-    pub(super) fn find_movie(&self, name: &str) -> Option<String> {
+    fn with_extensions(&self, name: &str, extensions: [&str; 4]) -> Option<String> {
         let spellings = |path: &str| {
-            let bases = [path, stem(path)].into_iter();
-            bases
-                .flat_map(|base| ["", ".dir", ".dxr", ".dcr"].map(|extension| format!("{base}{extension}")))
+            [path, stem(path)]
+                .into_iter()
+                .flat_map(|base| extensions.map(|extension| format!("{base}{extension}")))
                 .collect()
         };
-        self.find(name, spellings, is_movie).or_else(|| self.find(name, |path| vec![path.into()], |_| true))
+        self.find(name, spellings, is_movie).or_else(|| self.file(name))
     }
 
-    pub(super) fn find_sound(&self, name: &str) -> Option<String> {
+    /// A movie is named with any extension or none, whichever way it was published.
+    pub fn movie(&self, name: &str) -> Option<String> {
+        self.with_extensions(name, ["", ".dir", ".dxr", ".dcr"])
+    }
+
+    pub fn cast(&self, name: &str) -> Option<String> {
+        self.with_extensions(name, [".cst", ".cxt", ".cct", ""])
+    }
+
+    pub fn sound(&self, name: &str) -> Option<String> {
         self.find(
             name,
             |path| ["", ".aif", ".aiff", ".wav"].map(|extension| format!("{path}{extension}")).into(),
@@ -101,18 +103,61 @@ impl Playback<'_> {
         )
     }
 
+    pub fn file(&self, path: &str) -> Option<String> {
+        self.find(path, |path| vec![path.into()], |_| true)
+    }
+
+    /// Whatever its host and its query.
+    pub fn address(&self, address: &str) -> Option<String> {
+        self.file(&address.split(['?', '#']).next().unwrap_or_default().replace("%20", " "))
+    }
+}
+
+impl Playback<'_> {
+    pub(super) fn paths(&self) -> Paths<'_> {
+        Paths::beside(self.assets.tree(), self.world.cast.path())
+    }
+
+    pub(super) fn movie_name(&self) -> &str {
+        self.world.cast.path().rsplit('/').next().unwrap_or_default()
+    }
+
+    /// A path in the game's tree, as scripts are told it.
+    pub(super) fn path_text(&self, path: &str) -> String {
+        let (root, separator) = match self.world.platform() {
+            _ if self.world.settings.is_plug_in => {
+                (self.world.net.parameter("site").unwrap_or(WEB_ROOT), "/")
+            }
+            Platform::Mac => (MAC_ROOT, ":"),
+            Platform::Windows => (WINDOWS_ROOT, "\\"),
+        };
+        format!("{root}{}", path.replace('/', separator))
+    }
+
+    /// `the moviePath`, which ends with a separator.
+    pub(super) fn movie_folder_text(&self) -> String {
+        let path = self.world.cast.path();
+        self.path_text(&path[..path.len() - self.movie_name().len()])
+    }
+
     pub(super) fn find_linked(&self, link: &Link) -> Option<String> {
-        self.find_sound(&self.world.platform().decode(&[&link.folder[..], b"/", &link.file[..]].concat()))
+        let [folder, file] = [&link.folder, &link.file].map(|part| self.world.platform().decode(part));
+        let downloaded =
+            self.world.net.downloads.iter().rfind(|(local, _)| *local == file).map(|(_, path)| path.clone());
+        downloaded
+            .or_else(|| self.paths().sound(&format!("{folder}/{file}")))
+            .or_else(|| self.paths().address(&file))
     }
 
     /// What the game has written comes before what it was shipped with.
     pub(super) fn read_file(&self, path: &str) -> Option<Vec<u8>> {
-        let shipped = || self.assets.tree().read(&self.find(path, |path| vec![path.into()], |_| true)?).ok();
+        let shipped = || self.assets.tree().read(&self.paths().file(path)?).ok();
         self.world.save_folder.read(path).map(<[u8]>::to_vec).or_else(shipped)
     }
 
     pub(super) fn list_folder(&self, path: &str) -> Vec<&str> {
-        let candidates = if path.is_empty() { vec![self.folder().into()] } else { self.candidates(path) };
+        let paths = self.paths();
+        let candidates = if path.is_empty() { vec![paths.folder.into()] } else { paths.candidates(path) };
         candidates
             .iter()
             .map(|folder| self.assets.tree().list(folder))

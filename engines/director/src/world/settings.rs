@@ -9,7 +9,7 @@ use super::channels::Cursor;
 use super::clock::Instant;
 use super::events::EventKind;
 use crate::draw::Depth;
-use crate::format::{Config, Platform};
+use crate::format::{Colour, Config, Platform};
 use crate::script::values::{Text, Value};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -18,7 +18,9 @@ pub struct Settings {
     /// On the screen.
     pub stage: Rect,
     pub depth: Depth,
-    pub stage_colour: u8,
+    pub stage_colour: Colour,
+    /// Whether the game began with a Shockwave movie, and so believes that it is in a web page.
+    pub is_plug_in: bool,
     pub cursor: Cursor,
     pub timer_start: Instant,
     pub timeout_start: Instant,
@@ -30,21 +32,27 @@ pub struct Settings {
 /// Properties that only hold a value, with what they hold at first.
 #[rustfmt::skip]
 const PLAIN: &[(&str, i32)] = &[
-    ("actorlist", 0), ("beepon", 0), ("buttonstyle", 0), ("centerstage", 1), ("checkboxaccess", 0),
+    ("beepon", 0), ("buttonstyle", 0), ("centerstage", 1), ("checkboxaccess", 0),
     ("checkboxtype", 0), ("exitlock", 0), ("fixstagesize", 0), ("fullcolorpermit", 1), ("imagedirect", 1),
     ("perframehook", 0), ("preloadeventabort", 0), ("preloadram", 0), ("randomseed", 0), ("romanlingo", 1),
     ("searchcurrentfolder", 1), ("searchpath", 0), ("searchpaths", 0), ("soundenabled", 1), ("soundlevel", 7),
     ("switchcolordepth", 0), ("timeoutkeydown", 1), ("timeoutlength", 10_800), ("timeoutmouse", 1),
     ("timeoutplay", 0), ("trace", 0), ("traceload", 0), ("tracelogfile", 0), ("updatemovieenabled", 0),
-    ("windowlist", 0),
+    ("alerthook", 0), ("activecastlib", 1), ("cpuhogticks", 20), ("digitalvideotimescale", 0), ("editshortcutsenabled", 1),
+    ("emulatemultibuttonmouse", 0), ("idlehandlerperiod", 1), ("idleloadmode", 0), ("idleloadperiod", 0), ("idleloadtag", 0),
+    ("idlereadchunksize", 32_768), ("inlineimeenabled", 0), ("netthrottleticks", 15), ("palettemapping", 0), ("safeplayer", 0),
+    ("soundkeepdevice", 1), ("soundmixmedia", 1), ("updatelock", 0), ("usefastquads", 0), ("allowcustomcaching", 1),
+    ("allowgraphicmenu", 1), ("allowsavelocal", 1), ("allowtransportcontrol", 1), ("allowvolumecontrol", 1), ("allowzooming", 1),
+    ("enableflashlingo", 1), ("movieimagequality", 80), ("debugplaybackenabled", 0),
 ];
 
 impl Settings {
-    pub fn new(config: &Config, depth: Depth) -> Self {
+    pub fn new(config: &Config, depth: Depth, is_plug_in: bool) -> Self {
         Self {
             platform: config.platform,
             stage: config.stage,
             depth,
+            is_plug_in,
             stage_colour: config.stage_colour,
             cursor: Cursor::default(),
             timer_start: Instant::default(),

@@ -1,5 +1,6 @@
 //! The sound channels: the score's two, and those that only Lingo reaches.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use greenroom_audio::{Clip, Gain, Mix, Voice};
@@ -8,12 +9,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Playback;
 use super::clock::Instant;
-use crate::assets::AssetId;
-use crate::format::{MemberKind, MemberRef};
+use super::input::Event;
+use crate::assets::{AssetId, Assets};
+use crate::format::{CuePoint, MemberKind, MemberRef};
 
 const CHANNELS: usize = 8;
-const FULL_VOLUME: i32 = 255;
+pub const FULL_VOLUME: i32 = 255;
 const TOP_SOUND_LEVEL: i32 = 7;
+/// Of queued sounds and turns of loops, in one tick. Only sounds of a few samples come near it.
+const MOST_STARTS: usize = 64;
 
 /// Counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,14 +30,113 @@ impl SoundChannel {
     pub fn new(number: i32) -> Option<Self> {
         (1..=CHANNELS as i32).contains(&number).then(|| Self(number as u8 - 1))
     }
+
+    pub fn number(self) -> i32 {
+        i32::from(self.0) + 1
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
-    Member(AssetId),
-    /// A path in the game's tree.
-    File(String),
+    /// A member, or a file in the game's tree.
+    Asset(AssetId),
     Beeps(u8),
+}
+
+/// A sound, and how it is to be played. Times are in milliseconds; an end of 0 is the sound's own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub source: Source,
+    pub member: Option<MemberRef>,
+    pub start_time: i32,
+    pub end_time: i32,
+    /// 0 is for ever.
+    pub loop_count: i32,
+    pub loop_start_time: i32,
+    pub loop_end_time: i32,
+    /// In semitones.
+    pub rate_shift: i32,
+}
+
+impl Entry {
+    pub fn new(source: Source) -> Self {
+        Self {
+            source,
+            member: None,
+            start_time: 0,
+            end_time: 0,
+            loop_count: 1,
+            loop_start_time: 0,
+            loop_end_time: 0,
+            rate_shift: 0,
+        }
+    }
+
+    pub fn clip(&self, assets: &mut Assets) -> Option<Arc<Clip>> {
+        match &self.source {
+            Source::Asset(id) => assets.clip(id),
+            Source::Beeps(count) => Some(Arc::new(beeps(*count))),
+        }
+    }
+
+    pub fn cue_points(&self, assets: &mut Assets) -> Vec<CuePoint> {
+        let Source::Asset(id) = &self.source else { return Vec::new() };
+        let movie = Some(id).filter(|id| id.member.number != 0).and_then(|id| assets.movie(&id.file).ok());
+        movie.and_then(|movie| movie.cue_points(id.member).ok()).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Playing {
+    pub entry: Entry,
+    /// `None` until its first tick.
+    voice: Option<Voice>,
+    /// Turns of the loop that are still to begin; `None` is for ever.
+    pub turns_left: Option<i32>,
+    pub started: Instant,
+    /// Where it has got to, in milliseconds.
+    pub time: i32,
+    pub cues_passed: u16,
+}
+
+impl Playing {
+    fn new(entry: Entry, started: Instant) -> Self {
+        let turns_left = Some(entry.loop_count.saturating_sub(1)).filter(|&left| left >= 0);
+        Self { time: entry.start_time, entry, voice: None, turns_left, started, cues_passed: 0 }
+    }
+
+    /// Mixes from sample `first` of the tick on. If it ends, gives the sample at which it did.
+    fn mix(&mut self, mut first: usize, clip: &Clip, gain: Gain, mix: &mut Mix) -> Option<usize> {
+        let entry = &self.entry;
+        let frame = |time: i32, otherwise: usize| match time {
+            1.. => ((time as u64 * u64::from(clip.rate) / 1000) as usize).min(clip.frames()),
+            _ => otherwise,
+        };
+        let (start, end, own_loop) =
+            (frame(entry.start_time, 0), frame(entry.end_time, clip.frames()), clip.repeated_frames());
+        let repeated = frame(entry.loop_start_time, own_loop.start.max(start))
+            ..frame(entry.loop_end_time, own_loop.end.min(end));
+        let rate =
+            (f64::from(clip.rate) * libm::exp2(f64::from(entry.rate_shift.clamp(-48, 48)) / 12.0)) as u32;
+        let voice = self.voice.get_or_insert_with(|| {
+            let mut voice = Voice::default();
+            voice.seek(start);
+            voice
+        });
+        for _ in 0..MOST_STARTS {
+            let loops = self.turns_left != Some(0) && !repeated.is_empty();
+            let ended = voice.play_part(first, clip, if loops { repeated.end } else { end }, rate, gain, mix);
+            self.time = (voice.frame() as u64 * 1000 / u64::from(clip.rate.max(1))) as i32;
+            first = ended?;
+            if !loops {
+                return Some(first);
+            }
+            voice.seek(repeated.start + voice.frame().saturating_sub(repeated.end) % repeated.len());
+            (self.turns_left, self.cues_passed) =
+                (self.turns_left.map(|left| left.saturating_sub(1).max(0)), 0);
+        }
+        None
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,7 +149,11 @@ struct Fade {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Track {
-    playing: Option<(Source, Voice)>,
+    pub playing: Option<Playing>,
+    pub queue: VecDeque<Entry>,
+    pub is_paused: bool,
+    /// From -100, all left, to 100.
+    pub pan: i32,
     /// What the score had here in the last frame.
     scored: Option<MemberRef>,
     is_puppet: bool,
@@ -55,6 +162,15 @@ pub struct Track {
     /// Below full volume, so that the default is loud.
     attenuation: i32,
     fade: Option<Fade>,
+    /// Of the volume itself, which then stays.
+    slide: Option<Fade>,
+}
+
+impl Fade {
+    fn level(&self, now: Instant) -> i32 {
+        let done = f64::from(now.ticks_since(self.start).min(self.ticks)) / f64::from(self.ticks);
+        (f64::from(self.from) + (f64::from(self.to) - f64::from(self.from)) * done) as i32 & 0xff
+    }
 }
 
 impl Track {
@@ -63,17 +179,29 @@ impl Track {
     }
 
     pub fn set_volume(&mut self, volume: i32) {
-        (self.attenuation, self.fade) = (FULL_VOLUME - volume.clamp(0, FULL_VOLUME), None);
+        (self.attenuation, self.fade, self.slide) = (FULL_VOLUME - volume.clamp(0, FULL_VOLUME), None, None);
+    }
+
+    pub fn slide_volume(&mut self, to: i32, start: Instant, ticks: i32) {
+        self.slide =
+            Some(Fade { from: self.volume(), to: to.clamp(0, FULL_VOLUME), start, ticks: ticks.max(1) });
     }
 
     pub fn stop(&mut self) {
-        (self.playing, self.waiting, self.fade) = (None, None, None);
+        (self.playing, self.waiting, self.fade, self.is_paused) = (None, None, None, false);
     }
 
-    pub fn play(&mut self, source: Source, looped: bool) {
-        self.playing = Some((source, Voice::new(looped)));
+    pub fn play(&mut self, entry: Entry, now: Instant) {
+        (self.playing, self.is_paused) = (Some(Playing::new(entry, now)), false);
         // A fade out lasts only as long as its sound.
         self.fade.take_if(|fade| fade.to == 0);
+    }
+
+    pub fn play_next(&mut self, now: Instant) {
+        self.playing = None;
+        if let Some(entry) = self.queue.pop_front() {
+            self.play(entry, now);
+        }
     }
 
     /// With no member, the channel goes back to the score.
@@ -91,10 +219,26 @@ impl Track {
     }
 
     fn fade_level(&self, now: Instant) -> i32 {
-        self.fade.as_ref().map_or(FULL_VOLUME, |fade| {
-            let done = f64::from(now.ticks_since(fade.start).min(fade.ticks)) / f64::from(fade.ticks);
-            (f64::from(fade.from) + (f64::from(fade.to) - f64::from(fade.from)) * done) as i32 & 0xff
-        })
+        self.fade.as_ref().map_or(FULL_VOLUME, |fade| fade.level(now))
+    }
+
+    /// The next in the queue starts on the very sample where the last one ends.
+    fn mix(&mut self, level: i32, now: Instant, assets: &mut Assets, mix: &mut Mix) {
+        if let Some(slide) = &self.slide {
+            self.attenuation = FULL_VOLUME - slide.level(now);
+        }
+        let volume = self.volume() * self.fade_level(now) * level;
+        let (gain, mut first) =
+            (Gain::of(volume, FULL_VOLUME * FULL_VOLUME * TOP_SOUND_LEVEL).panned(self.pan, 100), 0);
+        for _ in 0..MOST_STARTS {
+            let Some(playing) = &mut self.playing else { return };
+            match playing.entry.clip(assets).map_or(Some(first), |clip| playing.mix(first, &clip, gain, mix))
+            {
+                Some(ended) => first = ended,
+                None => return,
+            }
+            self.play_next(now);
+        }
     }
 }
 
@@ -109,8 +253,12 @@ impl Sounds {
         &mut self.tracks[usize::from(channel.0) % CHANNELS]
     }
 
+    pub fn playing(&self, channel: SoundChannel) -> Option<&Playing> {
+        self.tracks[usize::from(channel.0) % CHANNELS].playing.as_ref()
+    }
+
     pub fn is_busy(&self, channel: SoundChannel) -> bool {
-        self.tracks[usize::from(channel.0) % CHANNELS].playing.is_some()
+        self.playing(channel).is_some()
     }
 
     pub fn busy_channels(&self) -> impl Iterator<Item = usize> {
@@ -120,7 +268,8 @@ impl Sounds {
     /// Members go with their movie; files play on.
     pub fn start_movie(&mut self) {
         for track in &mut self.tracks {
-            track.playing.take_if(|(source, _)| matches!(source, Source::Member(_)));
+            track.playing.take_if(|playing| playing.entry.member.is_some());
+            track.queue.clear();
             (track.scored, track.is_puppet, track.waiting) = (None, false, None);
         }
     }
@@ -134,12 +283,18 @@ fn beeps(count: u8) -> Clip {
 }
 
 impl Playback<'_> {
-    fn play_member(&mut self, index: usize, slot: MemberRef) {
-        let cast = &self.world.cast;
-        let (Some(member), Some(media)) = (cast.member(slot), cast.media(slot)) else { return };
-        let MemberKind::Sound { looped } = member.kind else { return };
+    pub(super) fn sound_entry(&self, slot: MemberRef) -> Option<Entry> {
+        let (member, media) = (self.world.cast.member(slot)?, self.world.cast.media(slot)?);
+        let MemberKind::Sound { looped } = member.kind else { return None };
         let linked = member.link.as_ref().and_then(|link| self.find_linked(link));
-        self.world.sounds.tracks[index].play(linked.map_or(Source::Member(media), Source::File), looped);
+        let source = Source::Asset(linked.map_or(media, |path| AssetId::of_file(&path)));
+        Some(Entry { member: Some(slot), loop_count: (!looped).into(), ..Entry::new(source) })
+    }
+
+    fn play_member(&mut self, index: usize, slot: MemberRef) {
+        if let Some(entry) = self.sound_entry(slot) {
+            self.world.sounds.tracks[index].play(entry, self.world.now);
+        }
     }
 
     pub(super) fn play_scored_sounds(&mut self, sounds: [Option<MemberRef>; 2]) {
@@ -151,9 +306,8 @@ impl Playback<'_> {
             match (sound, &mut track.playing) {
                 (Some(slot), _) => self.play_member(index, slot),
                 // A loop plays its turn out.
-                (None, Some((_, voice))) if voice.looped => voice.looped = false,
-                (None, Some((Source::Member(_), _))) => track.playing = None,
-                (None, _) => {}
+                (None, Some(playing)) if playing.turns_left.is_none() => playing.turns_left = Some(0),
+                (None, playing) => drop(playing.take_if(|playing| playing.entry.member.is_some())),
             }
         }
     }
@@ -167,26 +321,35 @@ impl Playback<'_> {
     }
 
     pub(super) fn beep(&mut self, count: i32) {
-        self.world.sounds.beep.play(Source::Beeps(count.clamp(1, 8) as u8), false);
+        self.world.sounds.beep.play(Entry::new(Source::Beeps(count.clamp(1, 8) as u8)), self.world.now);
     }
 
     pub(super) fn mix_sounds(&mut self) {
-        let Sounds { tracks, beep } = &mut self.world.sounds;
-        let settings = &self.world.settings;
+        let (Sounds { tracks, beep }, settings) = (&mut self.world.sounds, &self.world.settings);
         let mut mix = None;
-        for track in tracks.iter_mut().chain([beep]).filter(|track| track.playing.is_some()) {
+        for (index, track) in tracks
+            .iter_mut()
+            .chain([beep])
+            .enumerate()
+            .filter(|(_, it)| it.playing.is_some() && !it.is_paused)
+        {
             let level = settings.number("soundlevel").clamp(0, TOP_SOUND_LEVEL)
                 * i32::from(settings.is_on("soundenabled"));
-            let volume = track.volume() * track.fade_level(self.world.now) * level;
-            let gain = Gain::of(volume, FULL_VOLUME * FULL_VOLUME * TOP_SOUND_LEVEL);
-            track.playing.take_if(|(source, voice)| {
-                let clip = match source {
-                    Source::Member(id) => self.assets.clip(id),
-                    Source::File(path) => self.assets.sound_file(path),
-                    Source::Beeps(count) => Some(Arc::new(beeps(*count))),
-                };
-                !clip.is_some_and(|clip| voice.play(&clip, gain, mix.get_or_insert_with(Mix::default)))
-            });
+            track.mix(level, self.world.now, self.assets, mix.get_or_insert_with(Mix::default));
+            let Some(playing) = &mut track.playing else { continue };
+            let cues = playing.entry.cue_points(self.assets);
+            for cue in cues
+                .into_iter()
+                .skip(playing.cues_passed.into())
+                .take_while(|cue| cue.milliseconds <= playing.time)
+            {
+                playing.cues_passed = playing.cues_passed.saturating_add(1);
+                self.world.devices.post(Event::CuePassed(
+                    SoundChannel(index as u8),
+                    playing.cues_passed,
+                    cue.name.into(),
+                ));
+            }
         }
         if let Some(mix) = mix {
             mix.write_to(&mut self.output.sound);

@@ -53,7 +53,7 @@ impl World {
             self.channels.iter().filter(|(_, channel)| !channel.is_empty()).map(|(sprite, channel)| {
                 let cell = &channel.cell;
                 let sprite_state = json!({
-                    "castNum": cell.member.map_or(0, |member| member.number),
+                    "castNum": cell.member.map_or(0, |member| member.lingo_number()),
                     "locH": cell.location.x,
                     "locV": cell.location.y,
                     "ink": cell.ink.number(),

@@ -9,11 +9,14 @@ use super::clock::Instant;
 use super::events::{EventKind, Message};
 use super::navigation::{Arrival, Destination};
 use super::sound::SoundChannel;
+use crate::format::lingo::Name;
 use crate::script::machine::{Callee, Machine, Outcome, Thread};
-use crate::script::values::Value;
+use crate::script::values::{ExternalId, Value};
 
 /// What a task takes from the tick's budget, so that frames with no scripts cannot run without end.
 const TASK_COST: u32 = 100;
+/// A frame may call thousands of behaviours.
+const CALL_COST: u32 = 5;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Task {
@@ -22,7 +25,7 @@ pub enum Task {
     /// Sends a message to an object, if it has a handler for it.
     Tell {
         object: Value,
-        message: String,
+        message: Name,
         arguments: Vec<Value>,
     },
     Wait(Wait),
@@ -30,17 +33,28 @@ pub enum Task {
         path: String,
         frame: Destination,
     },
+    /// Of all sprites, as their movie stops.
+    EndSprites,
     StartMovie(Destination),
     /// Takes the score's cells, unless the head has jumped since `jumps` was counted.
     EnterFrame {
         arrival: Arrival,
         jumps: u64,
     },
+    /// Follows `endSprite`.
+    TakeCells {
+        arrival: Arrival,
+        jumps: u64,
+    },
+    /// Follows `beginSprite`.
+    PrepareFrame,
     DrawFrame {
         jumps: u64,
     },
     UpdateStage,
-    FrameEvents,
+    FrameEvents {
+        jumps: u64,
+    },
     /// Lies under `stepMovie` and `enterFrame` while they run.
     EndFrameEvents,
     /// Moves on a frame, unless the head has jumped.
@@ -60,6 +74,8 @@ pub enum Wait {
     Until(Instant),
     Click,
     Sound(SoundChannel),
+    /// Until this many of the sound's cue points have passed.
+    Cue(SoundChannel, u16),
     /// For a transition, a zoomBox or a palette effect.
     Effects,
 }
@@ -78,6 +94,7 @@ impl Task {
         match self {
             Self::Script(thread) => thread.values().collect(),
             Self::Tell { object, arguments, .. } => arguments.iter().chain([object]).collect(),
+            Self::Send(message) => message.values().collect(),
             _ => Vec::new(),
         }
     }
@@ -86,19 +103,24 @@ impl Task {
 impl Playback<'_> {
     pub fn tick(&mut self, machine: &mut Machine, input: &[Input]) {
         let world = &mut *self.world;
-        world.now = world.now.after_ticks(1);
+        (world.fine_time, world.now) = (world.now, world.now.after_ticks(1));
         for input in input {
             world.devices.apply(input, world.now, world.settings.platform);
         }
-        self.screen.advance();
-        if self.world.palette.advance() {
-            self.show_palette();
+        for window in self.world.windows.playing() {
+            self.switch_to(window);
+            self.screen.advance();
+            if self.world.palette.advance() {
+                self.show_palette();
+            }
+            self.follow_mouse();
         }
-        self.follow_mouse();
+        self.resume_window();
         while self.budget > 0
             && !self.world.has_quit
             && (self.run_tasks(machine, 0) && self.find_work(machine))
         {}
+        self.return_to_stage();
         self.mix_sounds();
         self.flush_files();
         if machine.values.heap.wants_sweep() {
@@ -112,7 +134,9 @@ impl Playback<'_> {
     fn sweep(&mut self, machine: &mut Machine) {
         let world = &mut *self.world;
         let tasks = world.tasks.iter().chain(world.head.tasks_set_aside()).flat_map(Task::values);
-        let reached = machine.sweep(tasks.chain(world.settings.values()).chain(world.externals.values()));
+        let movies = world.channels.values().chain([&world.head.actors]).chain(world.windows.values());
+        let reached =
+            machine.sweep(tasks.chain(movies).chain(world.settings.values()).chain(world.externals.values()));
         world.externals.retain(&reached);
     }
 
@@ -122,8 +146,9 @@ impl Playback<'_> {
             if self.budget == 0 || self.world.has_quit {
                 return false;
             }
-            self.budget = self.budget.saturating_sub(TASK_COST);
             let Some(task) = self.world.tasks.pop() else { break };
+            let is_call = matches!(task, Task::Script(_) | Task::Send(_) | Task::Tell { .. });
+            self.budget = self.budget.saturating_sub(if is_call { CALL_COST } else { TASK_COST });
             let goes_on = self.run_task(machine, task);
             self.take_requests();
             if !goes_on {
@@ -133,25 +158,45 @@ impl Playback<'_> {
         true
     }
 
-    /// With nothing under way: input, then `idle`, then the end of the frame. False if it is time for none.
+    /// With nothing under way: input, then each movie's own work. False if it is time for none.
     fn find_work(&mut self, machine: &mut Machine) -> bool {
         self.budget = self.budget.saturating_sub(TASK_COST);
-        let is_due = self.frame_is_due();
-        if let Some(event) = self.world.devices.queue.pop_front() {
+        self.switch_to(self.world.windows.stage);
+        let has_started = self.world.head.has_started;
+        if let Some(event) = self.world.devices.queue.pop_front_if(|_| has_started) {
             self.handle(machine, event);
         } else if self.timeout_lapsed() >= self.world.settings.number("timeoutlength").max(1) {
             self.world.settings.timeout_start = self.world.now;
             self.send(EventKind::Timeout);
-        } else if !self.idled || (is_due && !self.world.head.has_idled) {
-            (self.idled, self.world.head.has_idled) = (true, true);
+        } else if !self.ring_timeout()
+            && !self.world.windows.playing().into_iter().any(|window| self.find_work_in(machine, window))
+        {
+            return false;
+        }
+        self.take_requests();
+        true
+    }
+
+    /// What the mouse is over, then `idle`, then the end of the frame.
+    fn find_work_in(&mut self, machine: &mut Machine, window: ExternalId) -> bool {
+        self.switch_to(window);
+        let (is_due, now) = (self.frame_is_due(), self.world.now);
+        let head = &mut self.world.head;
+        if !head.has_started {
+            self.requests.push(Task::StartMovie(Destination::Number(1)));
+        } else if let Some((path, frame)) = head.next_movie.take() {
+            self.go_to_path(frame, Some(path));
+        } else if head.idled_at != now || (is_due && !head.has_idled) {
+            let is_new_frame = !head.has_idled;
+            (head.idled_at, head.has_idled) = (now, true);
             self.refresh_stage();
+            self.follow_rollover(machine, is_new_frame);
             self.send(EventKind::Idle);
         } else if is_due {
             self.exit_frame();
         } else {
             return false;
         }
-        self.take_requests();
         true
     }
 
@@ -191,9 +236,10 @@ impl Playback<'_> {
                 self.world.tasks.push(task);
                 return false;
             }
+            Task::EndSprites => self.end_sprites(machine, true),
             Task::Send(message) => self.deliver(machine, message),
             Task::Tell { object, message, arguments } => {
-                if let Ok(Some(callee)) = machine.method(self, &object, &message.into()) {
+                if let Ok(Some(callee)) = machine.method(self, &object, &message) {
                     self.start(callee, [vec![object], arguments].concat());
                 }
             }
@@ -202,16 +248,26 @@ impl Playback<'_> {
             Task::EnterFrame { arrival, jumps } if jumps == self.world.head.jumps => {
                 self.enter_frame(machine, arrival)
             }
+            Task::TakeCells { arrival, jumps } if jumps == self.world.head.jumps => {
+                self.begin_frame(machine, arrival)
+            }
+            Task::PrepareFrame => self.prepare_frame(machine),
             Task::DrawFrame { jumps } if jumps == self.world.head.jumps => self.draw_frame(),
             Task::Advance { jumps } if jumps == self.world.head.jumps => self.advance(),
             Task::UpdateStage => self.update_stage(),
-            Task::FrameEvents => self.frame_events(),
+            Task::FrameEvents { jumps }
+                if jumps == self.world.head.jumps || !self.world.channels.has_spans =>
+            {
+                self.frame_events()
+            }
             Task::Return { path, frame, jumps } if jumps == self.world.head.jumps => {
                 let other_movie = (*path != **self.world.cast.path()).then_some(path);
                 self.go_to_path(Destination::Number(frame as i32), other_movie);
             }
             Task::Return { .. }
             | Task::EnterFrame { .. }
+            | Task::TakeCells { .. }
+            | Task::FrameEvents { .. }
             | Task::DrawFrame { .. }
             | Task::Advance { .. }
             | Task::EndFrameEvents => {}
@@ -231,16 +287,16 @@ impl Playback<'_> {
         if !matches!(outcome, Outcome::Interrupted)
             && !self.world.tasks.iter().any(|task| matches!(task, Task::Script(_)))
         {
-            (self.updated_stage, self.polled) = (false, false);
+            (self.stage_updates, self.polled) = (0, false);
         }
         !matches!(outcome, Outcome::Paused)
     }
 
     pub(super) fn start(&mut self, callee: Callee, arguments: Vec<Value>) {
-        let place = callee.code.place().to_owned();
+        let code = callee.code.clone();
         match Thread::new(callee, arguments, self) {
             Ok(thread) => self.requests.push(Task::Script(thread)),
-            Err(fault) => self.output.report(Problem::script(place, fault.0)),
+            Err(fault) => self.output.report(Problem::script(code.place(), fault.0)),
         }
     }
 
@@ -253,6 +309,9 @@ impl Playback<'_> {
             Wait::Until(instant) => self.world.now >= instant,
             Wait::Click => false,
             Wait::Sound(channel) => !self.world.sounds.is_busy(channel),
+            Wait::Cue(channel, count) => {
+                self.world.sounds.playing(channel).is_none_or(|it| it.cues_passed >= count)
+            }
             Wait::Effects => !self.screen.busy() && !self.world.palette.holds_the_movie(),
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_core::{Rgb, Writer};
-use greenroom_director::assets::{AssetId, Assets};
+use greenroom_director::assets::{AssetId, Assets, Image};
 use greenroom_director::draw::{Field, Look};
 use greenroom_director::format::*;
 use greenroom_files::{File, Tree};
@@ -65,8 +65,8 @@ pub fn assets() -> Assets {
 }
 
 pub fn bitmap(number: u16) -> Look {
-    let id = |number| AssetId { file: "ART.DIR".into(), member: MemberRef::new(number) };
-    Look::Bitmap { image: id(number), mask: Some(id(2)) }
+    let id = |number| Image::Asset(AssetId { file: "ART.DIR".into(), member: MemberRef::new(number) });
+    Look::Bitmap { image: id(number), mask: Some(id(2)), alpha_threshold: None }
 }
 
 pub fn field(text: &str, width: i32, style: TextStyle) -> Field {
@@ -84,5 +84,11 @@ pub fn field(text: &str, width: i32, style: TextStyle) -> Field {
         auto_tab: false,
         word_wrap: true,
     };
-    Field { text: Arc::new(StyledText::plain(text, style)), platform: Platform::Mac, info, selection: None }
+    Field {
+        text: Arc::new(StyledText::plain(text, style)),
+        platform: Platform::Mac,
+        info,
+        selection: None,
+        smooth_from: None,
+    }
 }

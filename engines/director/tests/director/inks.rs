@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use greenroom_core::{ErrorKind, Output, Picture, Reader, Redraw, Rgb};
-use greenroom_director::assets::{AssetId, Assets};
+use greenroom_director::assets::{AssetId, Assets, Image};
 use greenroom_director::draw::{Depth, Field, Look, Scene, Screen, Sprite};
 use greenroom_director::format::*;
 use greenroom_files::Game;
@@ -27,14 +27,19 @@ fn scene(path: &Path, frame: u32) -> (Scene, Assets) {
         let look = match movie.members.get(&member)?.kind {
             MemberKind::Bitmap(info) => {
                 rect = info.rect.offset(cell.location - info.registration);
-                Look::Bitmap { image: id(member), mask: Some(id(MemberRef::new(member.number + 1))) }
+                let [image, mask] = [member, MemberRef::new(member.number + 1)].map(id).map(Image::Asset);
+                Look::Bitmap { image, mask: Some(mask), alpha_threshold: None }
             }
             MemberKind::Shape(Shape { kind, filled, pattern, .. }) => {
                 Look::Shape { kind, filled, pattern, line_size: cell.line_size }
             }
-            MemberKind::Field(info) => {
-                Look::Field(Field { text: assets.text(&id(member))?, platform, info, selection: None })
-            }
+            MemberKind::Field(info) => Look::Field(Field {
+                text: assets.text(&id(member))?,
+                platform,
+                info,
+                selection: None,
+                smooth_from: None,
+            }),
             _ => return None,
         };
         let Cell { ink, fore_colour, back_colour, blend, .. } = cell;

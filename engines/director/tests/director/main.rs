@@ -1,7 +1,9 @@
 mod art;
 mod compiler;
+mod dictionary;
 mod inks;
 mod playing;
 mod screen;
+mod shockwave;
 mod tools;
 mod writer;

@@ -5,7 +5,7 @@ use greenroom_director::format::{Cell, FieldInfo, ScriptType, TextStyle};
 use greenroom_director::tools::MovieBuilder;
 use greenroom_files::Game;
 
-struct Stage {
+pub struct Stage {
     engine: Box<dyn Engine>,
     output: Output,
 }
@@ -15,10 +15,12 @@ impl Stage {
         let mut builder = MovieBuilder::new(200, 100);
         build(&mut builder);
         let game = Game::from_files([("A.DIR".to_owned(), builder.finish().unwrap())]);
-        let mut stage = Self {
-            engine: greenroom_director::open(&game, Options::default()).unwrap(),
-            output: Output::default(),
-        };
+        Self::open(&game, Options::default())
+    }
+
+    pub fn open(game: &Game, options: Options) -> Self {
+        let mut stage =
+            Self { engine: greenroom_director::open(game, options).unwrap(), output: Output::default() };
         stage.run(1);
         stage
     }
@@ -29,7 +31,7 @@ impl Stage {
         })
     }
 
-    fn run(&mut self, ticks: u32) {
+    pub fn run(&mut self, ticks: u32) {
         (0..ticks).for_each(|_| self.engine.step(&[], &mut self.output));
     }
 
@@ -41,11 +43,11 @@ impl Stage {
         self.input(&[Input::Move { x, y }, Input::Press(Key::Mouse), Input::Release(Key::Mouse)]);
     }
 
-    fn eval(&mut self, code: &str) -> String {
+    pub fn eval(&mut self, code: &str) -> String {
         self.engine.eval(code, &mut self.output).unwrap().unwrap_or_default()
     }
 
-    fn pixel(&mut self, x: usize, y: usize) -> Rgb {
+    pub fn pixel(&mut self, x: usize, y: usize) -> Rgb {
         self.engine.draw(Redraw::Changed, &mut self.output).get(x, y).unwrap()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use greenroom_core::{Output, Picture, Redraw, Rgb, snapshot};
 use greenroom_director::assets::Assets;
-use greenroom_director::draw::{Depth, Look, Scene, Screen, Sprite};
+use greenroom_director::draw::{Depth, Look, Quad, Scene, Screen, Sprite};
 use greenroom_director::format::*;
 use greenroom_gfx::{Point, Rect};
 use greenroom_testkit::seeded;
@@ -75,17 +75,24 @@ fn sprites() -> impl Strategy<Value = Sprite> {
         rarely(),
         rarely(),
         looks(),
+        (rarely(), rarely()),
+        proptest::option::weighted(0.2, any::<[[i8; 2]; 4]>()),
     )
-        .prop_map(|(channel, rect, ink, fore_colour, back_colour, blend, trails, hilite, look)| Sprite {
-            channel,
-            rect,
-            ink,
-            fore_colour,
-            back_colour,
-            blend,
-            trails,
-            hilite,
-            look,
+        .prop_map(|(channel, rect, ink, fore, back, blend, trails, hilite, look, flipped, corners)| {
+            let quad = corners
+                .filter(|_| matches!(look, Look::Bitmap { .. }))
+                .map(|corners| Quad::new(corners.map(|corner| corner.map(f64::from))));
+            Sprite {
+                ink,
+                fore_colour: fore.into(),
+                back_colour: back.into(),
+                blend,
+                trails,
+                hilite,
+                flipped: flipped.into(),
+                quad,
+                ..Sprite::new(channel, quad.map_or(rect, Quad::bounds), look)
+            }
         })
 }
 
@@ -125,7 +132,7 @@ fn apply(step: &Step, screen: &mut Screen, assets: &mut Assets) {
         Step::Palette(palette, false) => {
             (scene.palette, scene.shown_palette) = (Arc::new(palette.colours()), None)
         }
-        Step::Stage(colour, depth) => (scene.colour, scene.depth) = (colour, depth),
+        Step::Stage(colour, depth) => (scene.colour, scene.depth) = (colour.into(), depth),
         Step::Transition(transition) => return screen.start_transition(transition),
         Step::ZoomBox(from, to) => screen.zoom_box(from, to, 1),
     }
@@ -182,7 +189,7 @@ fn every_transition_uncovers_the_new_picture_steadily_and_on_time() {
             chunk_size: 2,
             changing_area_only: false,
         });
-        screen.present(Scene { colour: 255, ..scene([]) }, assets);
+        screen.present(Scene { colour: Colour::BLACK, ..scene([]) }, assets);
         let mut uncovered = Vec::new();
         while screen.busy() {
             uncovered.push(black_pixels(&draw(screen, Redraw::Changed, assets)));
@@ -213,7 +220,11 @@ fn on_a_32_bit_stage_transparent_is_and_and_ghost_is_or() {
     let colour = (0..=255).find(|&index| BuiltInPalette::SystemMac.colours()[index] == under).unwrap();
     let mut seen = |ink| {
         let sprite = Sprite { ink, ..Sprite::new(1, Rect::new(0, 0, 32, 32), art::bitmap(3)) };
-        let screen = &mut Screen::new(Scene { depth: Depth::Direct, colour, ..scene([sprite]) });
+        let screen = &mut Screen::new(Scene {
+            depth: Depth::Direct,
+            colour: Colour::Index(colour),
+            ..scene([sprite])
+        });
         draw(screen, Redraw::Full, assets).get(4, 16).unwrap()
     };
     assert_eq!(seen(Ink::Copy), Rgb::hex(0xAED7FF));

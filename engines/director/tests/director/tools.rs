@@ -73,25 +73,22 @@ fn a_protected_script_is_decompiled() {
 }
 
 #[corpus_test]
-fn every_movie_passes_check_or_is_of_another_version() {
+fn every_movie_passes_check_or_has_a_named_unsupported_feature() {
     let findings = tools::check(&Game::open(&corpus("director"), &[]).unwrap(), &()).unwrap();
-    let is_of_another_version = |error: &&greenroom_core::Error| {
-        error.kind() == ErrorKind::Unsupported && error.cause().contains("version 4")
+    let is_known = |error: &&greenroom_core::Error| {
+        let features = ["Xtra type flash", "Xtra type ole", "Xtra type skyxtra1", "Director 2 or 3"];
+        error.kind() == ErrorKind::Unsupported && features.iter().any(|name| error.cause().contains(name))
     };
-    let faults: Vec<_> = findings
-        .errors
-        .iter()
-        .filter(|error| !is_of_another_version(error))
-        .map(ToString::to_string)
-        .collect();
+    let faults: Vec<_> =
+        findings.errors.iter().filter(|error| !is_known(error)).map(ToString::to_string).collect();
     println!(
-        "{} decoded, {} files of other versions\n{}",
+        "{} decoded, {} unsupported\n{}",
         findings.decoded,
         findings.errors.len(),
         findings.warnings.join("\n")
     );
     assert_eq!(faults, [""; 0]);
-    assert!(findings.decoded > 1_500);
+    assert!(findings.decoded > 7_000);
 }
 
 /// drxtract's outputs with this extension, each with ours for the movie beside it.
@@ -156,7 +153,7 @@ fn members_match_drxtract() {
     for (path, ours) in beside_drxtract("json") {
         let theirs: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
         let movie: Value = serde_json::from_slice(ending(&ours, "movie.json").next().unwrap()).unwrap();
-        let kind = if theirs["type"] == "field" { &"text".into() } else { &theirs["type"] };
+        let kind = &theirs["type"];
         let member =
             movie["members"].as_array().unwrap().iter().find(|member| member["type"] == *kind).unwrap();
         let keys = [
@@ -193,4 +190,17 @@ fn members_match_drxtract() {
         }
     }
     assert!(compared > 100);
+}
+
+/// Director itself made each true-colour copy.
+#[corpus_test]
+fn built_in_palettes_give_the_colours_that_director_gave() {
+    let files = extracted(&Game::open_alone(&corpus("director/tonguetwister/predefined_palettes.dir")), None);
+    let pictures: Vec<_> = files.iter().filter(|(path, _)| path.ends_with(".png")).collect();
+    assert_eq!(pictures.len(), 42);
+    // Those of 4 bits are left out: our tables for them were read from these very copies.
+    for (indexed, direct) in (0..9).chain(18..20).map(|index| (index, index + 20)).chain([(40, 41)]) {
+        let [indexed, direct] = [indexed, direct].map(|index| pictures[index]);
+        assert!(png::decode(indexed.1).unwrap() == png::decode(direct.1).unwrap(), "{}", indexed.0);
+    }
 }

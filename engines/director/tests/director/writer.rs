@@ -34,8 +34,7 @@ fn media(movie: &Movie, slot: MemberRef) -> Option<Media> {
 /// Without what the writer chooses for itself, and without the leftovers in empty cells.
 fn draft(movie: &Movie) -> Draft {
     let member = |(&slot, member): (&MemberRef, &Member)| {
-        let scripts =
-            member.script_number.and_then(|number| movie.scripts.get(&number)).cloned().unwrap_or_default();
+        let scripts = movie.scripts.get(&slot).cloned().unwrap_or_default();
         let mut record = Member { chunk: None, script_number: None, ..member.clone() };
         if let MemberKind::Bitmap(info) = &mut record.kind {
             (info.pitch, info.depth) = (0, 8);
@@ -83,10 +82,10 @@ fn scripts_sounds_and_the_score_come_back() {
     builder.label(2, "go");
     for order in [ByteOrder::Big, ByteOrder::Little] {
         let movie = reopened(&builder.draft, order);
-        assert_eq!(movie.scripts[&1], builder.draft.members[&script].scripts);
+        assert_eq!(movie.scripts[&script], builder.draft.members[&script].scripts);
         assert_eq!(movie.sound(sound).unwrap(), clip);
         assert_eq!(
-            movie.score.frames().map(|frame| frame.cells[47] == cell).collect::<Vec<_>>(),
+            movie.score.frames().map(|frame| frame.cells.get(47) == Some(&cell)).collect::<Vec<_>>(),
             [false, true, true]
         );
         assert_eq!((movie.members.len(), &movie.labels), (1_102, &builder.draft.labels));

@@ -155,7 +155,7 @@ pub enum Op {
     GetThe(Name),
     /// 0x67: `object.name(...)`.
     CallMethod(Name),
-    /// 0x6d
+    /// 0x6d. A parameter's or local's index is not scaled for this.
     PushChunkVariable(VariableKind),
     /// 0x70
     GetChainedProperty(Name),

@@ -38,6 +38,12 @@ fn specific(kind: &MemberKind) -> Vec<u8> {
             ScriptType::Parent => 7,
         }),
         MemberKind::Other(code) => record.u8(*code),
+        // Version 4 has none of these, and reads them as members of an unknown type.
+        MemberKind::Text(_)
+        | MemberKind::Transition(_)
+        | MemberKind::VectorShape(_)
+        | MemberKind::Font
+        | MemberKind::Xtra { .. } => record.u8(0),
     };
     record.finish()
 }

@@ -12,8 +12,8 @@ pub fn write(config: &Config, first_member: u16, last_member: u16) -> Vec<u8> {
     chunk.u16(LENGTH).u16(version).rect(config.stage).u16(first_member).u16(last_member);
     // The font and size of the score's comments.
     chunk.pad_to(20).u16(3).u16(12);
-    chunk.pad_to(26).u16(config.stage_colour.into()).u16(config.depth.into()).pad_to(36).u16(version);
-    chunk.pad_to(54).u16(config.tempo.into()).u16(if config.platform == Platform::Windows { 2 } else { 1 });
+    chunk.pad_to(26).u16(config.stage_colour.byte().into()).u16(config.depth.into()).pad_to(36).u16(version);
+    chunk.pad_to(54).u16(config.tempo).u16(if config.platform == Platform::Windows { 2 } else { 1 });
     chunk.u16(if config.protected { 23 } else { 24 });
     chunk.pad_to(68).u16(last_member).i16(stored_palette(config.palette)).pad_to(LENGTH.into());
     let mut bytes = chunk.finish();

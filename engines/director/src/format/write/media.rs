@@ -18,6 +18,7 @@ pub fn bitmap(pixels: &Pixels, info: &mut BitmapInfo) -> Result<Vec<u8>> {
         Pixels::OneBit(_) => 1,
         Pixels::Indexed(_) => 8,
         Pixels::Direct(_) => 32,
+        Pixels::Alpha(_) => return Err(Error::unsupported("a bitmap with alpha in a movie of version 4")),
     };
     let pitch = (width * usize::from(info.depth)).div_ceil(16) * 2;
     if pitch > 0x3FFF {
@@ -32,6 +33,7 @@ pub fn bitmap(pixels: &Pixels, info: &mut BitmapInfo) -> Result<Vec<u8>> {
                 pixels.row(y).chunks(8).map(byte).collect()
             }
             Pixels::Indexed(pixels) => pixels.row(y).to_vec(),
+            Pixels::Alpha(_) => Vec::new(),
             Pixels::Direct(pixels) => {
                 let bytes = pixels.row(y).iter().map(|pixel| [0xFF, pixel.r, pixel.g, pixel.b]);
                 match in_planes {

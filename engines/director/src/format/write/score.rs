@@ -1,26 +1,27 @@
 use greenroom_core::{Error, Result, Writer};
 
 use super::{QuickDraw, bits};
+use crate::format::frame::Layout;
 use crate::format::{Cell, Frame, Label, MemberRef, PaletteChange, PaletteEffect, Tempo};
 
 const CHANNELS: usize = 48;
-const FRAME_BYTES: usize = Frame::EFFECT_BYTES + CHANNELS * Frame::CELL_BYTES;
+const EFFECT_BYTES: usize = Layout::D4.effect_bytes();
+const CELL_BYTES: usize = Layout::D4.cell_bytes();
+const FRAME_BYTES: usize = EFFECT_BYTES + CHANNELS * CELL_BYTES;
 const HEADER_BYTES: u32 = 20;
 
 /// Each frame as the cells that differ from the frame before.
 pub fn frames(frames: &[Frame]) -> Vec<u8> {
     let mut chunk = Writer::big();
     chunk.u32(0).u32(HEADER_BYTES).u32(frames.len() as u32);
-    chunk.u16(4).u16(Frame::CELL_BYTES as u16).u16((FRAME_BYTES / Frame::CELL_BYTES) as u16).u16(0x100);
+    chunk.u16(4).u16(CELL_BYTES as u16).u16((FRAME_BYTES / CELL_BYTES) as u16).u16(0x100);
     let mut before = vec![0; FRAME_BYTES];
     for now in frames.iter().map(frame) {
         let start = chunk.position();
         chunk.u16(0);
-        for (index, (old, new)) in
-            before.chunks(Frame::CELL_BYTES).zip(now.chunks(Frame::CELL_BYTES)).enumerate()
-        {
+        for (index, (old, new)) in before.chunks(CELL_BYTES).zip(now.chunks(CELL_BYTES)).enumerate() {
             if old != new {
-                chunk.u16(new.len() as u16).u16((index * Frame::CELL_BYTES) as u16).bytes(new);
+                chunk.u16(new.len() as u16).u16((index * CELL_BYTES) as u16).bytes(new);
             }
         }
         let length = (chunk.position() - start) as u16;
@@ -42,10 +43,10 @@ fn frame(frame: &Frame) -> Vec<u8> {
         (quarters | bits([(transition.changing_area_only, 0x80)]), transition.chunk_size, transition.kind.0)
     });
     let tempo = frame.tempo.map_or(0, |tempo| match tempo {
-        Tempo::FramesPerSecond(rate) => rate,
-        Tempo::WaitSeconds(seconds) => seconds.wrapping_neg(),
+        Tempo::FramesPerSecond(rate) => rate.min(120) as u8,
+        Tempo::WaitSeconds(seconds) => (seconds as u8).wrapping_neg(),
         Tempo::WaitForClick => 128,
-        Tempo::WaitForSound(channel) => 136_u8.wrapping_sub(channel),
+        Tempo::WaitForSound(channel) | Tempo::WaitForCue(channel, _) => 136_u8.wrapping_sub(channel),
         Tempo::WaitForVideo(channel) => channel.wrapping_add(135),
     });
     let mut bytes = Writer::big();
@@ -55,7 +56,7 @@ fn frame(frame: &Frame) -> Vec<u8> {
     if let Some(effect) = &frame.palette {
         palette(&mut bytes, effect);
     }
-    bytes.pad_to(Frame::EFFECT_BYTES);
+    bytes.pad_to(EFFECT_BYTES);
     for each in frame.cells.iter().take(CHANNELS) {
         cell(&mut bytes, each);
     }
@@ -78,12 +79,12 @@ fn palette(bytes: &mut Writer, effect: &PaletteEffect) {
 
 fn cell(bytes: &mut Writer, cell: &Cell) {
     if *cell == Cell::default() {
-        bytes.zeros(Frame::CELL_BYTES);
+        bytes.zeros(CELL_BYTES);
         return;
     }
     let thickness = (cell.line_size.min(14) + 1) | bits([(cell.blend != 255, 0x10)]);
     let ink = cell.ink.number() | bits([(cell.trails, 0x40), (cell.stretch, 0x80)]);
-    bytes.bytes(&[0, cell.kind.0, cell.fore_colour, cell.back_colour, thickness, ink]);
+    bytes.bytes(&[0, cell.kind.0, cell.fore_colour.byte(), cell.back_colour.byte(), thickness, ink]);
     bytes.u16(if cell.kind.shape().is_some() { cell.pattern } else { number(cell.member) });
     bytes.point(cell.location).i16(cell.height as i16).i16(cell.width as i16).u16(number(cell.script));
     bytes.u8(bits([(cell.moveable, 0x80), (cell.editable, 0x40)])).u8(!cell.blend);

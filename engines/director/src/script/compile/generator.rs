@@ -66,6 +66,8 @@ pub struct Generator<'a> {
     pub scope: &'a Scope<'a>,
     pub line: u32,
     pub loops: Vec<Loop>,
+    /// How many `case`s are open.
+    pub cases: u16,
     pub telling: bool,
     variables: BTreeMap<Name, Variable>,
     handler: Handler,
@@ -75,12 +77,15 @@ impl<'a> Generator<'a> {
     pub fn handler(scope: &'a Scope<'a>, definition: &Definition) -> Result<Handler> {
         let me = scope.is_factory.then(|| Name::new("me"));
         let parameters: Vec<_> = me.into_iter().chain(definition.parameters.iter().cloned()).collect();
-        // A property hides a parameter of its name. That goes for a method's `me` too.
+        // A property or a global hides a parameter of its name. That goes for a method's `me` too.
         let named = parameters.iter().cloned().zip((0..=u16::MAX).map(Variable::Parameter));
-        let variables = named.filter(|(name, _)| !scope.properties.contains(name)).collect();
+        let variables = named
+            .filter(|(name, _)| !scope.properties.contains(name) && !scope.globals.contains(name))
+            .collect();
         let name = definition.name.clone();
         let handler = Handler { name, parameters, locals: Vec::new(), globals: Vec::new(), code: Vec::new() };
-        let mut generator = Self { scope, line: 1, loops: Vec::new(), telling: false, variables, handler };
+        let mut generator =
+            Self { scope, line: 1, loops: Vec::new(), cases: 0, telling: false, variables, handler };
         generator.block(&definition.body)?;
         generator.exit();
         Ok(generator.handler)
@@ -98,7 +103,15 @@ impl<'a> Generator<'a> {
         self.handler.code.extend(ops);
     }
 
+    /// Drops their values, before the handler ends.
+    pub fn leave_cases(&mut self) {
+        if self.cases > 0 {
+            self.emit(Op::Pop(self.cases));
+        }
+    }
+
     pub fn exit(&mut self) {
+        self.leave_cases();
         self.emit(if self.scope.is_factory { Op::ReturnFromMethod } else { Op::Return });
     }
 
@@ -179,7 +192,11 @@ impl<'a> Generator<'a> {
 
     /// Pushes what names a variable, not its value.
     pub fn mention(&mut self, name: &Name, variable: Variable) -> VariableKind {
-        let scaled = |index| Op::PushInteger(i32::from(index) * self.scope.stride);
+        self.mention_scaled(name, variable, self.scope.stride)
+    }
+
+    pub fn mention_scaled(&mut self, name: &Name, variable: Variable, stride: i32) -> VariableKind {
+        let scaled = |index| Op::PushInteger(i32::from(index) * stride);
         let (op, kind) = match variable {
             Variable::Global => (Op::PushVariableName(name.clone()), VariableKind::Global),
             Variable::Property => (Op::PushVariableName(name.clone()), VariableKind::Property),

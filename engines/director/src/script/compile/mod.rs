@@ -1,5 +1,6 @@
 //! Lingo text to the instructions that Director makes of it. Text is in the movie's character set.
 
+mod dots;
 mod generator;
 mod places;
 mod statements;
@@ -30,7 +31,15 @@ pub fn statements(source: &[u8], version: Version, globals: &[Name]) -> Result<S
 
 /// Like [`statements`], for one expression, whose value is passed to `return`.
 pub fn expression(source: &[u8], version: Version, globals: &[Name]) -> Result<Script> {
-    let value = Parser::new(source, version).whole_expression()?;
+    returning(Parser::new(source, version).whole_expression()?, version, globals)
+}
+
+/// As `value()` reads its text: `"3 5"` gives 3.
+pub fn leading_expression(source: &[u8], version: Version, globals: &[Name]) -> Result<Script> {
+    returning(Parser::new(source, version).leading_expression()?, version, globals)
+}
+
+fn returning(value: Expression, version: Version, globals: &[Name]) -> Result<Script> {
     let statement = Statement::Command(Expression::Call(Name::new("return"), vec![value]));
     fragment(vec![Line { number: 1, statement }], version, globals)
 }

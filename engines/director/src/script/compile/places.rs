@@ -80,8 +80,8 @@ impl Generator<'_> {
                 }
             }
             (Placement::Into, Expression::Method(name, arguments)) if name.folded() == "getat" => {
-                self.gather(&[&arguments[..], std::slice::from_ref(value)].concat(), Op::StatementArguments)?;
-                self.emit(Op::CallMethod("setAt".into()));
+                let arguments = [&arguments[..], std::slice::from_ref(value)].concat();
+                self.method(&"setAt".into(), &arguments, Op::StatementArguments)?;
             }
             (_, Expression::Chunk { .. }) => {
                 self.value(value)?;
@@ -135,7 +135,10 @@ impl Generator<'_> {
                 let place = numbered::find(version, Owner::Movie, name.as_str());
                 return Ok(place.map_or_else(|| Access::Movie(name.clone()), Access::Numbered));
             }
-            Expression::PropertyOf(name, object) | Expression::Dot(object, name) => {
+            Expression::Dot(object, name) => {
+                return self.receiver(object).map(|()| Access::Object(name.clone()));
+            }
+            Expression::PropertyOf(name, object) => {
                 return match self.numbered_owner(name, object)? {
                     Some(place) => Ok(Access::Numbered(place)),
                     None => self.value(object).map(|()| Access::Object(name.clone())),

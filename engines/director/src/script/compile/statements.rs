@@ -15,6 +15,15 @@ impl Generator<'_> {
     fn statement(&mut self, statement: &Statement) -> Result<()> {
         match statement {
             Statement::Global(names) => names.iter().for_each(|name| self.declare_global(name)),
+            Statement::Set { target: Expression::Indexed(object, name, indices), value } => {
+                self.indexed(object, name, &[&indices[..], std::slice::from_ref(value)].concat(), "setProp")?;
+            }
+            Statement::Put { value, placement, target: target @ Expression::Indexed(..) } => {
+                self.put_indexed(value, *placement, target)?;
+            }
+            Statement::Delete(chunk @ Expression::Indexed(..)) => {
+                self.method(&"delete".into(), std::slice::from_ref(chunk), Op::StatementArguments)?;
+            }
             Statement::Set { target, value } => self.assign(value, Placement::Into, target)?,
             Statement::Put { value, placement, target } => self.assign(value, *placement, target)?,
             Statement::Delete(chunk) => self.delete(chunk)?,
@@ -23,8 +32,11 @@ impl Generator<'_> {
                 self.call(name, arguments, Op::StatementArguments)?;
             }
             Statement::Command(Expression::Method(name, arguments)) => {
+                self.method(name, arguments, Op::StatementArguments)?;
+            }
+            Statement::Command(Expression::New(kind, arguments)) => {
                 self.gather(arguments, Op::StatementArguments)?;
-                self.emit(Op::CallMethod(name.clone()));
+                self.emit(Op::NewObject(kind.clone()));
             }
             Statement::Command(_) => return Err(self.error("a value is not a command")),
             Statement::If { arms, otherwise } => self.conditional(arms, otherwise.as_ref())?,
@@ -80,6 +92,7 @@ impl Generator<'_> {
     ) -> Result<()> {
         self.value(value)?;
         self.loops.last_mut().into_iter().for_each(|repeat| repeat.cases += 1);
+        self.cases += 1;
         let mut ends = Vec::new();
         for (index, (labels, block)) in arms.iter().enumerate() {
             let mut tests = Vec::new();
@@ -99,6 +112,7 @@ impl Generator<'_> {
         }
         otherwise.map_or(Ok(()), |block| self.block(block))?;
         self.loops.last_mut().into_iter().for_each(|repeat| repeat.cases -= 1);
+        self.cases -= 1;
         self.land(ends);
         self.emit(Op::Pop(1));
         Ok(())

@@ -1,6 +1,7 @@
 use greenroom_core::Result;
 
 use super::generator::{Generator, Undeclared, Variable};
+use crate::format::Version;
 use crate::format::lingo::{Name, Op};
 use crate::script::syntax::{Expression, Noun, old_cast_number};
 
@@ -53,11 +54,13 @@ impl Generator<'_> {
             | Expression::LastChunk(..)
             | Expression::ChunkCount(..) => return self.get_property(value),
             Expression::Call(name, arguments) => return self.call(name, arguments, Op::Arguments),
-            Expression::Dot(object, name) => {
-                self.value(object).map(|()| Op::GetObjectProperty(name.clone()))?
+            Expression::Dot(object, name) => return self.dot(object, name),
+            Expression::Method(name, arguments) => return self.method(name, arguments, Op::Arguments),
+            Expression::Indexed(object, name, indices) => {
+                return self.indexed(object, name, indices, "getProp");
             }
-            Expression::Method(name, arguments) => {
-                self.gather(arguments, Op::Arguments).map(|()| Op::CallMethod(name.clone()))?
+            Expression::New(kind, arguments) => {
+                self.gather(arguments, Op::Arguments).map(|()| Op::NewObject(kind.clone()))?
             }
         };
         self.emit(last);
@@ -68,7 +71,7 @@ impl Generator<'_> {
         self.gather_after(0, values, list)
     }
 
-    fn gather_after(&mut self, pushed: usize, values: &[Expression], list: fn(u16) -> Op) -> Result<()> {
+    pub fn gather_after(&mut self, pushed: usize, values: &[Expression], list: fn(u16) -> Op) -> Result<()> {
         let count = (pushed + values.len()).try_into().map_err(|_| self.error("too many values"))?;
         values.iter().try_for_each(|value| self.value(value))?;
         self.emit(list(count));
@@ -76,6 +79,9 @@ impl Generator<'_> {
     }
 
     pub fn call(&mut self, name: &Name, arguments: &[Expression], list: fn(u16) -> Op) -> Result<()> {
+        if name.folded() == "return" {
+            self.leave_cases();
+        }
         if let [Expression::Variable(method), rest @ ..] = arguments
             && self.may_name_method(name, method)
         {
@@ -95,8 +101,10 @@ impl Generator<'_> {
         self.gather(arguments, list)?;
         self.emit(match self.scope.handlers.get(name) {
             _ if self.telling => Op::CallTold(name.clone()),
-            Some(&index) => Op::CallLocal(index),
-            None => Op::Call(name.clone()),
+            Some(&index) if name.folded() != "new" || self.scope.version < Version::D5 => {
+                Op::CallLocal(index)
+            }
+            _ => Op::Call(name.clone()),
         });
         Ok(())
     }

@@ -83,7 +83,11 @@ impl Flow<'_> {
     }
 
     fn is_jumped_to(&self, target: usize) -> bool {
-        let between = self.code.get(self.at..target).unwrap_or_default();
+        self.is_jumped_to_before(target, target)
+    }
+
+    fn is_jumped_to_before(&self, target: usize, end: usize) -> bool {
+        let between = self.code.get(self.at..end).unwrap_or_default();
         between.iter().any(|op| matches!(*op, Op::Jump(to) | Op::JumpIfFalse(to) if to as usize == target))
     }
 
@@ -91,7 +95,11 @@ impl Flow<'_> {
     fn arm(&mut self, skip: usize, end: usize) -> Result<(Block, Option<usize>)> {
         self.check_target(skip, end)?;
         let onward = match self.code[skip - 1] {
-            Op::Jump(to) if (skip..=end).contains(&(to as usize)) && !self.is_jumped_to(skip) => {
+            Op::Jump(to)
+                if (skip..=end).contains(&(to as usize))
+                    && skip > self.at
+                    && !self.is_jumped_to_before(skip, skip - 1) =>
+            {
                 Some(to as usize)
             }
             _ => None,

@@ -1,5 +1,6 @@
 //! Instructions back to Lingo text.
 
+mod dots;
 mod flow;
 mod stack;
 #[cfg(test)]
@@ -10,6 +11,7 @@ use std::collections::BTreeSet;
 use greenroom_core::Error;
 
 use super::syntax::{self, Block, Definition, Line, Statement, Unit};
+use crate::format::Version;
 use crate::format::lingo::{Handler, Name, Op, Script, VariableKind};
 
 pub struct Decompiled {
@@ -23,7 +25,10 @@ pub struct Decompiled {
 pub fn script(scripts: &[Script]) -> Decompiled {
     let mut failures = Vec::new();
     let units: Vec<_> = scripts.iter().map(|script| unit(script, &scripts[0], &mut failures)).collect();
-    Decompiled { text: syntax::print(&units), failures }
+    Decompiled {
+        text: syntax::print(&units, scripts.first().map_or(Version::D4, |script| script.version)),
+        failures,
+    }
 }
 
 fn unit(script: &Script, outermost: &Script, failures: &mut Vec<Error>) -> Unit {

@@ -2,6 +2,7 @@
 
 use greenroom_core::{Error, Result, limits};
 
+use super::dots;
 use crate::format::Version;
 use crate::format::lingo::numbered::{self, Owner};
 use crate::format::lingo::{ChunkKind, Handler, Name, Op, Script, VariableKind};
@@ -100,12 +101,16 @@ impl<'a> Stack<'a> {
     }
 
     fn container(&mut self, kind: VariableKind) -> Result<Expression> {
+        self.scaled_container(kind, self.script.variable_stride())
+    }
+
+    fn scaled_container(&mut self, kind: VariableKind, stride: i32) -> Result<Expression> {
         if kind == VariableKind::Field {
             return self.member(Noun::Field);
         }
         let name = match (kind, self.pop()?) {
             (VariableKind::Parameter | VariableKind::Local, Expression::Integer(scaled)) => {
-                let index = u16::try_from(scaled / self.script.variable_stride()).unwrap_or(u16::MAX);
+                let index = u16::try_from(scaled / stride).unwrap_or(u16::MAX);
                 let op = if kind == VariableKind::Local { Op::GetLocal } else { Op::GetParameter };
                 self.variable(&op(index))?
             }
@@ -202,7 +207,20 @@ impl<'a> Stack<'a> {
                 self.push(Entry::Arguments { values, of_command: matches!(op, Op::StatementArguments(_)) })
             }
             Op::Call(name) | Op::CallTold(name) => self.call(|values| Expression::Call(name.clone(), values)),
-            Op::CallMethod(name) => self.call(|values| Expression::Method(name.clone(), values)),
+            Op::CallMethod(name) => {
+                let (values, of_command) = self.arguments()?;
+                match dots::call(name, values, of_command) {
+                    dots::Dotted::Statement(statement) => Ok(Some(statement)),
+                    dots::Dotted::Value(value) => self.push(Entry::Value(value)),
+                }
+            }
+            Op::NewObject(kind) => self.call(|values| Expression::New(kind.clone(), values)),
+            Op::Swap => {
+                let below =
+                    self.entries.len().checked_sub(2).ok_or_else(|| unfamiliar("a value is missing"))?;
+                self.entries.swap(below, below + 1);
+                Ok(None)
+            }
             Op::CallLocal(index) => {
                 let name =
                     self.script.handlers.get(usize::from(*index)).and_then(|handler| handler.name.clone());
@@ -234,7 +252,7 @@ impl<'a> Stack<'a> {
             Op::GetGlobal(_) | Op::GetProperty(_) | Op::GetParameter(_) | Op::GetLocal(_) => {
                 Expression::Variable(self.variable(op)?)
             }
-            Op::PushChunkVariable(kind) => self.container(*kind)?,
+            Op::PushChunkVariable(kind) => self.scaled_container(*kind, 1)?,
             Op::Negate => Expression::Negate(self.boxed()?),
             Op::Not => Expression::Not(self.boxed()?),
             Op::MakeList => Expression::List(self.arguments()?.0),

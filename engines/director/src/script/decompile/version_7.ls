@@ -6,7 +6,10 @@ on choose list
       "a":
         exit repeat
       otherwise:
-        set list.size = the name of member i of castLib 2
+        list.size = the name of member i of castLib 2
+        list[i] = list.rows.count
+        list.rows[2].char[1..3] = "abc"
+        put "x" after name.word[2]
     end case
   end repeat
 end

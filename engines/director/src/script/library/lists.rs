@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use greenroom_core::limits;
 
 use super::Arguments;
+use crate::format::Version;
 use crate::format::lingo::Name;
 use crate::script::machine::Machine;
 use crate::script::values::{Arithmetic, Fallible, InstanceId, List, ListId, ListKind, Value, Values, fault};
@@ -18,6 +19,11 @@ pub fn call(
     let values = &mut machine.values;
     match (name, &arguments[0]) {
         ("list", _) => values.heap.new_list(ListKind::Linear, arguments.0.to_vec()).map(Some),
+        ("proplist", _) => {
+            let (keys, items) =
+                arguments.0.as_chunks().0.iter().cloned().map(|[key, item]| (key, item)).unzip();
+            values.heap.add_list(List { kind: ListKind::Property, items, keys, sorted: false }).map(Some)
+        }
         ("min" | "max", first) => {
             let items = match arguments.0 {
                 [Value::List(_)] => &values.heap.list_of(first)?.items,
@@ -66,6 +72,7 @@ fn sort_keys(list: &List) -> &[Value] {
 /// Unlike `=`, lists tell strings apart by case.
 fn matches(values: &Values, one: &Value, other: &Value) -> bool {
     match (one, other) {
+        (Value::Symbol(one), Value::Symbol(other)) => one == other,
         (Value::String(one), Value::String(other)) => one == other,
         (Value::Void, other) | (other, Value::Void) => other.is_void(),
         _ => values.equal(one, other),
@@ -185,6 +192,16 @@ fn on_list(
     let done = |()| Value::Void;
     Ok(Some(match name {
         "count" => Value::count(length),
+        // `list[key]` is compiled as a position, whatever the key is.
+        "getat" | "setat" if has_keys && !matches!(second, Value::Integer(_) | Value::Float(_)) => {
+            return on_list(
+                values,
+                id,
+                if name == "getat" { "getaprop" } else { "setaprop" },
+                arguments,
+                work,
+            );
+        }
         "getat" => list.items[index_in(length, second)?].clone(),
         "getlast" => list.items.last().cloned().unwrap_or_default(),
         "getpropat" => list.keys[index_in(list.keys.len(), second)?].clone(),
@@ -239,6 +256,11 @@ fn on_list(
             *values.heap.list_mut(id)? = sorted;
             Value::Void
         }
+        "deleteall" => {
+            let list = values.heap.list_mut(id)?;
+            (list.items, list.keys) = Default::default();
+            Value::Void
+        }
         "duplicate" => duplicate(values, &arguments[0], 0)?,
         _ => return Ok(None),
     }))
@@ -251,13 +273,31 @@ fn on_object(
     arguments: Arguments,
 ) -> Fallible<Option<Value>> {
     let properties = &machine.values.heap.instance(id)?.properties;
-    let key = || Name::from(machine.values.decode(&arguments[1]));
+    let key = || match &arguments[1] {
+        Value::Symbol(name) => name.clone(),
+        other => machine.values.decode(other).into(),
+    };
+    let is_named = matches!(arguments[1], Value::Symbol(_) | Value::String(_));
     Ok(Some(match name {
         "count" => Value::count(properties.len()),
-        "getat" => properties[index_in(properties.len(), &arguments[1])?].1.clone(),
+        "getat" if !is_named => properties[index_in(properties.len(), &arguments[1])?].1.clone(),
         "getpropat" => Value::Symbol(properties[index_in(properties.len(), &arguments[1])?].0.clone()),
-        "getaprop" | "getprop" => machine.inherited(id, &key()).cloned().unwrap_or_default(),
-        "setaprop" | "setprop" => {
+        "findpos" => properties
+            .iter()
+            .position(|(own, _)| *own == key())
+            .map(|index| Value::count(index + 1))
+            .unwrap_or_default(),
+        "handler" | "handlers" => {
+            let script = machine.values.heap.instance(id)?.code.loaded().cloned();
+            let mut names =
+                script.iter().flat_map(|script| &script.handlers).filter_map(|handler| handler.name.clone());
+            match name {
+                "handler" => names.any(|name| name == key()).into(),
+                _ => machine.values.heap.new_list(ListKind::Linear, names.map(Value::Symbol).collect())?,
+            }
+        }
+        "getaprop" | "getprop" | "getat" => machine.inherited(id, &key()).cloned().unwrap_or_default(),
+        "setaprop" | "setprop" | "setat" if is_named => {
             let key = key();
             machine.property_slot(id, &key)?.clone_from(&arguments[2]);
             Value::Void
@@ -287,6 +327,9 @@ pub fn list_property(values: &mut Values, id: ListId, name: &Name) -> Fallible<O
             (near.clone(), far.clone())
         }
         (_, "count", items) => return Ok(Some(Value::count(items.len()))),
+        (ListKind::Property, other, _) if other != "ilk" && values.version >= Version::D7 => {
+            return Ok(Some(Value::Void));
+        }
         _ => return Ok(None),
     };
     values.arithmetic(Arithmetic::Subtract, &far, &near).map(Some)

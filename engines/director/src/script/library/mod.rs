@@ -1,11 +1,14 @@
 //! The functions that need nothing of the movie.
 
+mod colours_and_dates;
 mod geometry;
 mod lists;
 mod scalars;
 
+pub use colours_and_dates::with_property;
 pub use geometry::map as map_point;
 pub use lists::{list_property, set_list_property};
+pub use scalars::plain_property;
 
 use super::machine::Machine;
 use super::values::{Fallible, Value};
@@ -33,8 +36,11 @@ pub fn call(
     if let Some(result) = lists::call(machine, name, arguments, work)? {
         return Ok(Some(result));
     }
-    match scalars::call(&mut machine.values, name, arguments, work)? {
-        None => geometry::call(&mut machine.values.heap, name, arguments),
+    if let Some(result) = scalars::call(&mut machine.values, name, arguments, work)? {
+        return Ok(Some(result));
+    }
+    match geometry::call(&mut machine.values.heap, name, arguments)? {
+        None => colours_and_dates::call(&machine.values, name, arguments),
         result => Ok(result),
     }
 }

@@ -1,7 +1,8 @@
 //! Numbers, strings and the tests of a value's type.
 
 use super::Arguments;
-use crate::script::values::{Fallible, ListKind, Number, Value, Values};
+use crate::format::Version;
+use crate::script::values::{Fallible, List, ListKind, Number, Value, Values};
 
 pub fn call(
     values: &mut Values,
@@ -24,11 +25,17 @@ pub fn call(
         "log" => libm::log(first.float()?).into(),
         "power" => libm::pow(first.float()?, arguments[1].float()?).into(),
         "pi" => std::f64::consts::PI.into(),
+        "space" if values.version >= Version::D6 => Value::ascii(" "),
         "sqrt" => match first {
             Value::Integer(integer) => Number::Float(f64::from(*integer).sqrt()).rounded().into(),
             other => other.float()?.sqrt().into(),
         },
+        "bitand" => (first.integer()? & arguments[1].integer()?).into(),
+        "bitor" => (first.integer()? | arguments[1].integer()?).into(),
+        "bitxor" => (first.integer()? ^ arguments[1].integer()?).into(),
+        "bitnot" => (!first.integer()?).into(),
         "integer" if first.is_void() => Value::Void,
+        "integer" if first.is_word("") && values.version >= Version::D5 => 0.into(),
         "integer" => first.number().map_or(Value::Void, |number| number.rounded().into()),
         "float" => first.number().map_or_else(|| first.clone(), |number| number.float().into()),
         "string" => {
@@ -36,7 +43,9 @@ pub fn call(
             *work += text.len();
             text.into()
         }
+        "symbol" if matches!(first, Value::Symbol(_)) => first.clone(),
         "symbol" => Value::Symbol(values.decode(first).into()),
+        "urlencode" => url_encoded(values, first).into(),
         "length" => Value::count(values.text(first).len()),
         "chars" => {
             let text = values.text(first);
@@ -60,7 +69,16 @@ pub fn call(
         "symbolp" => matches!(first, Value::Symbol(_)).into(),
         "listp" => matches!(first, Value::List(_)).into(),
         "picturep" => matches!(first, Value::Picture(_)).into(),
-        "objectp" => matches!(first, Value::Instance(_) | Value::External(_) | Value::List(_)).into(),
+        "objectp" => (!matches!(
+            first,
+            Value::Void
+                | Value::Integer(_)
+                | Value::Float(_)
+                | Value::String(_)
+                | Value::Symbol(_)
+                | Value::Picture(_)
+        ))
+        .into(),
         "voidp" => first.is_void().into(),
         "void" | "nothing" => Value::Void,
         "ilk" => {
@@ -85,6 +103,34 @@ pub fn call(
     }))
 }
 
+/// `value.name`, for those that are no objects. Any function of one argument can be written so.
+pub fn plain_property(values: &mut Values, value: &Value, name: &str) -> Fallible<Option<Value>> {
+    match super::colours_and_dates::property(value, name) {
+        None => call(values, name, Arguments(std::slice::from_ref(value)), &mut 0),
+        found => Ok(found),
+    }
+}
+
+/// A property list becomes a query.
+fn url_encoded(values: &Values, value: &Value) -> Vec<u8> {
+    let escaped = |value: &Value| {
+        let escape = |&byte: &u8| match byte {
+            b' ' => "+".into(),
+            _ if byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte) => char::from(byte).to_string(),
+            _ => format!("%{byte:02X}"),
+        };
+        values.text(value).iter().map(escape).collect::<String>()
+    };
+    let pairs = |list: &List| {
+        list.keys
+            .iter()
+            .zip(&list.items)
+            .map(|(key, item)| format!("{}={}", escaped(key), escaped(item)))
+            .collect::<Vec<_>>()
+    };
+    values.heap.list_of(value).map_or_else(|_| escaped(value), |list| pairs(list).join("&")).into()
+}
+
 /// Every type that a value counts as; its own comes first.
 fn ilks(values: &Values, value: &Value) -> &'static [&'static str] {
     match value {
@@ -99,8 +145,19 @@ fn ilks(values: &Values, value: &Value) -> &'static [&'static str] {
             Ok(ListKind::Rect) => &["rect", "list"],
             Ok(ListKind::Linear) | Err(_) => &["list", "linearList"],
         },
-        Value::Instance(_) | Value::External(_) => &["object", "instance"],
-        Value::Member(_) => &["member"],
+        Value::Instance(_) | Value::External(_) if values.version < Version::D5 => &["object", "instance"],
+        Value::Instance(id) if values.heap.instance(*id).is_ok_and(|it| it.is_script) => {
+            &["script", "object"]
+        }
+        Value::Instance(_) | Value::External(_) => &["instance", "object"],
+        Value::Image(_) => &["image", "object"],
+        Value::Sprite(_) => &["sprite", "object"],
+        Value::SoundChannel(_) => &["instance", "sound", "object"],
+        Value::CastLib(_) => &["castLib", "object"],
+        Value::Colour(_) => &["color", "object"],
+        Value::Date(_) => &["date", "object"],
+        Value::Part(_) => &["instance", "object"],
+        Value::Member(_) => &["member", "object"],
         Value::Picture(_) => &["picture"],
     }
 }

@@ -3,7 +3,8 @@
 use super::execute::{Execution, Flow};
 use super::thread::{Outcome, Returns};
 use super::variables::Variable;
-use super::{Callee, Code};
+use super::{Callee, Code, Touch};
+use crate::format::Version;
 use crate::format::lingo::{Name, Script};
 use crate::script::values::{Fallible, InstanceId, Value, fault};
 use crate::script::{compile, library};
@@ -24,7 +25,7 @@ impl Execution<'_> {
         let shared = if self.frame()?.shares_variables { self.own_locals()? } else { Vec::new() };
         let Some(frame) = self.thread.frames.pop() else { return fault("no handler is running") };
         self.thread.stack.truncate(frame.stack_base);
-        self.thread.tells.truncate(frame.tell_base);
+        self.thread.end_tells(frame.tell_base, self.machine, self.host);
         for (name, value) in shared {
             if let Some(variable) = self.visible_variable(0, &name)? {
                 self.write(&variable, value)?;
@@ -33,6 +34,7 @@ impl Execution<'_> {
         match frame.returns {
             Returns::ToCaller => self.push(result.clone()),
             Returns::Instead(object) => self.push(object),
+            Returns::ToRelay(relay) => return self.relay_on(*relay, result),
             Returns::ToNobody if result.is_void() => {}
             Returns::ToNobody => self.machine.result = result.clone(),
         }
@@ -74,7 +76,7 @@ impl Execution<'_> {
     fn send(&mut self, name: &Name, arguments: &mut [Value]) -> Fallible<Option<Callee>> {
         let Some(first @ Value::Instance(_)) = arguments.first_mut() else { return Ok(None) };
         if let Value::Instance(id) = *first
-            && matches!(name.folded(), "birth" | "new")
+            && matches!(name.folded(), "birth" | "new" | "rawnew")
             && let script = self.machine.values.heap.instance(id)?
             && script.is_script
         {
@@ -121,6 +123,7 @@ impl Execution<'_> {
 
     pub fn call(&mut self, name: &Name, mut arguments: Vec<Value>, wants_result: bool) -> Fallible<Flow> {
         if let Some(Value::Word(_) | Value::Symbol(_)) = arguments.first()
+            && self.machine.values.version < Version::D7
             && let Some(object) = self.object_named(name)?
         {
             return self.perform(object, arguments, wants_result);
@@ -131,6 +134,8 @@ impl Execution<'_> {
         }
         let callee = match self.send(name, &mut arguments)? {
             Some(method) => Some(method),
+            // `new` makes an object of a script that has no handler for it, whatever the movie defines.
+            None if matches!((name.folded(), arguments.first()), ("new", Some(Value::Instance(_)))) => None,
             None => self.host.movie_handler(name),
         };
         if let Some(callee) = callee {
@@ -140,20 +145,82 @@ impl Execution<'_> {
         self.call_builtin(name, &arguments, wants_result)
     }
 
+    /// `object.name(...)`. What the object itself can do comes before a movie handler of that name.
+    pub fn call_method(
+        &mut self,
+        name: &Name,
+        mut arguments: Vec<Value>,
+        wants_result: bool,
+    ) -> Fallible<Flow> {
+        if let Some(callee) = self.send(name, &mut arguments)? {
+            return self.enter(callee, arguments, returns(wants_result));
+        }
+        self.thread.has_acted |= !wants_result;
+        if let Some(result) = self.dotted_call(name.folded(), &arguments)? {
+            return Ok(self.give(result, wants_result));
+        }
+        if let Some(first) = arguments.first_mut() {
+            *first = self.settled(first)?;
+        }
+        match self.try_builtin(name, &arguments, wants_result)? {
+            Some(flow) => Ok(flow),
+            None => self.call(name, arguments, wants_result),
+        }
+    }
+
     fn call_builtin(&mut self, name: &Name, arguments: &[Value], wants_result: bool) -> Fallible<Flow> {
+        match self.try_builtin(name, arguments, wants_result)? {
+            Some(flow) => Ok(flow),
+            None => self.host.undefined(name).map(|result| self.give(result, wants_result)),
+        }
+    }
+
+    fn try_builtin(
+        &mut self,
+        name: &Name,
+        arguments: &[Value],
+        wants_result: bool,
+    ) -> Fallible<Option<Flow>> {
+        if let Some(flow) = self.relay(name, arguments, wants_result)? {
+            return Ok(Some(flow));
+        }
         let first = arguments.first().unwrap_or(&Value::Void);
         let result = match (name.folded(), first) {
-            ("abort", _) => return Ok(Flow::Stop(Outcome::Aborted)),
+            ("abort", _) => return Ok(Some(Flow::Stop(Outcome::Aborted))),
             ("pass", _) => {
                 self.host.call(self.machine, name, arguments)?;
-                return Ok(Flow::Stop(Outcome::Aborted));
+                return Ok(Some(Flow::Stop(Outcome::Aborted)));
             }
-            ("do", _) => return self.run_text(first, false, wants_result),
-            ("value", Value::String(_)) => return self.run_text(first, true, wants_result),
-            ("value", _) | ("birth" | "new", Value::Instance(_)) => first.clone(),
+            ("do", _) => return self.run_text(first, false, wants_result).map(Some),
+            ("value", Value::String(_)) => return self.run_text(first, true, wants_result).map(Some),
+            (test @ ("intersects" | "within"), &Value::Sprite(sprite)) => {
+                let touch = if test == "within" { Touch::Within } else { Touch::Intersects };
+                self.host.sprites_touch(touch, sprite, library::Arguments(arguments)[1].integer()?).into()
+            }
+            ("paramcount", _) => Value::count(self.frame()?.passed),
+            ("stopevent", _) => {
+                if let Some(Returns::ToRelay(relay)) = self
+                    .thread
+                    .frames
+                    .iter_mut()
+                    .map(|it| &mut it.returns)
+                    .rfind(|it| matches!(it, Returns::ToRelay(_)))
+                {
+                    relay.calls.clear();
+                } else {
+                    self.host.call(self.machine, name, arguments)?;
+                }
+                Value::Void
+            }
+            ("value", _) | ("birth" | "new" | "rawnew", Value::Instance(_)) => first.clone(),
             ("param", _) => self.read(&Variable::Parameter((first.integer()? as usize).wrapping_sub(1)))?,
             ("script", _) => {
-                let code = self.host.member_script(self.machine, first)?;
+                let member = self.host.member_in(
+                    self.machine,
+                    first.clone(),
+                    arguments.get(1).unwrap_or(&Value::Void),
+                )?;
+                let code = self.host.member_script(self.machine, &member)?;
                 Value::Instance(self.machine.script_object(self.host, &code)?)
             }
             ("factory", _) => {
@@ -161,15 +228,23 @@ impl Execution<'_> {
             }
             _ => {
                 let mut work = 0;
-                let mut result = library::call(self.machine, name.folded(), arguments, &mut work)?;
-                self.spend_bulk(work);
+                // Only the world knows what its own objects are.
+                let is_worlds = matches!(first, Value::External(_) | Value::Image(_));
+                let mut result =
+                    if is_worlds { self.host.call(self.machine, name, arguments)? } else { None };
                 if result.is_none() {
+                    result = library::call(self.machine, name.folded(), arguments, &mut work)?;
+                }
+                if result.is_none() && !is_worlds {
                     result = self.host.call(self.machine, name, arguments)?;
                 }
-                result.map_or_else(|| self.host.undefined(name), Ok)?
+                let work = work + self.host.take_work();
+                self.spend_bulk(work);
+                let Some(result) = result else { return Ok(None) };
+                result
             }
         };
-        Ok(self.give(result, wants_result))
+        Ok(Some(self.give(result, wants_result)))
     }
 
     /// `do` and `value`. The text sees the caller's variables and every global.
@@ -188,7 +263,7 @@ impl Execution<'_> {
         globals.extend(script.handlers.get(handler).iter().flat_map(|handler| &handler.globals).cloned());
         globals.extend(script.globals.iter().cloned());
         let compiled = match is_expression {
-            true => match compile::expression(&source, version, &globals) {
+            true => match compile::leading_expression(&source, version, &globals) {
                 Ok(compiled) => compiled,
                 Err(_) => return Ok(self.give(Value::Void, wants_result)),
             },

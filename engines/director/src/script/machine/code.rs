@@ -79,8 +79,7 @@ impl Code {
         let script = match &self.0.origin {
             Origin::Stored { member, part } => {
                 let movie = assets.movie(&member.file)?;
-                let number = movie.members.get(&member.member).and_then(|member| member.script_number);
-                let script = number.and_then(|number| movie.scripts.get(&number)?.get(*part));
+                let script = movie.scripts.get(&member.member).and_then(|scripts| scripts.get(*part));
                 Arc::new(script.ok_or_else(|| Error::missing(format!("{} is gone", self.place())))?.clone())
             }
             Origin::Compiled(script) => Arc::clone(script),

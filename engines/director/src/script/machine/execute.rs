@@ -11,7 +11,7 @@ use super::{Host, Machine, Owner, Touch};
 use crate::format::Version;
 use crate::format::lingo::{ChunkKind, Op, Script, numbered};
 use crate::script::values::chunks::{self, Chunk};
-use crate::script::values::{Arithmetic, Fallible, Fault, List, ListKind, Value, fault};
+use crate::script::values::{Arithmetic, Fallible, Fault, List, ListKind, Part, Value, fault};
 
 /// What a turn of a loop costs when it reads the clock or the mouse but also does other work.
 const POLL_COST: u32 = limits::INSTRUCTIONS_PER_TICK / 1000;
@@ -23,6 +23,8 @@ pub(super) struct Execution<'a> {
     pub machine: &'a mut Machine,
     pub host: &'a mut dyn Host,
     pub budget: &'a mut u32,
+    /// The variable that a colour or a date was last read from.
+    pub last_read: Option<Variable>,
 }
 
 pub(super) enum Flow {
@@ -115,19 +117,31 @@ impl Execution<'_> {
             let (first, last) = self.pop_two()?;
             *bounds = (first.integer()?, last.integer()?);
         }
+        if let Some(kind) = chunks::last_of_kind(chunk.0[0].0) {
+            chunk.0[0].0 = 0;
+            chunk.0[kind as usize].0 = chunks::LAST;
+        }
         Ok(chunk)
     }
 
     /// A member's name or number. From version 5 its cast library lies above it.
     pub fn pop_member(&mut self, script: &Script) -> Fallible<Value> {
-        if script.version >= Version::D5 {
-            self.pop()?;
+        if script.version < Version::D5 {
+            return self.pop();
         }
-        self.pop()
+        let (member, library) = self.pop_two()?;
+        self.host.member_in(self.machine, member, &library)
     }
 
     #[inline]
     fn arithmetic(&mut self, operator: Arithmetic) -> Fallible<()> {
+        if let [.., Value::Integer(left), Value::Integer(right)] = &mut self.thread.stack[..]
+            && let Some(result) = operator.on_integers(*left, *right)
+        {
+            *left = result;
+            self.thread.stack.pop();
+            return Ok(());
+        }
         let (left, right) = self.pop_two()?;
         let result = self.machine.values.arithmetic(operator, &left, &right)?;
         self.push(result);
@@ -136,6 +150,11 @@ impl Execution<'_> {
 
     #[inline]
     fn compare(&mut self, test: fn(Ordering) -> bool) -> Fallible<()> {
+        if let [.., Value::Integer(left), Value::Integer(right)] = &mut self.thread.stack[..] {
+            *left = test((*left).cmp(right)).into();
+            self.thread.stack.pop();
+            return Ok(());
+        }
         let (left, right) = self.pop_two()?;
         self.push(self.machine.values.ordered(&left, &right, test));
         Ok(())
@@ -232,10 +251,12 @@ impl Execution<'_> {
             }
             Op::StartTell => {
                 let window = self.pop()?;
-                self.thread.tells.truncate(limits::NESTING);
-                self.thread.tells.push(self.host.can_tell(&window));
+                self.thread.end_tells(limits::NESTING, self.machine, self.host);
+                self.thread.tells.push(self.host.tell(self.machine, &window));
             }
-            Op::EndTell => drop(self.thread.tells.pop()),
+            Op::EndTell => {
+                self.thread.end_tells(self.thread.tells.len().saturating_sub(1), self.machine, self.host)
+            }
             Op::MakeList | Op::MakePropertyList => {
                 let (mut items, _) = self.pop_arguments()?;
                 let (mut kind, mut keys) = (ListKind::Linear, Vec::new());
@@ -260,6 +281,10 @@ impl Execution<'_> {
                 let wants_result = matches!(op, Op::Arguments(_));
                 self.thread.argument_lists.push(ArgumentList { count: usize::from(*count), wants_result });
             }
+            Op::GetTopLevelProperty(name) if !self.machine.globals.contains_key(name) => {
+                let value = self.host.get(self.machine, &Owner::Movie, name.folded())?;
+                self.push(value);
+            }
             Op::GetGlobal(name) | Op::GetTopLevelProperty(name) => {
                 self.push_variable(&Variable::Global(name.clone()))?
             }
@@ -278,11 +303,28 @@ impl Execution<'_> {
                 }
             }
             Op::CallLocal(index) => return self.call_local(usize::from(*index), script),
-            Op::CallTold(_) if self.thread.tells.last() == Some(&false) => {
+            Op::CallTold(_) if self.thread.tells.last() == Some(&None) => {
                 let (_, wants_result) = self.pop_arguments()?;
                 return Ok(self.give(Value::Void, wants_result));
             }
-            Op::Call(name) | Op::CallTold(name) | Op::CallMethod(name) => {
+            Op::CallMethod(name) => {
+                let (arguments, wants_result) = self.pop_arguments()?;
+                // Director stores `a.b[1] = 2` as a call for a result, and takes none off the stack.
+                return self.call_method(name, arguments, wants_result && name.folded() != "setprop");
+            }
+            Op::NewObject(kind) => {
+                let (mut arguments, wants_result) = self.pop_arguments()?;
+                let Some(first) = arguments.first_mut() else { return fault("new expected a name") };
+                *first = match kind.folded() {
+                    "script" => {
+                        let code = self.host.member_script(self.machine, first)?;
+                        Value::Instance(self.machine.script_object(self.host, &code)?)
+                    }
+                    _ => self.host.call(self.machine, kind, std::slice::from_ref(first))?.unwrap_or_default(),
+                };
+                return self.call_method(&"new".into(), arguments, wants_result);
+            }
+            Op::Call(name) | Op::CallTold(name) => {
                 let (arguments, wants_result) = self.pop_arguments()?;
                 return self.call(name, arguments, wants_result);
             }
@@ -318,13 +360,15 @@ impl Execution<'_> {
             }
             Op::GetObjectProperty(name) | Op::GetChainedProperty(name) => {
                 let object = self.pop()?;
-                let value = self.machine.property(self.host, &object, name)?;
+                if name.folded() == "value" && matches!(object, Value::String(_)) {
+                    return self.call(name, vec![object], true);
+                }
+                let value = self.property(&object, name)?;
                 self.push(value);
             }
             Op::SetObjectProperty(name) => {
                 let (object, value) = self.pop_two()?;
-                self.thread.has_acted = true;
-                self.machine.set_property(self.host, &object, name, value)?;
+                self.set_property(&object, name, value)?;
             }
             Op::Peek(depth) => {
                 let value = self.thread.stack.iter().rev().nth(usize::from(*depth)).ok_or_else(underflow)?;
@@ -334,9 +378,11 @@ impl Execution<'_> {
                 let height = self.thread.stack.len().saturating_sub(usize::from(*count));
                 self.thread.stack.truncate(height);
             }
-            Op::PushChunkVariable(_) | Op::NewObject(_) | Op::Unknown { .. } => {
-                return fault(format!("the instruction {op:?} is not part of Director 4"));
+            Op::PushChunkVariable(kind) => {
+                let whole = self.pop_scaled_variable(*kind, script, 1)?;
+                self.push(Value::Part(Arc::new(Part { whole, chunk: Chunk::default() })));
             }
+            Op::Unknown { opcode, .. } => return fault(format!("the instruction {opcode:#04x} is unknown")),
         }
         Ok(Flow::Next)
     }
@@ -345,13 +391,23 @@ impl Execution<'_> {
         match name {
             "paramcount" => Ok(Value::count(self.frame()?.passed)),
             "result" => Ok(self.machine.result.clone()),
+            "currentspritenum" if let Some(sprite) = self.current_sprite() => Ok(sprite),
             _ => self.host.get(self.machine, &Owner::Movie, name),
         }
     }
 
+    /// Of the behaviour that is running, if one is.
+    fn current_sprite(&self) -> Option<Value> {
+        let of = |frame: &Frame| match frame.arguments.first()? {
+            Value::Instance(me) => self.machine.inherited(*me, &"spriteNum".into()).cloned(),
+            _ => None,
+        };
+        self.thread.frames.iter().rev().find_map(of)
+    }
+
     pub fn set(&mut self, owner: &Owner, name: &str, value: Value) -> Fallible<()> {
         self.thread.has_acted = true;
-        if self.thread.tells.last() == Some(&false) {
+        if self.thread.tells.last() == Some(&None) {
             return Ok(());
         }
         self.host.set(self.machine, owner, name, value)
@@ -367,7 +423,13 @@ impl Execution<'_> {
             numbered::Owner::LastChunk(kind) => return self.measure_text(kind, true),
             numbered::Owner::ChunkCount(kind) => return self.measure_text(kind, false),
             numbered::Owner::Movie => Owner::Movie,
-            numbered::Owner::CastLibrary => self.pop().map(|_| Owner::Movie)?,
+            numbered::Owner::CastLibrary => {
+                let library = self.pop()?;
+                match self.host.call(self.machine, &"castLib".into(), &[library])? {
+                    Some(Value::CastLib(number @ 1..)) => Owner::CastLib(number),
+                    _ => Owner::Movie,
+                }
+            }
             numbered::Owner::Menu => Owner::Menu(self.pop()?),
             numbered::Owner::MenuItem => Owner::MenuItem { menu: self.pop()?, item: self.pop()? },
             numbered::Owner::Sound => Owner::Sound(self.pop()?.integer()?),

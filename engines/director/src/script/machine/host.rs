@@ -1,5 +1,6 @@
 use super::{Callee, Code, Machine};
 use crate::assets::Assets;
+use crate::format::MemberRef;
 use crate::format::lingo::Name;
 use crate::script::values::chunks::Chunk;
 use crate::script::values::{ExternalId, Fallible, Value};
@@ -20,6 +21,15 @@ pub enum Owner {
         item: Value,
     },
     External(ExternalId),
+    CastLib(u16),
+    /// A member's image.
+    Image(MemberRef),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Recipient {
+    Sprite(i32),
+    AllSprites,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,11 +72,28 @@ pub trait Host {
     /// What a call gives when nothing has its name: an error, unless native code may have had it.
     fn undefined(&mut self, name: &Name) -> Fallible<Value>;
 
-    /// Whether commands told to this window can be carried out.
-    fn can_tell(&mut self, window: &Value) -> bool;
+    /// From version 5 a member is named within a library, or within any if that is 0.
+    fn member_in(&mut self, machine: &Machine, member: Value, library: &Value) -> Fallible<Value>;
+
+    fn behaviours(&mut self, machine: &Machine, recipient: Recipient) -> Vec<Value>;
+
+    /// Who answers a message that no behaviour has: the member, the frame or the movie. With `me`, if any.
+    fn beyond_sprite(
+        &mut self,
+        machine: &Machine,
+        recipient: Recipient,
+        name: &Name,
+    ) -> Option<(Callee, Option<Value>)>;
+
+    /// Makes a window's movie the one that scripts act on, and gives the window that was. `None` if the
+    /// window has no movie.
+    fn tell(&mut self, machine: &Machine, window: &Value) -> Option<Value>;
 
     /// Whether the last call left the world something to do before the script goes on.
     fn wants_control(&self) -> bool;
+
+    /// How many pixels or bytes calls have gone through since this was last asked.
+    fn take_work(&mut self) -> usize;
 
     /// Whether the script has read the clock or the input since this was last asked.
     fn take_polled(&mut self) -> bool;

@@ -2,22 +2,25 @@
 
 mod calls;
 mod code;
+mod dots;
 mod execute;
 mod host;
 mod objects;
+mod relay;
 mod thread;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use code::{Callee, Code, Origin};
-pub use host::{Host, Owner, Touch};
+pub use host::{Host, Owner, Recipient, Touch};
 use serde::{Deserialize, Serialize};
 pub use thread::{Outcome, Thread};
+pub use variables::Variable;
 
 use super::values::{ExternalId, Value, Values};
-use crate::format::Platform;
 use crate::format::lingo::Name;
+use crate::format::{Platform, Version};
 
 /// What all threads share, and what outlives a movie.
 #[derive(Debug, Serialize, Deserialize)]
@@ -31,9 +34,9 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(platform: Platform) -> Self {
+    pub fn new(platform: Platform, version: Version) -> Self {
         Self {
-            values: Values::new(platform),
+            values: Values::new(platform, version),
             globals: BTreeMap::new(),
             result: Value::Void,
             script_objects: Vec::new(),

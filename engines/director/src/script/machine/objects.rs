@@ -3,15 +3,10 @@
 use super::{Callee, Code, Host, Machine, Owner};
 use crate::format::lingo::Name;
 use crate::script::library;
-use crate::script::values::{Fallible, Instance, InstanceId, Value, fault};
+use crate::script::values::{Fallible, Fault, Instance, InstanceId, Value, fault};
 
 impl Machine {
-    pub(super) fn instantiate(
-        &mut self,
-        host: &mut dyn Host,
-        code: &Code,
-        is_script: bool,
-    ) -> Fallible<InstanceId> {
+    pub fn instantiate(&mut self, host: &mut dyn Host, code: &Code, is_script: bool) -> Fallible<InstanceId> {
         let script = code.script(host)?;
         let properties = script.properties.iter().map(|name| (name.clone(), Value::Void)).collect();
         let id = self.values.heap.add_instance(Instance {
@@ -26,7 +21,7 @@ impl Machine {
         Ok(id)
     }
 
-    pub(super) fn script_object(&mut self, host: &mut dyn Host, code: &Code) -> Fallible<InstanceId> {
+    pub fn script_object(&mut self, host: &mut dyn Host, code: &Code) -> Fallible<InstanceId> {
         let known = self.script_objects.iter().find(|(origin, _)| origin == code.origin());
         if let Some((_, Value::Instance(object))) = known {
             return Ok(*object);
@@ -66,13 +61,26 @@ impl Machine {
     /// `the name of object`
     pub(super) fn property(&mut self, host: &mut dyn Host, object: &Value, name: &Name) -> Fallible<Value> {
         let found = match object {
-            Value::Instance(id) => self.inherited(*id, name).cloned(),
+            Value::Instance(id) => match (self.inherited(*id, name), name.folded()) {
+                (Some(value), _) => Some(value.clone()),
+                (None, "count") => Some(Value::count(self.values.heap.instance(*id)?.properties.len())),
+                (None, "ancestor" | "spritenum") => Some(Value::Void),
+                (None, "script") => {
+                    let code = self.values.heap.instance(*id)?.code.clone();
+                    Some(Value::Instance(self.script_object(host, &code)?))
+                }
+                (None, _) => None,
+            },
             Value::List(id) => library::list_property(&mut self.values, *id, name)?,
-            Value::External(id) => return host.get(self, &Owner::External(*id), name.folded()),
-            Value::Member(_) => return host.get(self, &Owner::Member(object.clone()), name.folded()),
+            _ if name.folded() == "ilk" && !matches!(object, Value::External(_)) => None,
+            _ if let Some(owner) = owner_of(object) => return host.get(self, &owner, name.folded()),
             _ => None,
         };
-        found.map_or_else(|| fault(format!("{} has no property {name}", object.kind())), Ok)
+        let found = found.map_or_else(
+            || library::plain_property(&mut self.values, object, name.folded()),
+            |found| Ok(Some(found)),
+        )?;
+        found.ok_or_else(|| Fault(format!("{} has no property {name}", object.kind())))
     }
 
     pub(super) fn set_property(
@@ -85,9 +93,20 @@ impl Machine {
         match object {
             Value::Instance(id) => self.property_slot(*id, name).map(|slot| *slot = value),
             Value::List(id) => library::set_list_property(&mut self.values, *id, name, value),
-            Value::External(id) => host.set(self, &Owner::External(*id), name.folded(), value),
-            Value::Member(_) => host.set(self, &Owner::Member(object.clone()), name.folded(), value),
+            _ if let Some(owner) = owner_of(object) => host.set(self, &owner, name.folded(), value),
             _ => fault(format!("{} has no property {name}", object.kind())),
         }
     }
+}
+
+fn owner_of(object: &Value) -> Option<Owner> {
+    Some(match *object {
+        Value::External(id) => Owner::External(id),
+        Value::Member(_) => Owner::Member(object.clone()),
+        Value::Image(member) => Owner::Image(member),
+        Value::Sprite(number) => Owner::Sprite(number),
+        Value::SoundChannel(number) => Owner::Sound(number),
+        Value::CastLib(number) => Owner::CastLib(number),
+        _ => return None,
+    })
 }

@@ -2,6 +2,7 @@ use greenroom_core::{Problem, limits};
 use serde::{Deserialize, Serialize};
 
 use super::execute::Execution;
+use super::relay::Relay;
 use super::{Callee, Host, Machine};
 use crate::script::values::{Fallible, Value, fault};
 
@@ -12,8 +13,8 @@ pub struct Thread {
     pub(super) stack: Vec<Value>,
     /// The argument lists that lie on the stack.
     pub(super) argument_lists: Vec<ArgumentList>,
-    /// For each open `tell`, whether its window listens.
-    pub(super) tells: Vec<bool>,
+    /// For each open `tell`, the window to go back to; `None` if the told one does not listen.
+    pub(super) tells: Vec<Option<Value>>,
     /// Instructions since it last waited or polled.
     pub(super) busy_for: u64,
     /// Whether anything has changed since the last turn of a loop.
@@ -50,6 +51,7 @@ pub(super) enum Returns {
     ToNobody,
     /// A factory's `mNew` gives the new object whatever its method returns.
     Instead(Value),
+    ToRelay(Box<Relay>),
 }
 
 #[derive(Debug)]
@@ -104,8 +106,19 @@ impl Thread {
 
     /// Runs until something stops it, taking what it uses from `budget`.
     pub fn run(&mut self, machine: &mut Machine, host: &mut dyn Host, budget: &mut u32) -> Outcome {
-        let outcome = Execution { thread: self, machine, host, budget }.run();
+        let outcome = Execution { thread: self, machine, host, budget, last_read: None }.run();
+        if matches!(outcome, Err(_) | Ok(Outcome::Aborted)) {
+            self.end_tells(0, machine, host);
+        }
         outcome.unwrap_or_else(|fault| Outcome::Failed(Problem::script(self.place(host), fault.0)))
+    }
+
+    pub(super) fn end_tells(&mut self, kept: usize, machine: &Machine, host: &mut dyn Host) {
+        self.tells
+            .drain(kept.min(self.tells.len())..)
+            .rev()
+            .flatten()
+            .for_each(|window| drop(host.tell(machine, &window)));
     }
 
     /// A thread that has waited for the world is not running away.
@@ -126,7 +139,17 @@ impl Thread {
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         let held = self.frames.iter().flat_map(|frame| {
             let object = if let Returns::Instead(object) = &frame.returns { Some(object) } else { None };
-            frame.arguments.iter().chain(&frame.locals).chain([&frame.callee.receiver]).chain(object)
+            let relay = if let Returns::ToRelay(relay) = &frame.returns { Some(relay) } else { None };
+            let relayed = relay
+                .into_iter()
+                .flat_map(|relay| relay.calls.iter().flat_map(|(_, object)| object).chain(&relay.arguments));
+            frame
+                .arguments
+                .iter()
+                .chain(relayed)
+                .chain(&frame.locals)
+                .chain([&frame.callee.receiver])
+                .chain(object)
         });
         held.chain(&self.stack)
     }

@@ -1,13 +1,15 @@
 //! Reading and writing whatever `set` and `put` can name.
 
+use serde::{Deserialize, Serialize};
+
 use super::Owner;
 use super::execute::Execution;
 use crate::format::lingo::{Name, Op, Placement, Script, VariableKind};
 use crate::script::values::chunks::Chunk;
 use crate::script::values::{Fallible, Fault, InstanceId, Text, Value, fault};
 
-#[derive(Clone, Debug)]
-pub(super) enum Variable {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Variable {
     Global(Name),
     Property(Name),
     Parameter(usize),
@@ -33,10 +35,19 @@ fn no_variable() -> Fault {
 
 impl Execution<'_> {
     pub fn pop_variable(&mut self, kind: VariableKind, script: &Script) -> Fallible<Variable> {
+        self.pop_scaled_variable(kind, script, script.variable_stride())
+    }
+
+    pub fn pop_scaled_variable(
+        &mut self,
+        kind: VariableKind,
+        script: &Script,
+        stride: i32,
+    ) -> Fallible<Variable> {
         if kind == VariableKind::Field {
             return self.pop_member(script).map(Variable::Field);
         }
-        let index = |scaled: i32| (scaled / script.variable_stride()) as usize;
+        let index = |scaled: i32| (scaled / stride) as usize;
         match (kind, self.pop()?) {
             (VariableKind::Global, Value::Word(name) | Value::Symbol(name)) => Ok(Variable::Global(name)),
             (VariableKind::Property, Value::Word(name) | Value::Symbol(name)) => Ok(Variable::Property(name)),
@@ -72,7 +83,12 @@ impl Execution<'_> {
 
     #[inline]
     pub fn push_variable(&mut self, variable: &Variable) -> Fallible<()> {
-        self.read(variable).map(|value| self.push(value))
+        let value = self.read(variable)?;
+        if matches!(value, Value::Colour(_) | Value::Date(_)) {
+            self.last_read = Some(variable.clone());
+        }
+        self.push(value);
+        Ok(())
     }
 
     #[inline]

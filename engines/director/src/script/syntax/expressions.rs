@@ -2,10 +2,11 @@ use greenroom_core::Result;
 
 use super::lexer::Token;
 use super::words::{CONNECTIVES, STRING_CONSTANTS, is_function};
-use super::{Expression, LOGIC, Noun, OPERATORS, Parser};
+use super::{COMPARISON, Expression, LOGIC, Noun, OPERATORS, Parser};
 use crate::format::Version;
 use crate::format::lingo::numbered::{self, Owner};
 use crate::format::lingo::{ChunkKind, Name};
+use crate::script::values::chunks::LAST;
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Expression> {
@@ -13,7 +14,10 @@ impl Parser<'_> {
     }
 
     fn binding_at_least(&mut self, precedence: u8) -> Result<Expression> {
-        let mut left = self.operand()?;
+        self.operand().and_then(|left| self.operators_after(left, precedence))
+    }
+
+    fn operators_after(&mut self, mut left: Expression, precedence: u8) -> Result<Expression> {
         while let Some(next) =
             OPERATORS.iter().find(|next| next.precedence >= precedence && self.at(next.text))
         {
@@ -68,6 +72,13 @@ impl Parser<'_> {
         } else {
             self.expect(".")?;
             let name = self.name()?;
+            if self.take("[") {
+                let mut indices = vec![self.awaiting_of(false, Self::expression)?];
+                if self.take("..") {
+                    indices.push(self.awaiting_of(false, Self::expression)?);
+                }
+                return self.expect("]").map(|()| Expression::Indexed(object.into(), name, indices));
+            }
             if !self.take("(") {
                 return Ok(Expression::Dot(object.into(), name));
             }
@@ -132,11 +143,20 @@ impl Parser<'_> {
         Ok(match word.folded() {
             "not" => Expression::Not(self.boxed_operand()?),
             "the" => self.the()?,
+            "new"
+                if self.version >= Version::D7
+                    && matches!(self.peek(0), Token::Word(_))
+                    && self.sees(1, "(") =>
+            {
+                let kind = self.name()?;
+                self.expect("(")?;
+                Expression::New(kind, self.list_until(")")?)
+            }
             "true" => Expression::Integer(1),
             "false" => Expression::Integer(0),
             _ if self.take("(") => Expression::Call(word, self.list_until(")")?),
             "void" | "pi" if self.version >= Version::D5 => Expression::Call(word, Vec::new()),
-            "space" if self.version >= Version::D6 => Expression::String(b" "[..].into()),
+            "space" if self.version >= Version::D6 => Expression::Call(word, Vec::new()),
             _ => Expression::Variable(word),
         })
     }
@@ -176,10 +196,38 @@ impl Parser<'_> {
         Ok(Expression::Chunk { kind, first, last, of: self.boxed_operand()? })
     }
 
+    fn goes_on_naming(&self) -> bool {
+        self.at("within")
+            || self.at("intersects")
+            || (self.at("of") && (self.sees(1, "castLib") || self.sees(1, "menu")))
+    }
+
+    /// What is changed by `set`, `put` or `delete`.
+    pub(super) fn target(&mut self) -> Result<Expression> {
+        let mut target = self.operand()?;
+        if let Expression::LastChunk(kind, of) = target {
+            let first = Expression::Integer(LAST - kind as i32).into();
+            return Ok(Expression::Chunk { kind: ChunkKind::Char, first, last: None, of });
+        }
+        // No value follows a target, so in `the ink of sprite n + 1` the sum can only be the sprite's number.
+        if let Expression::PropertyOf(_, owner) = &mut target
+            && let Expression::Reference { id, within: None, .. } = &mut **owner
+        {
+            **id = self.operators_after((**id).clone(), COMPARISON + 1)?;
+        }
+        Ok(target)
+    }
+
     fn reference(&mut self, noun: Noun) -> Result<Expression> {
         let word = self.name()?;
+        let ends = |ahead: usize| self.tokens.get(self.position + ahead - 1).map(|placed| placed.end);
+        let is_function = self.version >= Version::D5 && ends(1) == ends(0).map(|end| end + 1);
         let id = if self.take("(") {
             match <[_; 1]>::try_from(self.list_until(")")?) {
+                // `member(1)` is a call, and `member (1)` is not.
+                Ok(arguments) if is_function && noun != Noun::Field && !self.goes_on_naming() => {
+                    return Ok(Expression::Call(word, arguments.into()));
+                }
                 Ok([id]) => id.into(),
                 Err(arguments) => return Ok(Expression::Call(word, arguments)),
             }
@@ -209,7 +257,7 @@ impl Parser<'_> {
         let name = self.property_name()?;
         let needs_no_owner =
             is_function(&name) || numbered::find(self.version, Owner::Movie, name.as_str()).is_some();
-        if (self.awaits_of && needs_no_owner) || !self.take("of") {
+        if (self.awaits_of && (needs_no_owner || self.ends_line(1))) || !self.take("of") {
             return Ok(Expression::The(name));
         }
         let owner = self.operand()?;

@@ -4,8 +4,8 @@ use crate::format::lingo::Name;
 
 /// `¬` in Mac Roman, which Director for Windows keeps in its scripts, and in Windows-1252.
 const CONTINUATIONS: [u8; 3] = [0xc2, 0xac, b'\\'];
-const MARKS: [&str; 19] =
-    ["&&", "<=", "<>", ">=", "&", "<", ">", "=", "+", "-", "*", "/", "(", ")", "[", "]", ",", ":", "."];
+const MARKS: [&str; 20] =
+    ["..", "&&", "<=", "<>", ">=", "&", "<", ">", "=", "+", "-", "*", "/", "(", ")", "[", "]", ",", ":", "."];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -37,7 +37,7 @@ pub fn tokens(source: &[u8]) -> Vec<Placed> {
         let taken;
         (taken, rest) = rest.split_at(length);
         tokens.extend(token.map(|token| Placed { token, line, end: source.len() - rest.len() }));
-        line += u32::from(matches!(taken.last(), Some(b'\r' | b'\n')));
+        line += (0..taken.len()).filter(|&at| line_end(&taken[at..]) == Some(1)).count() as u32;
     }
     tokens.push(Placed { token: Token::TextEnd, line, end: source.len() });
     tokens
@@ -61,6 +61,18 @@ fn continuation(bytes: &[u8]) -> Option<usize> {
     Some(1 + blanks + line_end(&after[blanks..])?)
 }
 
+/// The rest of the line, with the lines that continue it, up to a byte that `ends` it. Also how far that is.
+fn continued(bytes: &[u8], ends: fn(u8) -> bool) -> (Vec<u8>, usize) {
+    let (mut text, mut at) = (Vec::new(), 0);
+    while let Some(&byte) = bytes.get(at).filter(|&&byte| !ends(byte) && byte != b'\r' && byte != b'\n') {
+        at += continuation(&bytes[at..]).unwrap_or_else(|| {
+            text.push(byte);
+            1
+        });
+    }
+    (text, at)
+}
+
 fn word_length(bytes: &[u8]) -> usize {
     let in_word = |at: &usize| match bytes[*at] {
         0x80.. => continuation(&bytes[*at..]).is_none(),
@@ -78,12 +90,12 @@ fn next(bytes: &[u8]) -> (Option<Token>, usize) {
     }
     let (token, length) = match bytes {
         [..=b' ', ..] => return (None, 1),
-        [b'-', b'-', ..] => return (None, run(bytes, |byte| byte != b'\r' && byte != b'\n')),
+        [b'-', b'-', ..] => return (None, continued(bytes, |_| false).1),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => number(bytes),
         [b'"', text @ ..] => {
-            let length = run(text, |byte| !matches!(byte, b'"' | b'\r' | b'\n'));
+            let (string, length) = continued(text, |byte| byte == b'"');
             match text.get(length) {
-                Some(b'"') => (Token::String(text[..length].into()), length + 2),
+                Some(b'"') => (Token::String(string.into()), length + 2),
                 _ => (Token::Stray(b'"'), length + 1),
             }
         }

@@ -34,6 +34,12 @@ impl<'a> Parser<'a> {
         self.text_end().map(|()| expression)
     }
 
+    /// What follows the expression is passed over.
+    pub fn leading_expression(mut self) -> Result<Expression> {
+        self.skip_line_ends();
+        self.expression()
+    }
+
     pub fn whole_block(mut self) -> Result<Block> {
         let block = self.block()?;
         self.text_end().map(|()| block)

@@ -2,11 +2,13 @@
 
 use super::words::{PRIMARY_EVENTS, STRING_CONSTANTS};
 use super::{Block, COMPARISON, Definition, Expression, LOGIC, Statement, Unit};
-use crate::format::lingo::{Name, Placement};
+use crate::format::Version;
+use crate::format::lingo::{ChunkKind, Name, Placement};
+use crate::script::values::chunks::last_of_kind;
 
 /// In the movie's character set, with `\n` after each line.
-pub fn print(units: &[Unit]) -> Vec<u8> {
-    let mut printer = Printer::default();
+pub fn print(units: &[Unit], version: Version) -> Vec<u8> {
+    let mut printer = Printer { dotted: version >= Version::D7, ..Printer::default() };
     for unit in units {
         printer.unit(unit);
     }
@@ -18,6 +20,7 @@ pub fn print(units: &[Unit]) -> Vec<u8> {
 struct Printer {
     text: String,
     depth: usize,
+    dotted: bool,
 }
 
 impl Printer {
@@ -75,6 +78,11 @@ impl Printer {
     fn statement(&mut self, statement: &Statement) {
         let last_line = match statement {
             Statement::Global(globals) => return self.declare("global", globals),
+            Statement::Set { target, value }
+                if self.dotted && !matches!(target, Expression::PropertyOf(..)) =>
+            {
+                when(target, value).unwrap_or_else(|| format!("{} = {}", text(target), text(value)))
+            }
             Statement::Set { target, value } => {
                 when(target, value).unwrap_or_else(|| format!("set {} = {}", text(target), text(value)))
             }
@@ -153,6 +161,10 @@ fn command(name: &Name, arguments: &[Expression]) -> String {
         ("go" | "play", [frame @ Expression::Variable(_)]) => format!("{name} ({})", text(frame)),
         ("open", [document, application]) => format!("open {} with {}", text(document), text(application)),
         ("sound", [Expression::Symbol(verb), rest @ ..]) => format!("sound {verb} {}", list(rest)),
+        // Without brackets this would index a variable.
+        (_, [Expression::List(_) | Expression::PropertyList(_), ..]) => {
+            format!("{name}({})", list(arguments))
+        }
         (_, [Expression::Variable(method), ..]) if is_method_name(method) => {
             format!("{name}({})", list(arguments))
         }
@@ -181,9 +193,8 @@ fn list(values: &[Expression]) -> String {
 fn tight(value: &Expression) -> String {
     use Expression::*;
     match value {
-        Integer(0..) | Float(_) | String(_) | Symbol(_) | Variable(_) | Call(..) | Dot(..) | Method(..) => {
-            text(value)
-        }
+        Integer(0..) | Float(_) | String(_) | Symbol(_) | Variable(_) | Call(..) | Dot(..) | Method(..)
+        | Indexed(..) => text(value),
         _ => format!("({})", text(value)),
     }
 }
@@ -233,6 +244,12 @@ fn text(value: &Expression) -> String {
             rest.iter()
                 .fold(part(first), |left, (operator, right)| left + " " + operator.text + " " + &part(right))
         }
+        Expression::Chunk { kind: ChunkKind::Char, first, last: None, of }
+            if let Expression::Integer(first) = **first
+                && let Some(kind) = last_of_kind(first) =>
+        {
+            format!("the last {} in {}", kind.name(), operand(of))
+        }
         Expression::Chunk { kind, first, last, of } => {
             let last = last.as_ref().map(|last| format!(" to {}", tight(last))).unwrap_or_default();
             format!("{} {}{last} of {}", kind.name(), tight(first), operand(of))
@@ -257,6 +274,14 @@ fn text(value: &Expression) -> String {
         Expression::PropertyOf(name, owner) => format!("the {name} of {}", operand(owner)),
         Expression::Call(name, arguments) => format!("{name}({})", list(arguments)),
         Expression::Dot(object, name) => format!("{}.{name}", receiver(object)),
+        Expression::Indexed(object, name, indices) => {
+            format!(
+                "{}.{name}[{}]",
+                receiver(object),
+                indices.iter().map(text).collect::<Vec<_>>().join("..")
+            )
+        }
+        Expression::New(kind, arguments) => format!("new {kind}({})", list(arguments)),
         Expression::Method(name, arguments) => match (name.folded(), &arguments[..]) {
             ("getat", [object, index]) => format!("{}[{}]", receiver(object), text(index)),
             (_, [object, rest @ ..]) => format!("{}.{name}({})", receiver(object), list(rest)),

@@ -45,7 +45,7 @@ impl Parser<'_> {
         Ok(match word.folded() {
             "global" => Statement::Global(self.names()),
             "set" => {
-                let target = self.operand()?;
+                let target = self.target()?;
                 if !self.take("=") {
                     self.expect("to")?;
                 }
@@ -65,7 +65,9 @@ impl Parser<'_> {
             "exit" if self.take("repeat") => Statement::ExitRepeat,
             "exit" => Statement::Exit,
             "next" if self.take("repeat") => Statement::NextRepeat,
-            "delete" if self.chunk_kind().is_some() => Statement::Delete(self.operand()?),
+            "delete" if self.chunk_kind().is_some() || self.at("the") || self.sees(1, ".") => {
+                Statement::Delete(self.target()?)
+            }
             "hilite" if !self.ends_statement(0) => Statement::Hilite(self.operand()?),
             "go" | "play" => command(self.destination(word.folded() == "play")?),
             "sound" if matches!(self.peek(0), Token::Word(_)) => {
@@ -130,7 +132,7 @@ impl Parser<'_> {
             [("into", Placement::Into), ("after", Placement::After), ("before", Placement::Before)];
         match placements.into_iter().find(|(word, _)| values.len() == 1 && self.take(word)) {
             Some((_, placement)) => {
-                Ok(Statement::Put { value: values.remove(0), placement, target: self.operand()? })
+                Ok(Statement::Put { value: values.remove(0), placement, target: self.target()? })
             }
             None => Ok(Statement::Command(Expression::Call(put, values))),
         }
@@ -244,6 +246,7 @@ impl Parser<'_> {
     fn case(&mut self) -> Result<Statement> {
         let value = self.before_of(Self::expression)?;
         self.expect("of")?;
+        self.take(":");
         let (mut arms, mut otherwise) = (Vec::new(), None);
         self.skip_line_ends();
         while !self.ends_statement(0) && otherwise.is_none() {

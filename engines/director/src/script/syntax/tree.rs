@@ -126,6 +126,10 @@ pub enum Expression {
     Dot(Box<Self>, Name),
     /// `object.name(...)`, with the object as the first argument. `list[1]` is a call of `getAt`.
     Method(Name, Vec<Self>),
+    /// `object.name[index]`, or with two indices `object.name[first..last]`.
+    Indexed(Box<Self>, Name, Vec<Self>),
+    /// `new script("a", ...)`
+    New(Name, Vec<Self>),
 }
 
 /// A word that takes the next value as the name or number of a thing.

@@ -29,7 +29,7 @@ const FUNCTIONS: &[&str] = &[
     "maxinteger", "memorysize", "mousecast", "mousechar", "mousedown", "mouseh", "mouseitem", "mouseline",
     "mouseup", "mousev", "mouseword", "movie", "optiondown", "paramcount", "pathname", "pausestate", "pi",
     "quicktimepresent", "result", "selection", "shiftdown", "stagebottom", "stageleft", "stageright", "stagetop",
-    "stilldown", "ticks", "time",
+    "stilldown", "systemdate", "ticks", "time",
 ];
 
 pub fn is_function(name: &Name) -> bool {

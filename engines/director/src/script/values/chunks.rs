@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use greenroom_core::limits;
+use serde::{Deserialize, Serialize};
 
 use super::{Fallible, Text, fault};
 use crate::format::lingo::{ChunkKind, Placement};
@@ -10,9 +11,14 @@ use crate::format::lingo::{ChunkKind, Placement};
 /// What `the last` compiles to.
 pub const LAST: i32 = -30_000;
 
+/// Later versions put `the last word` in the place of the first char, as one less than [`LAST`], and so on.
+pub fn last_of_kind(first_char: i32) -> Option<ChunkKind> {
+    ChunkKind::ALL.into_iter().find(|&kind| first_char == LAST - kind as i32)
+}
+
 /// `char 1 to 2 of word 3 of ...`: the first and last of each kind, in the order of
 /// [`ChunkKind::ALL`]. A first of 0 means that the kind is not named, a last of 0 that there is no range.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Chunk(pub [(i32, i32); 4]);
 
 fn separator(kind: ChunkKind, item_delimiter: u8) -> Option<u8> {

@@ -5,6 +5,7 @@ use std::io::Write;
 use greenroom_core::limits;
 
 use super::{List, ListKind, Text, Value, Values};
+use crate::format::{MemberRef, Version};
 
 impl Values {
     /// As `string()` and `&` give it.
@@ -41,7 +42,16 @@ impl Values {
                 Err(_) => "<Void>".into(),
             },
             Value::External(id) => format!("<Object:#{:x}>", id.0),
-            Value::Member(member) => format!("(cast {})", member.number),
+            Value::Member(member) if self.version < Version::D5 => format!("(cast {})", member.number),
+            Value::Member(MemberRef { number: 0, .. }) => "(member 0 of castLib 0)".into(),
+            Value::Member(MemberRef { number, library }) => format!("(member {number} of castLib {library})"),
+            Value::Image(member) => format!("<image:{:x}>", member.lingo_number()),
+            Value::Sprite(number) => format!("(sprite {number})"),
+            Value::SoundChannel(number) => format!("<Sound channel {number}>"),
+            Value::CastLib(number) => format!("(castLib {number})"),
+            Value::Colour(colour) => colour.to_string(),
+            Value::Date(date) => format!("date( {} )", date.parts().map(|part| part.to_string()).join(", ")),
+            Value::Part(_) => "<Prop Ref>".into(),
             Value::Picture(member) => format!("<Picture:{:x}>", member.number),
         };
         out.extend(self.platform.encode(&words));

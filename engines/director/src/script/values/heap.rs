@@ -199,6 +199,20 @@ impl Heap {
         }
     }
 
+    pub fn new_properties(
+        &mut self,
+        entries: impl IntoIterator<Item = (&'static str, Value)>,
+    ) -> Fallible<Value> {
+        let (keys, items) = entries.into_iter().map(|(key, item)| (Value::symbol(key), item)).unzip();
+        self.add_list(List { kind: ListKind::Property, items, keys, sorted: false })
+    }
+
+    /// Of a property list; `name` is in lower case.
+    pub fn entry(&self, list: &Value, name: &str) -> Option<&Value> {
+        let list = self.list_of(list).ok()?;
+        list.items.get(list.keys.iter().position(|key| key.is_word(name))?)
+    }
+
     /// An object and then its ancestors. A cycle is cut short.
     pub fn lineage(&self, id: InstanceId) -> impl Iterator<Item = (InstanceId, &Instance)> {
         let entry = |id| Some((id, self.instance(id).ok()?));

@@ -2,36 +2,39 @@
 
 pub mod chunks;
 mod collation;
+mod date;
 mod display;
 mod heap;
 mod operators;
 mod value;
 
 pub use collation::Collation;
+pub use date::Date;
 pub use heap::{Heap, Instance, InstanceId, List, ListId, ListKind};
 pub use operators::Arithmetic;
-pub use value::{ExternalId, Fallible, Fault, Number, Text, Value, fault};
+pub use value::{ExternalId, Fallible, Fault, Number, Part, Text, Value, fault};
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::Platform;
+use crate::format::{Platform, Version};
 
 /// The heap, with the settings that decide how values convert and compare.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Values {
     pub heap: Heap,
     pub platform: Platform,
+    pub version: Version,
     pub float_precision: i32,
     pub item_delimiter: u8,
 }
 
 impl Values {
-    pub fn new(platform: Platform) -> Self {
-        Self { heap: Heap::default(), platform, float_precision: 4, item_delimiter: b',' }
+    pub fn new(platform: Platform, version: Version) -> Self {
+        Self { heap: Heap::default(), platform, version, float_precision: 4, item_delimiter: b',' }
     }
 
     pub fn collation(&self) -> &'static Collation {
-        Collation::of(self.platform)
+        Collation::of(self.platform, self.version)
     }
 
     /// Text from outside the movie, in the movie's character set.

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use greenroom_core::limits;
 
-use super::{Fallible, List, ListKind, Number, Value, Values, fault};
+use super::{Date, Fallible, Fault, List, ListKind, Number, Value, Values, fault};
+use crate::format::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
@@ -16,20 +17,26 @@ pub enum Arithmetic {
 }
 
 impl Arithmetic {
+    /// `None` for a division by zero.
+    #[inline]
+    pub fn on_integers(self, left: i32, right: i32) -> Option<i32> {
+        Some(match self {
+            Self::Add => left.wrapping_add(right),
+            Self::Subtract => left.wrapping_sub(right),
+            Self::Multiply => left.wrapping_mul(right),
+            Self::Modulo if right == 0 => 0,
+            Self::Modulo => left.wrapping_rem(right),
+            Self::Divide if right == 0 => return None,
+            Self::Divide => left.wrapping_div(right),
+        })
+    }
+
     #[inline]
     fn apply(self, left: Number, right: Number) -> Fallible<Value> {
         let whole = matches!((left, right), (Number::Integer(_), Number::Integer(_)));
         if whole || self == Self::Modulo {
-            let (left, right) = (left.rounded(), right.rounded());
-            return Ok(Value::Integer(match self {
-                Self::Add => left.wrapping_add(right),
-                Self::Subtract => left.wrapping_sub(right),
-                Self::Multiply => left.wrapping_mul(right),
-                Self::Modulo if right == 0 => 0,
-                Self::Modulo => left.wrapping_rem(right),
-                Self::Divide if right == 0 => return fault("division by zero"),
-                Self::Divide => left.wrapping_div(right),
-            }));
+            let result = self.on_integers(left.rounded(), right.rounded());
+            return result.map_or_else(|| fault("division by zero"), |result| Ok(result.into()));
         }
         let (left, right) = (left.float(), right.float());
         Ok(Value::Float(match self {
@@ -39,6 +46,31 @@ impl Arithmetic {
             Self::Divide | Self::Modulo if right == 0.0 => return fault("division by zero"),
             Self::Divide | Self::Modulo => left / right,
         }))
+    }
+
+    fn apply_to_any(self, left: &Value, right: &Value) -> Fallible<Value> {
+        let level = |value: &Value, index: usize| match value {
+            Value::Colour(Colour::Rgb(colour)) => Ok(Number::Integer(colour.opaque()[index].into())),
+            other => operand(other),
+        };
+        match (left, right) {
+            (Value::Date(later), Value::Date(earlier)) => {
+                self.apply(Number::Integer(later.days), Number::Integer(earlier.days))
+            }
+            (Value::Date(date), days) | (days, Value::Date(date)) => Ok(Value::Date(Date {
+                days: self.apply(Number::Integer(date.days), operand(days)?)?.integer()?,
+                ..*date
+            })),
+            (Value::Colour(Colour::Rgb(_)), _) | (_, Value::Colour(Colour::Rgb(_))) => {
+                let [r, g, b] = [0, 1, 2].map(|index| {
+                    Ok::<_, Fault>(
+                        self.apply(level(left, index)?, level(right, index)?)?.integer()?.clamp(0, 255) as u8,
+                    )
+                });
+                Ok(Value::Colour(Colour::Rgb([r?, g?, b?].into())))
+            }
+            _ => self.apply(operand(left)?, operand(right)?),
+        }
     }
 }
 
@@ -59,6 +91,9 @@ impl Values {
             (Value::Integer(left), Value::Integer(right)) => {
                 operator.apply(Number::Integer(*left), Number::Integer(*right))
             }
+            (Value::Float(left), Value::Float(right)) => {
+                operator.apply(Number::Float(*left), Number::Float(*right))
+            }
             _ => self.arithmetic_within(0, operator, left, right),
         }
     }
@@ -76,7 +111,7 @@ impl Values {
             _ => None,
         });
         let Some(shape) = lists.iter().flatten().min_by_key(|list| list.items.len()) else {
-            return operator.apply(operand(left)?, operand(right)?);
+            return operator.apply_to_any(left, right);
         };
         if depth > limits::NESTING {
             return fault("lists are nested too deeply");
@@ -135,6 +170,7 @@ impl Values {
         match (left, right) {
             (Value::Integer(left), Value::Integer(right)) => left.cmp(right),
             (Value::String(left), Value::String(right)) => self.collation().order(left, right),
+            (Value::Date(left), Value::Date(right)) => left.cmp(right),
             _ => match (left.number(), right.number()) {
                 (Some(left), Some(right)) => {
                     left.float().partial_cmp(&right.float()).unwrap_or(Ordering::Equal)

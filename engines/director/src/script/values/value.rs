@@ -4,9 +4,11 @@ use std::sync::Arc;
 use greenroom_core::limits;
 use serde::{Deserialize, Serialize};
 
-use super::{InstanceId, ListId};
-use crate::format::MemberRef;
+use super::chunks::Chunk;
+use super::{Date, InstanceId, ListId};
 use crate::format::lingo::Name;
+use crate::format::{Colour, MemberRef};
+use crate::script::machine::Variable;
 
 /// A script error. It ends the handlers that are running, and the movie plays on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,8 +108,23 @@ pub enum Value {
     Member(MemberRef),
     /// `the picture of cast`: the image of a member of the current movie.
     Picture(MemberRef),
+    /// `the image of member`, which draws on the member itself.
+    Image(MemberRef),
+    Sprite(i32),
+    SoundChannel(i32),
+    CastLib(u16),
+    Colour(Colour),
+    Date(Date),
+    Part(Arc<Part>),
     /// A bare word as a first argument, which is a method's name or a variable according to the callee.
     Word(Name),
+}
+
+/// A chunk of a variable or a member, as a place that can be changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub whole: Variable,
+    pub chunk: Chunk,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -156,6 +173,15 @@ impl Value {
         Self::Integer(count.try_into().unwrap_or(i32::MAX))
     }
 
+    /// Whether it is the symbol or the string of this name, which is in lower case.
+    pub fn is_word(&self, word: &str) -> bool {
+        match self {
+            Self::Symbol(name) => name.folded() == word,
+            Self::String(text) => text.eq_ignore_ascii_case(word.as_bytes()),
+            _ => false,
+        }
+    }
+
     pub fn is_void(&self) -> bool {
         matches!(self, Self::Void)
     }
@@ -166,7 +192,10 @@ impl Value {
             Self::Integer(integer) => Some(Number::Integer(*integer)),
             Self::Float(float) => Some(Number::Float(*float)),
             Self::String(text) => Number::parse(text),
-            Self::Member(member) => Some(Number::Integer(member.number.into())),
+            Self::Member(member) => Some(Number::Integer(member.lingo_number())),
+            Self::Sprite(number) | Self::SoundChannel(number) => Some(Number::Integer(*number)),
+            Self::CastLib(number) => Some(Number::Integer((*number).into())),
+            Self::Colour(Colour::Index(index)) => Some(Number::Integer((*index).into())),
             _ => None,
         }
     }
@@ -202,6 +231,13 @@ impl Value {
             Self::Instance(_) | Self::External(_) => "an object",
             Self::Member(_) => "a cast member",
             Self::Picture(_) => "a picture",
+            Self::Image(_) => "an image",
+            Self::Sprite(_) => "a sprite",
+            Self::SoundChannel(_) => "a sound channel",
+            Self::CastLib(_) => "a cast library",
+            Self::Colour(_) => "a colour",
+            Self::Date(_) => "a date",
+            Self::Part(_) => "a chunk",
         }
     }
 }

@@ -1,19 +1,18 @@
 //! Commands and functions of the score, the stage, sound and the system.
 
-use greenroom_core::{Error, Problem};
+use greenroom_core::Problem;
 use greenroom_gfx::{Point, Rect};
 
 use crate::format::lingo::Name;
-use crate::format::{BuiltInPalette, PaletteRef, Transition, TransitionKind};
+use crate::format::{BuiltInPalette, MemberKind, PaletteRef, Transition, TransitionKind, Version};
 use crate::script::library::Arguments;
 use crate::script::machine::Machine;
-use crate::script::values::{Fallible, Value, Values, fault};
+use crate::script::values::{Fallible, Value, Values};
 use crate::title::stem;
 use crate::world::Playback;
 use crate::world::menus::MenuBar;
 use crate::world::navigation::Destination;
 use crate::world::scene::constrain;
-use crate::world::sound::{SoundChannel, Source};
 use crate::world::tasks::{Control, Task, Wait};
 use crate::world::xobjects::Externals;
 
@@ -21,12 +20,34 @@ use crate::world::xobjects::Externals;
 #[rustfmt::skip]
 const NEEDLESS: &[&str] = &[
     "closeda", "closeresfile", "closexlib", "openresfile", "setcallback", "showresfile", "showxlib", "showlocals",
-    "unload", "unloadcast", "unloadmember", "unloadmovie", "preloadmovie",
+    "unload", "unloadcast", "unloadmember", "unloadmovie", "preloadmovie", "cancelidleload", "finishidleload",
+    "preloadbuffer",
 ];
 
+/// Changing the score while it plays.
+const SCORE_RECORDING: &[&str] = &[
+    "beginrecording",
+    "endrecording",
+    "updateframe",
+    "insertframe",
+    "deleteframe",
+    "duplicateframe",
+    "clearframe",
+];
+/// From version 6, this many pictures that a handler puts up share a tick.
+const UPDATES_A_TICK: u32 = 8;
+
 /// What would reach beyond the game.
-const REFUSED: &[&str] =
-    &["importfileinto", "mci", "openda", "pasteclipboardinto", "copytoclipboard", "printfrom", "savemovie"];
+const REFUSED: &[&str] = &[
+    "appminimize",
+    "save",
+    "mci",
+    "openda",
+    "pasteclipboardinto",
+    "copytoclipboard",
+    "printfrom",
+    "savemovie",
+];
 
 impl Playback<'_> {
     pub(super) fn command(
@@ -40,7 +61,6 @@ impl Playback<'_> {
         }
         let is_known = self.navigate(&machine.values, name.folded(), arguments)?
             || self.stage_command(machine, name.folded(), arguments)?
-            || self.sound_command(&machine.values, name.folded(), arguments)?
             || self.system_command(machine, name, arguments)?;
         Ok(is_known.then_some(Value::Void))
     }
@@ -48,6 +68,13 @@ impl Playback<'_> {
     fn function(&mut self, values: &Values, name: &str, arguments: Arguments) -> Fallible<Option<Value>> {
         let first = &arguments[0];
         Ok(Some(match (name, first) {
+            // The manual does not have this form, but movies of version 7 on use it.
+            ("random", _) if arguments.0.len() > 1 && values.version >= Version::D7 => {
+                let (one, other) = (first.integer()?, arguments[1].integer()?);
+                one.min(other)
+                    .wrapping_add_unsigned(self.world.random.below(one.abs_diff(other).saturating_add(1)))
+                    .into()
+            }
             ("random", _) => match first.integer()? {
                 most @ 1.. => (self.world.random.below(most as u32) as i32 + 1).into(),
                 _ => (self.world.random.below(0xffff) as i32 + 1).into(),
@@ -76,12 +103,20 @@ impl Playback<'_> {
                 let point = constrain(Point::new(along, along), bounds);
                 if name == "constrainh" { point.x } else { point.y }.into()
             }
-            ("soundbusy", _) => {
+            ("keypressed", Value::String(key)) => {
                 self.polled = true;
-                SoundChannel::new(first.integer()?)
-                    .is_some_and(|channel| self.world.sounds.is_busy(channel))
+                self.world
+                    .devices
+                    .keystrokes()
+                    .any(|stroke| key.eq_ignore_ascii_case(&[stroke.character]))
                     .into()
             }
+            ("keypressed", Value::Integer(_) | Value::Float(_)) => {
+                self.polled = true;
+                self.world.devices.is_code_held(first.integer()?).into()
+            }
+            // Everything is on the player's own disc, and is read when it is needed.
+            ("frameready" | "idleloaddone", _) => true.into(),
             ("getnthfilenameinfolder", _) => {
                 let names = self.list_folder(&values.decode(first));
                 values.encode(names.get((arguments[1].integer()? as usize).wrapping_sub(1)).unwrap_or(&""))
@@ -127,10 +162,15 @@ impl Playback<'_> {
             "puppettempo" => {
                 let head = &mut self.world.head;
                 head.puppet_tempo =
-                    Some(arguments[0].integer()?.clamp(0, 500) as u16).filter(|&tempo| tempo > 0);
+                    Some(arguments[0].integer()?.clamp(0, 999) as u16).filter(|&tempo| tempo > 0);
                 head.tempo = head.puppet_tempo.unwrap_or(head.tempo);
             }
             "pass" => self.set_passes(true),
+            "stopevent" => self.stop_event(),
+            "goloop" | "gonext" | "goprevious" => {
+                self.go(self.destination(&Value::symbol(&name[2..]))?, None)
+            }
+            "playdone" => self.play_done(),
             "dontpassevent" => self.set_passes(false),
             "halt" | "quit" | "restart" | "shutdown" => self.control = Some(Control::Quit),
             _ => return Ok(false),
@@ -141,14 +181,18 @@ impl Playback<'_> {
     fn stage_command(&mut self, machine: &Machine, name: &str, arguments: Arguments) -> Fallible<bool> {
         let (values, first) = (&machine.values, &arguments[0]);
         match name {
+            "updatestage" if self.is_preparing() => {}
             "updatestage" => {
-                // Each picture that a handler puts up in a loop is seen for a tick.
+                // The pictures that a handler puts up in a loop take time, so that they are seen.
                 if !self.scene_has_changed() {
                     self.polled = true;
-                } else if std::mem::replace(&mut self.updated_stage, true) {
+                } else if self.stage_updates < if self.world.channels.has_spans { UPDATES_A_TICK } else { 1 }
+                {
+                    self.stage_updates += 1;
+                } else {
                     self.wait_ticks(1);
                 }
-                self.step_actors(machine);
+                self.requests.extend(self.may_step().then_some(Task::PrepareFrame));
                 self.requests.push(Task::UpdateStage);
             }
             "puppetsprite" => {
@@ -167,6 +211,14 @@ impl Playback<'_> {
                 self.set_sprite_property(values, self.world.clicked_sprite, name, &true.into())?;
             }
             "zoombox" => self.zoom_box(arguments)?,
+            "puppettransition"
+                if let Some(&MemberKind::Transition(transition)) = self
+                    .slot(first)
+                    .filter(|_| matches!(first, Value::Member(_)))
+                    .and_then(|slot| self.world.cast.kind(slot)) =>
+            {
+                self.world.head.puppet_transition = Some(transition);
+            }
             "puppettransition" => {
                 let quarters = arguments[1].integer()?.clamp(0, 120) as u32;
                 self.world.head.puppet_transition = Some(Transition {
@@ -194,13 +246,16 @@ impl Playback<'_> {
     }
 
     pub(super) fn palette_named(&self, values: &Values, palette: &Value) -> Fallible<Option<PaletteRef>> {
-        let Value::String(_) = palette else {
+        if let Value::Member(slot) = palette {
+            return Ok(Some(PaletteRef::Member(*slot)));
+        }
+        let (Value::String(_) | Value::Symbol(_)) = palette else {
             return Ok(PaletteRef::from_number(
                 palette.integer()?.clamp(i16::MIN.into(), i16::MAX.into()) as i16
             ));
         };
         let letters = |name: &str| {
-            name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase()
+            name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase()
         };
         let name = letters(&values.decode(palette));
         let built_in = BuiltInPalette::ALL
@@ -209,6 +264,15 @@ impl Playback<'_> {
         match (self.slot(palette), built_in) {
             (None, Some(built_in)) => Ok(Some(PaletteRef::BuiltIn(built_in))),
             _ => self.filled_slot(values, palette).map(|slot| Some(PaletteRef::Member(slot))),
+        }
+    }
+
+    /// `the paletteRef`
+    pub(super) fn palette_value(palette: PaletteRef) -> Value {
+        match palette {
+            PaletteRef::Member(slot) => Value::Member(slot),
+            PaletteRef::BuiltIn(BuiltInPalette::SystemWin5) => Value::symbol("systemWin"),
+            PaletteRef::BuiltIn(palette) => Value::symbol(&palette.name().replace([' ', '-'], "")),
         }
     }
 
@@ -229,54 +293,6 @@ impl Playback<'_> {
             self.requests.push(Task::Wait(Wait::Effects));
         }
         Ok(())
-    }
-
-    fn sound_command(&mut self, values: &Values, name: &str, arguments: Arguments) -> Fallible<bool> {
-        match (name, arguments.0) {
-            ("beep", _) => self.beep(arguments[0].integer()?),
-            ("puppetsound", [.., member]) => {
-                let channel = match arguments.0 {
-                    [channel, _] => SoundChannel::new(channel.integer()?),
-                    _ => Some(SoundChannel::FIRST),
-                };
-                let is_release = member.number().is_some_and(|number| number.rounded() == 0)
-                    && !matches!(member, Value::Member(_));
-                let slot = (!is_release).then(|| self.filled_slot(values, member)).transpose();
-                // The handler goes on without the sound, which often lay in a shared cast that is lost.
-                let slot = slot.unwrap_or_else(|absent| {
-                    self.output.report(Error::missing(absent.0).in_file(&**self.world.cast.path()));
-                    None
-                });
-                channel.inspect(|&channel| self.world.sounds.track(channel).puppet(slot));
-            }
-            ("sound", [Value::Symbol(verb), number, ..]) => {
-                let Some(channel) = SoundChannel::new(number.integer()?) else { return Ok(true) };
-                match verb.folded() {
-                    "stop" | "close" => self.world.sounds.track(channel).stop(),
-                    "fadein" | "fadeout" => {
-                        let by_tempo = 15 * 60 / i32::from(self.world.head.tempo.max(1));
-                        let ticks = if arguments[2].is_void() { by_tempo } else { arguments[2].integer()? };
-                        self.world.sounds.track(channel).fade(
-                            verb.folded() == "fadein",
-                            self.world.now,
-                            ticks,
-                        );
-                    }
-                    "playfile" => {
-                        let file = values.decode(&arguments[2]);
-                        match self.find_sound(&file) {
-                            Some(path) => self.world.sounds.track(channel).play(Source::File(path), false),
-                            None => self
-                                .output
-                                .report(Error::missing(format!("the sound file {file:?} is missing"))),
-                        }
-                    }
-                    _ => return fault(format!("there is no command sound {verb}")),
-                }
-            }
-            _ => return Ok(false),
-        }
-        Ok(true)
     }
 
     fn system_command(&mut self, machine: &mut Machine, name: &Name, arguments: Arguments) -> Fallible<bool> {
@@ -305,7 +321,9 @@ impl Playback<'_> {
                 }
             }
             needless if NEEDLESS.contains(&needless) => {}
-            refused if REFUSED.contains(&refused) => drop(self.unimplemented("command", name.as_str())),
+            refused if REFUSED.contains(&refused) || SCORE_RECORDING.contains(&refused) => {
+                drop(self.unimplemented("command", name.as_str()))
+            }
             _ => return Ok(false),
         }
         Ok(true)

@@ -3,18 +3,12 @@
 use greenroom_core::{Key, Random};
 
 use crate::draw::Depth;
-use crate::format::Platform;
 use crate::format::lingo::ChunkKind;
-use crate::script::values::{Fallible, ListKind, Value, Values, chunks};
+use crate::format::{Colour, MemberRef};
+use crate::script::values::{Fallible, List, ListKind, Value, Values};
 use crate::world::Playback;
 use crate::world::clock::Length;
 use crate::world::events::EventKind;
-use crate::world::xobjects::External;
-
-/// What scripts are told is free: enough for any movie to be content.
-const FREE_MEMORY: i32 = 32 << 20;
-const WINDOWS_MACHINE: i32 = 256;
-const QUADRA_800: i32 = 35;
 
 impl Playback<'_> {
     pub(super) fn movie_property(&mut self, values: &mut Values, name: &str) -> Fallible<Option<Value>> {
@@ -22,6 +16,8 @@ impl Playback<'_> {
             self.polled = true;
             return Ok(Some(value));
         }
+        let scored = self.scored_frame();
+        let number_of = |slot: Option<MemberRef>| Value::from(slot.map_or(0, MemberRef::lingo_number));
         let (world, settings) = (&*self.world, &self.world.settings);
         let (movie, frame) = (world.cast.movie(), world.head.frame);
         Ok(Some(match name {
@@ -38,7 +34,34 @@ impl Playback<'_> {
                 .flat_map(|label| [&label.name[..], b"\r"].concat())
                 .collect::<Vec<_>>()
                 .into(),
-            "framescript" => world.head.script.map_or(0, |script| script.number).into(),
+            "framescript" => number_of(world.head.script),
+            "framesound1" => number_of(scored.sounds[0]),
+            "framesound2" => number_of(scored.sounds[1]),
+            "frametransition" => number_of(scored.transition_member),
+            "markerlist" => {
+                let (keys, items) = movie
+                    .labels
+                    .iter()
+                    .map(|label| (Value::count(label.frame as usize), label.name.clone().into()))
+                    .unzip();
+                values.heap.add_list(List { kind: ListKind::Property, keys, items, sorted: false })?
+            }
+            "lastchannel" => Value::count(world.channels.count()),
+            "currentspritenum" => world.clicked_sprite.into(),
+            "number of castlibs" => Value::count(movie.libraries.len()),
+            "moviefileversion" => Value::ascii(&movie.config.version.0.to_string()),
+            "activewindow" => Value::External(world.windows.active),
+            "frontwindow" => {
+                Value::External(world.windows.shown.last().copied().unwrap_or(world.windows.stage))
+            }
+            "windowlist" => self.window_list(values)?,
+            "timeoutlist" => self.timeout_list(values)?,
+            "keyboardfocussprite" => self.focus().map_or(0, |sprite| sprite.0).into(),
+            "actorlist" if world.head.actors.is_void() => {
+                self.world.head.actors = values.heap.new_list(ListKind::Linear, Vec::new())?;
+                self.world.head.actors.clone()
+            }
+            "actorlist" => world.head.actors.clone(),
             "frametempo" => world.head.tempo.into(),
             "framepalette" => world.palette.name.number().into(),
             "pausestate" => world.head.paused.into(),
@@ -48,23 +71,16 @@ impl Playback<'_> {
                 self.assets.tree().get(world.cast.path()).map_or(0, |file| file.data.size() as i32).into()
             }
             "moviefilefreesize" => 0.into(),
-            "number of castmembers" => world.cast.slots().last().map_or(0, |slot| slot.number).into(),
+            "number of castmembers" => {
+                world.cast.slots().iter().rfind(|slot| slot.library == 1).map_or(0, |slot| slot.number).into()
+            }
             "number of menus" => Value::count(world.menu_bar.menus.len()),
-            "stage" => Value::External(self.world.externals.intern(External::Stage)?),
+            "stage" => Value::External(world.windows.stage),
             "stageleft" => settings.stage.left.into(),
             "stagetop" => settings.stage.top.into(),
             "stageright" => settings.stage.right.into(),
             "stagebottom" => settings.stage.bottom.into(),
-            "stagecolor" => settings.stage_colour.into(),
-            "colordepth" => if settings.depth == Depth::Direct { 32 } else { 8 }.into(),
-            "machinetype" => {
-                if settings.platform == Platform::Windows { WINDOWS_MACHINE } else { QUADRA_800 }.into()
-            }
-            "colorqd" | "multisound" => true.into(),
-            "quicktimepresent" | "videoforwindowspresent" => false.into(),
-            "freeblock" | "freebytes" | "memorysize" => FREE_MEMORY.into(),
-            "maxinteger" => i32::MAX.into(),
-            "pi" => std::f64::consts::PI.into(),
+            "stagecolor" => settings.stage_colour.index(&world.palette.colours).into(),
             "floatprecision" => values.float_precision.into(),
             "itemdelimiter" => vec![values.item_delimiter].into(),
             "clickon" => world.clicked_sprite.into(),
@@ -77,9 +93,7 @@ impl Playback<'_> {
                 .map(|(_, field, range)| field.text.bytes[range].to_vec())
                 .unwrap_or_default()
                 .into(),
-            "actorlist" | "windowlist" | "searchpath" | "searchpaths"
-                if !matches!(settings.plain(name), Some(Value::List(_))) =>
-            {
+            "searchpath" | "searchpaths" if !matches!(settings.plain(name), Some(Value::List(_))) => {
                 let list = values.heap.new_list(ListKind::Linear, Vec::new())?;
                 self.world.settings.set_plain(name, list.clone());
                 list
@@ -87,19 +101,41 @@ impl Playback<'_> {
             _ => {
                 let handler =
                     EventKind::with_primary_handler(name).map(|kind| settings.primary_handlers.get(&kind));
-                return Ok(handler
+                let held = handler
                     .map(|text| text.cloned().unwrap_or_default().into())
-                    .or_else(|| settings.plain(name)));
+                    .or_else(|| settings.plain(name));
+                return if held.is_some() { Ok(held) } else { self.system_property(values, name) };
             }
         }))
     }
 
     /// What the clock and the player change, which a script may be waiting for.
-    fn changing_property(&mut self, values: &Values, name: &str) -> Fallible<Option<Value>> {
+    fn changing_property(&mut self, values: &mut Values, name: &str) -> Fallible<Option<Value>> {
         let (now, devices) = (self.world.now, &self.world.devices);
         let last_click = devices.last_click.unwrap_or_default();
         Ok(Some(match name {
             "ticks" => now.ticks().into(),
+            "milliseconds" => self.world.fine_time.milliseconds().into(),
+            "systemdate" => Value::Date(now.date()),
+            "mouseloc" => values.heap.new_point(devices.mouse)?,
+            "rightmousedown" => devices.is_held(Key::Mouse2).into(),
+            "rightmouseup" => (!devices.is_held(Key::Mouse2)).into(),
+            "keypressed" => Vec::from_iter(
+                devices
+                    .keystrokes()
+                    .find(|it| it.code == devices.key.code)
+                    .or(devices.keystrokes().next())
+                    .map(|it| it.character),
+            )
+            .into(),
+            "rollover" => self.sprite_at(devices.mouse, |_, _| true).map_or(0, |sprite| sprite.0).into(),
+            "mousemember" => {
+                let sprite = self.sprite_at(devices.mouse, |_, _| true);
+                sprite
+                    .and_then(|sprite| self.world.channels.get(sprite)?.cell.member)
+                    .map(Value::Member)
+                    .unwrap_or_default()
+            }
             "timer" => now.ticks_since(self.world.settings.timer_start).into(),
             "timeoutlapsed" => self.timeout_lapsed().into(),
             "lastclick" => now.ticks_since(last_click).into(),
@@ -126,7 +162,7 @@ impl Playback<'_> {
                 let sprite = self.sprite_at(devices.mouse, |_, _| true);
                 sprite
                     .and_then(|sprite| self.world.channels.get(sprite)?.cell.member)
-                    .map_or(-1, |slot| slot.number.into())
+                    .map_or(-1, MemberRef::lingo_number)
                     .into()
             }
             _ => {
@@ -140,17 +176,8 @@ impl Playback<'_> {
     }
 
     fn chunk_under_mouse(&mut self, kind: ChunkKind, item_delimiter: u8) -> Option<usize> {
-        let at = self.world.devices.mouse;
-        let sprite = self.sprite_at(at, |_, _| true)?;
-        let (_, field) = self.field_in(sprite)?;
-        let origin = field.text_origin(self.sprite_rect(sprite));
-        let index = field.layout(self.assets).character_at(at - origin)?;
-        Some(
-            chunks::split(&field.text.bytes, kind, item_delimiter)
-                .take_while(|chunk| chunk.start <= index)
-                .count()
-                .max(1),
-        )
+        let sprite = self.sprite_at(self.world.devices.mouse, |_, _| true)?;
+        self.chunk_at(sprite, self.world.devices.mouse, kind, item_delimiter)
     }
 
     /// Returns whether there is such a property.
@@ -169,10 +196,25 @@ impl Playback<'_> {
             "colordepth" => {
                 settings.depth = if value.integer()? > 8 { Depth::Direct } else { Depth::Indexed }
             }
-            "stagecolor" => {
-                settings.stage_colour = value.integer()? as u8;
-                self.screen.erase_trails();
-                self.world.needs_refresh = true;
+            "stagecolor" => self.set_stage_colour(if let Value::Colour(colour) = value {
+                colour
+            } else {
+                Colour::Index(value.integer()? as u8)
+            }),
+            "actorlist" => self.world.head.actors = value,
+            "keyboardfocussprite" => self.world.editor.chosen = self.sprite_id(&value)?,
+            "sounddevice" => {}
+            "windowlist" | "timeoutlist" => {
+                let (kept, old) = (
+                    values.heap.list_of(&value)?.items.clone(),
+                    self.movie_property(values, name)?.unwrap_or_default(),
+                );
+                for object in values.heap.list_of(&old)?.items.iter().filter(|object| !kept.contains(object))
+                {
+                    if let Value::External(id) = object {
+                        self.forget_window(*id);
+                    }
+                }
             }
             "randomseed" => {
                 self.world.random = Random::new(value.integer()? as u64);

@@ -1,4 +1,4 @@
-//! The FileIO XObject. It reads the save folder and then the game, and writes only to the save folder.
+//! FileIO, as an XObject and as an Xtra. It reads the save folder and then the game, and writes only to the save folder.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,7 @@ enum Status {
     EndOfFile = -39,
     NotFound = -43,
     Locked = -44,
+    Exists = -122,
 }
 
 impl Status {
@@ -28,6 +29,7 @@ impl Status {
             (Self::EndOfFile, "End of file"),
             (Self::NotFound, "File not found"),
             (Self::Locked, "File is locked"),
+            (Self::Exists, "File already exists"),
         ];
         all.iter().find(|(status, _)| *status as i32 == code).map_or("Unknown error", |(_, message)| message)
     }
@@ -117,6 +119,67 @@ impl OpenFile {
         self.contents.splice(start..(start + bytes.len()).min(self.contents.len()), bytes)?;
         (self.position, self.unsaved) = (start + bytes.len(), true);
         Ok(Status::Ok.into())
+    }
+
+    /// The Xtra opens and closes files by methods of their own. The rest are the XObject's, without their `m`.
+    pub fn call_as_xtra(
+        &mut self,
+        playback: &mut Playback,
+        values: &Values,
+        method: &str,
+        arguments: Arguments,
+    ) -> Fallible<Option<Value>> {
+        let path = || values.decode(&arguments[0]);
+        match method {
+            "openfile" | "createfile" => {
+                self.flush(playback);
+                let (contents, creates) = (playback.read_file(&path()), method == "createfile");
+                *self = match (contents, creates) {
+                    (Some(contents), false) => Self {
+                        path: path(),
+                        contents: contents.into(),
+                        writable: arguments[1].integer()? != 1,
+                        ..Self::default()
+                    },
+                    (None, false) => Self { status: Status::BadName, ..Self::default() },
+                    (Some(_), true) => Self { status: Status::Exists, ..Self::default() },
+                    (None, true) => Self { path: path(), unsaved: true, ..Self::default() },
+                };
+                self.flush(playback);
+            }
+            "closefile" => {
+                self.flush(playback);
+                *self = Self::default();
+            }
+            "displaysave" => {
+                return Ok(Some(
+                    values.encode(
+                        playback.world.chosen_file.insert(
+                            Some(values.decode(&arguments[1]))
+                                .filter(|name| !name.is_empty())
+                                .unwrap_or(CHOSEN_FILE.into()),
+                        ),
+                    ),
+                ));
+            }
+            "displayopen" => {
+                let chosen =
+                    playback.world.chosen_file.as_deref().or(playback.world.save_folder.names().next());
+                return Ok(Some(values.encode(chosen.unwrap_or_default())));
+            }
+            "error" => return Ok(Some(Self::error_text(arguments[0].integer()?))),
+            "writechar" => return self.write(&values.text(&arguments[0])).map(Some),
+            "writereturn" => return self.write(b"\r").map(Some),
+            "readchar" => {
+                return Ok(self
+                    .call(playback, values, "mreadchar", arguments)?
+                    .and_then(|byte| byte.integer().ok())
+                    .map(|byte| Vec::from_iter(u8::try_from(byte).ok()).into()));
+            }
+            "setfiltermask" | "setnewlineconversion" => {}
+            _ => return self.call(playback, values, &format!("m{method}"), arguments),
+        }
+        Ok(Some(Value::Void))
     }
 
     /// `None` if there is no such method.

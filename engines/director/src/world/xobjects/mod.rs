@@ -1,6 +1,8 @@
-//! Objects that live outside Lingo: the XObjects that are built in, stand-ins for the rest, and windows.
+//! Objects that live outside Lingo: the XObjects that are built in, stand-ins for the rest and for Xtras,
+//! windows, images and timeouts.
 
 mod file_io;
+mod xtras;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,12 +11,15 @@ use greenroom_core::{Input, Key, Problem, Redraw, Shot};
 use serde::{Deserialize, Serialize};
 
 use super::Playback;
+use super::lingo::ImageObject;
+use super::timeouts::Timeout;
 use crate::format::lingo::Name;
 use crate::script::library::Arguments;
 use crate::script::values::{ExternalId, Fallible, Value, Values, fault};
 
 /// Far more than any movie holds at once.
-const MOST_OBJECTS: usize = 10_000;
+const MOST_OBJECTS: usize = 100_000;
+const FIRST_IMAGE: ExternalId = ExternalId(1 << 31);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum XObject {
@@ -30,6 +35,12 @@ pub enum External {
     /// An XObject, or an instance of one that keeps no state.
     XObject(XObject),
     File(OpenFile),
+    /// An Xtra, or an instance of one that we lack.
+    Xtra(Name),
+    /// An instance of the FileIO Xtra.
+    FileXtra(OpenFile),
+    Image(ImageObject),
+    Timeout(Timeout),
     Stage,
     Window {
         name: Name,
@@ -54,13 +65,24 @@ impl Externals {
         self.objects.get_mut(&id)
     }
 
-    fn add(&mut self, object: External) -> Fallible<ExternalId> {
+    /// But for images, of which there can be many.
+    pub fn iter(&self) -> impl Iterator<Item = (ExternalId, &External)> {
+        self.objects.range(..FIRST_IMAGE).map(|(id, object)| (*id, object))
+    }
+
+    pub fn remove(&mut self, id: ExternalId) {
+        self.objects.remove(&id);
+    }
+
+    pub fn add(&mut self, object: External) -> Fallible<ExternalId> {
         if self.objects.len() >= MOST_OBJECTS {
-            return fault(format!("more than {MOST_OBJECTS} XObjects and windows exist"));
+            return fault(format!("more than {MOST_OBJECTS} XObjects, windows and images exist"));
         }
-        self.last_id = self.last_id.wrapping_add(1);
-        self.objects.insert(ExternalId(self.last_id), object);
-        Ok(ExternalId(self.last_id))
+        self.last_id = self.last_id.wrapping_add(1) % FIRST_IMAGE.0;
+        let id =
+            ExternalId(self.last_id + if matches!(object, External::Image(_)) { FIRST_IMAGE.0 } else { 0 });
+        self.objects.insert(id, object);
+        Ok(id)
     }
 
     /// The one object that is like `object`, which is added if there is none.
@@ -68,10 +90,11 @@ impl Externals {
         let alike = |other: &External| match (other, &object) {
             (External::XObject(one), External::XObject(other)) => one == other,
             (External::Window { name, .. }, External::Window { name: other, .. }) => name == other,
-            (External::Stage, External::Stage) => true,
+            (External::Xtra(name), External::Xtra(other)) => name == other,
+            (External::Timeout(one), External::Timeout(other)) => one.name == other.name,
             _ => false,
         };
-        let known = self.objects.iter().find(|(_, other)| alike(other)).map(|(id, _)| *id);
+        let known = self.iter().find(|(_, other)| alike(other)).map(|(id, _)| id);
         known.map_or_else(|| self.add(object), Ok)
     }
 
@@ -95,35 +118,47 @@ impl Externals {
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {
-        self.objects
-            .values()
-            .flat_map(|object| match object {
-                External::Window { properties, .. } => Some(properties.values()),
-                _ => None,
-            })
-            .flatten()
+        self.iter().flat_map(|(_, object)| match object {
+            External::Window { properties, .. } => properties.values().collect(),
+            External::Timeout(timeout) => timeout.running.iter().map(|running| &running.target).collect(),
+            _ => Vec::new(),
+        })
     }
 
-    /// Closes the files that no script can reach.
+    /// Closes the files, and frees the images, that no script can reach.
     pub fn retain(&mut self, reached: &BTreeSet<ExternalId>) {
-        self.objects.retain(|id, object| reached.contains(id) || !matches!(object, External::File(_)));
+        self.objects.retain(|id, object| {
+            reached.contains(id)
+                || !matches!(
+                    object,
+                    External::File(_)
+                        | External::FileXtra(_)
+                        | External::Image(_)
+                        | External::Timeout(Timeout { running: None, .. })
+                )
+        });
     }
 }
 
 impl Playback<'_> {
     /// Lets `act` use an open file together with the rest of the world.
     fn with_file<T>(&mut self, id: ExternalId, act: impl FnOnce(&mut OpenFile, &mut Self) -> T) -> Option<T> {
-        let Some(External::File(file)) = self.world.externals.get_mut(id) else { return None };
-        let mut file = std::mem::take(file);
-        let result = act(&mut file, self);
-        self.world.externals.objects.insert(id, External::File(file));
-        Some(result)
+        let mut object = self.world.externals.objects.remove(&id)?;
+        let result = if let External::File(file) | External::FileXtra(file) = &mut object {
+            Some(act(file, self))
+        } else {
+            None
+        };
+        self.world.externals.objects.insert(id, object);
+        result
     }
 
     pub(super) fn flush_files(&mut self) {
-        let objects = self.world.externals.objects.iter();
-        let unsaved = objects.filter(|(_, object)| matches!(object, External::File(file) if file.unsaved));
-        for id in unsaved.map(|(id, _)| *id).collect::<Vec<_>>() {
+        let objects = self.world.externals.iter();
+        let unsaved = objects.filter(
+            |(_, object)| matches!(object, External::File(file) | External::FileXtra(file) if file.unsaved),
+        );
+        for id in unsaved.map(|(id, _)| id).collect::<Vec<_>>() {
             self.with_file(id, |file, playback| file.flush(playback));
         }
     }

@@ -1,15 +1,25 @@
 //! Movies and their media, decoded on demand into a bounded cache.
 
-use std::sync::{Arc, OnceLock};
+mod bitmap;
+mod recent;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use bitmap::{Bitmap, Image};
 use greenroom_audio::Clip;
-use greenroom_core::{Cache, Error, Output, Result, Rgb, limits};
+use greenroom_core::{Cache, Error, Output, Reader, Result, limits};
 use greenroom_files::{File, Tree};
-use greenroom_gfx::text::Fonts;
-use greenroom_gfx::{Palette, Point, Rect, Surface};
+use greenroom_gfx::text::{Fonts, Glyph};
+use greenroom_gfx::{Palette, Point};
+use recent::Recent;
 use serde::{Deserialize, Serialize};
 
-use crate::format::{MemberKind, MemberRef, Movie, PaletteRef, Pixels, Score, StyledText};
+use crate::draw::{Field, Layout, Look};
+use crate::format::{
+    EmbeddedFont, MemberKind, MemberRef, Movie, PaletteRef, Pixels, Score, StyledText, decode_sound_file,
+    pict,
+};
 
 /// A member of a movie, by the movie's path in the game's tree.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -18,54 +28,15 @@ pub struct AssetId {
     pub member: MemberRef,
 }
 
-#[derive(Debug)]
-pub struct Bitmap {
-    pub pixels: Pixels,
-    /// What its indices mean on a 32-bit stage.
-    pub palette: Arc<Palette>,
-    /// The registration point, from the top left corner.
-    pub anchor: Point,
-    matte: OnceLock<Surface<bool>>,
-}
-
-impl Bitmap {
-    pub fn bounds(&self) -> Rect {
-        self.pixels.bounds()
+impl AssetId {
+    /// No member has the number 0, so it can stand for a picture or a sound that is a file of its own.
+    pub fn of_file(path: &str) -> Self {
+        Self { file: path.into(), member: MemberRef::new(0) }
     }
 
-    /// True except on white that is joined to the edge.
-    pub fn matte(&self) -> &Surface<bool> {
-        self.matte.get_or_init(|| match &self.pixels {
-            Pixels::OneBit(pixels) | Pixels::Indexed(pixels) => matte(pixels, 0),
-            Pixels::Direct(pixels) => matte(pixels, Rgb::WHITE),
-        })
+    fn is_file(&self) -> bool {
+        self.member.number == 0
     }
-}
-
-fn matte<T: Copy + PartialEq>(pixels: &Surface<T>, white: T) -> Surface<bool> {
-    let (width, height) = (pixels.width(), pixels.height());
-    let mut solid = pixels.map(|_| true);
-    if width * height == 0 {
-        return solid;
-    }
-    let mut spans = vec![(0, 0..width), (height - 1, 0..width)];
-    spans.extend((0..height).flat_map(|y| [(y, 0..1), (y, width - 1..width)]));
-    while let Some((y, span)) = spans.pop() {
-        let (row, solid) = (pixels.row(y), solid.row_mut(y));
-        let mut x = span.start;
-        while x < span.end {
-            if solid[x] && row[x] == white {
-                let start = row[..x].iter().rposition(|&pixel| pixel != white).map_or(0, |edge| edge + 1);
-                x += row[x..].iter().position(|&pixel| pixel != white).unwrap_or(width - x);
-                solid[start..x].fill(false);
-                spans.extend(
-                    [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < height).map(|y| (y, start..x)),
-                );
-            }
-            x += 1;
-        }
-    }
-    solid
 }
 
 /// `None` remembers a failure, which is then neither tried nor reported again.
@@ -76,6 +47,13 @@ const MEGABYTE: usize = 1 << 20;
 #[derive(Debug)]
 pub struct Assets {
     pub(crate) fonts: Fonts,
+    /// Of the movie that plays, by their names in lower case.
+    pub(crate) embedded_fonts: BTreeMap<String, AssetId>,
+    /// By font, size, smoothness and character.
+    pub(crate) embedded_glyphs: Cache<(AssetId, u16, bool, char), Glyph>,
+    pub(crate) layouts: Recent<Field, Layout>,
+    pub(crate) renderings: Recent<(Look, bool), Bitmap>,
+    font_files: Media<EmbeddedFont>,
     tree: Tree,
     movies: Cache<String, Movie>,
     bitmaps: Media<Bitmap>,
@@ -91,10 +69,15 @@ impl Assets {
     pub fn new(tree: &Tree, embedded: impl IntoIterator<Item = File>) -> Self {
         Self {
             fonts: Fonts::default(),
+            embedded_fonts: BTreeMap::new(),
+            embedded_glyphs: Cache::new(2 * MEGABYTE),
+            layouts: Recent::new(2 * MEGABYTE),
+            renderings: Recent::new(limits::CACHE_BYTES / 4),
+            font_files: Cache::new(MEGABYTE),
             tree: tree.overlaid(&embedded.into_iter().collect()),
             movies: Cache::new(limits::CACHE_BYTES / 8),
-            bitmaps: Cache::new(limits::CACHE_BYTES / 2),
-            clips: Cache::new(limits::CACHE_BYTES / 6),
+            bitmaps: Cache::new(limits::CACHE_BYTES),
+            clips: Cache::new(limits::CACHE_BYTES / 2),
             palettes: Cache::new(MEGABYTE),
             film_loops: Cache::new(MEGABYTE),
             texts: Cache::new(MEGABYTE),
@@ -141,10 +124,22 @@ impl Assets {
         size: fn(&T) -> usize,
         decode: impl FnOnce(&mut Self, &Movie) -> Result<T>,
     ) -> Option<Arc<T>> {
+        self.remember(id, cache, size, |assets| {
+            assets.movie(&id.file).and_then(|movie| decode(assets, &movie))
+        })
+    }
+
+    fn remember<T>(
+        &mut self,
+        id: &AssetId,
+        cache: fn(&mut Self) -> &mut Media<T>,
+        size: fn(&T) -> usize,
+        decode: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Option<Arc<T>> {
         if let Some(known) = cache(self).get(id) {
             return (*known).clone();
         }
-        let decoded = self.movie(&id.file).and_then(|movie| decode(self, &movie));
+        let decoded = decode(self).map_err(|error| error.in_file(&*id.file));
         let decoded = decoded.map_err(|error| self.problems.push(error)).ok().map(Arc::new);
         cache(self).insert(id.clone(), decoded.clone(), decoded.as_deref().map_or(0, size));
         decoded
@@ -155,27 +150,55 @@ impl Assets {
         let size = |bitmap: &Bitmap| {
             bitmap.pixels.byte_size() + bitmap.bounds().area() as usize + size_of::<Palette>()
         };
-        self.load(
+        self.remember(
             id,
             |assets| &mut assets.bitmaps,
             size,
-            |assets, movie| {
-                let pixels = movie.pixels(id.member)?;
-                let (palette, anchor) = match movie.members.get(&id.member).map(|member| &member.kind) {
-                    Some(MemberKind::Bitmap(info)) => (info.palette, info.anchor()),
-                    _ => (
-                        PaletteRef::default(),
-                        Point::new(pixels.bounds().right / 2, pixels.bounds().bottom / 2),
-                    ),
+            |assets| {
+                let (pixels, info) = if id.is_file() {
+                    let file = assets.tree.read(&id.file)?;
+                    // A PICT file opens with 512 bytes of its application's own.
+                    let as_pict = |error| {
+                        Reader::big(&file)
+                            .at(512)
+                            .and_then(|body| pict::read(Reader::big(body.rest())))
+                            .or(Err(error))
+                    };
+                    (Pixels::decode_file(&file).or_else(as_pict)?, None)
+                } else {
+                    let movie = assets.movie(&id.file)?;
+                    let kind = movie.members.get(&id.member).map(|member| &member.kind);
+                    (
+                        movie.pixels(id.member)?,
+                        if let Some(MemberKind::Bitmap(info)) = kind { Some(*info) } else { None },
+                    )
                 };
-                Ok(Bitmap {
+                let middle = Point::new(pixels.bounds().right / 2, pixels.bounds().bottom / 2);
+                let palette = info.map(|info| info.palette.named_in(id.member.library)).unwrap_or_default();
+                Ok(Bitmap::new(
                     pixels,
-                    palette: assets.palette(&id.file, palette),
-                    anchor,
-                    matte: OnceLock::new(),
-                })
+                    assets.palette(&id.file, palette),
+                    info.map_or(middle, |info| info.anchor()),
+                ))
             },
         )
+    }
+
+    pub fn font(&mut self, id: &AssetId) -> Option<Arc<EmbeddedFont>> {
+        self.load(
+            id,
+            |assets| &mut assets.font_files,
+            EmbeddedFont::byte_size,
+            |_, movie| movie.font(id.member),
+        )
+    }
+
+    pub(crate) fn use_fonts(&mut self, fonts: &BTreeMap<String, AssetId>) {
+        if self.embedded_fonts != *fonts {
+            self.embedded_fonts.clone_from(fonts);
+            self.layouts.clear();
+            self.renderings.clear();
+        }
     }
 
     /// As the movie `file` names it. A member that is neither there nor in the shared cast gives the
@@ -183,7 +206,7 @@ impl Assets {
     pub fn palette(&mut self, file: &str, palette: PaletteRef) -> Arc<Palette> {
         let member = match palette {
             PaletteRef::BuiltIn(palette) => return Arc::new(palette.colours()),
-            PaletteRef::Member(member) => member,
+            PaletteRef::Member(member) => member.named_in(1),
         };
         let homes = [Some(file.to_owned()), self.shared_cast(file).map(|shared| shared.path.clone())];
         let is_palette =
@@ -197,20 +220,15 @@ impl Assets {
     }
 
     pub fn clip(&mut self, id: &AssetId) -> Option<Arc<Clip>> {
-        self.load(id, |assets| &mut assets.clips, Clip::byte_size, |_, movie| movie.sound(id.member))
-    }
-
-    /// A WAV or AIFF in the game's tree.
-    pub fn sound_file(&mut self, path: &str) -> Option<Arc<Clip>> {
-        // No member has the number 0, so it can stand for the file as a whole.
-        let id = AssetId { file: path.into(), member: MemberRef::new(0) };
-        if let Some(known) = self.clips.get(&id) {
-            return (*known).clone();
-        }
-        let decoded = self.tree.read(path).and_then(|bytes| greenroom_audio::decode_file(&bytes));
-        let decoded = decoded.map_err(|error| self.note(error.in_file(path))).ok().map(Arc::new);
-        self.clips.insert(id, decoded.clone(), decoded.as_deref().map_or(0, Clip::byte_size));
-        decoded
+        self.remember(
+            id,
+            |assets| &mut assets.clips,
+            Clip::byte_size,
+            |assets| match id.is_file() {
+                true => decode_sound_file(&assets.tree.read(&id.file)?),
+                false => assets.movie(&id.file)?.sound(id.member),
+            },
+        )
     }
 
     pub fn film_loop(&mut self, id: &AssetId) -> Option<Arc<Score>> {
@@ -222,7 +240,7 @@ impl Assets {
         )
     }
 
-    /// Of a field or a button, as the file has it.
+    /// Of a field, a button or a text member, as the file has it.
     pub fn text(&mut self, id: &AssetId) -> Option<Arc<StyledText>> {
         let size = |text: &StyledText| text.bytes.len() + size_of_val(text.runs.as_slice());
         self.load(id, |assets| &mut assets.texts, size, |_, movie| movie.text(id.member))

@@ -8,5 +8,5 @@ mod voice;
 pub mod wav;
 
 pub use clip::Clip;
-pub use pcm::decode_file;
+pub use pcm::{decode_file, decode_pcm};
 pub use voice::{Gain, Mix, Voice};

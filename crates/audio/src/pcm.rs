@@ -28,7 +28,15 @@ fn chunk<'a>(file: &Reader<'a>, wanted: &[u8; 4]) -> Result<Reader<'a>> {
     Err(Error::damaged(format!("there is no {} chunk", wanted.escape_ascii())))
 }
 
-fn clip(data: &[u8], channels: u16, bits: u16, rate: u32, order: ByteOrder, signed: bool) -> Result<Clip> {
+/// Bare samples. `signed` matters only for those of one byte.
+pub fn decode_pcm(
+    data: &[u8],
+    channels: u16,
+    bits: u16,
+    rate: u32,
+    order: ByteOrder,
+    signed: bool,
+) -> Result<Clip> {
     if !(1..=2).contains(&channels) || !(1..=32).contains(&bits) {
         return Err(Error::unsupported(format!("a sound of {channels} channels and {bits} bits")));
     }
@@ -51,7 +59,7 @@ fn wav(file: Reader<'_>) -> Result<Clip> {
     let (codec, channels, rate) = (format.u16()?, format.u16()?, format.u32()?);
     let (data, stereo) = (chunk(&file, b"data")?.rest(), channels == 2);
     match codec {
-        PCM => clip(data, channels, format.at(14)?.u16()?, rate, ByteOrder::Little, false),
+        PCM => decode_pcm(data, channels, format.at(14)?.u16()?, rate, ByteOrder::Little, false),
         IMA => Ok(Clip {
             stereo,
             ..Clip::mono(rate, ima::decode_wav(data, stereo, format.at(12)?.u16()?.into()))
@@ -81,7 +89,7 @@ fn aiff(file: Reader<'_>, names_codec: bool) -> Result<Clip> {
         b"raw " => (ByteOrder::Big, false),
         codec => return Err(Error::unsupported(format!("an AIFF of codec {}", codec.escape_ascii()))),
     };
-    clip(data, channels, bits, rate, order, signed)
+    decode_pcm(data, channels, bits, rate, order, signed)
 }
 
 #[cfg(test)]

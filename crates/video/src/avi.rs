@@ -1,0 +1,147 @@
+//! Video for Windows' container.
+
+use greenroom_core::{Context, Error, Reader, Result, Rgb};
+use greenroom_files::Span;
+
+use crate::film::{Edit, MOST_SAMPLES, Sample, codec_name, too_many_samples};
+use crate::sound::Coding;
+use crate::{Film, Format, Time, Track, TrackKind};
+
+/// A list goes by its own type, and its contents start after that.
+struct Chunk {
+    tag: [u8; 4],
+    offset: u64,
+    size: u64,
+}
+
+/// The last chunk is cut to what there is.
+fn chunks(data: &Span, start: u64, size: u64) -> impl Iterator<Item = Chunk> {
+    let (mut next, end) = (start, data.size().min(start + size));
+    std::iter::from_fn(move || {
+        let header = data.read(next, end.checked_sub(next)?.min(12)).ok()?;
+        let mut header = Reader::little(&header);
+        let (tag, size, offset) = (header.array().ok()?, u64::from(header.u32().ok()?), next + 8);
+        next = offset + size.next_multiple_of(2);
+        let size = size.min(end - offset);
+        Some(match &tag {
+            b"LIST" => Chunk { tag: header.array().ok()?, offset: offset + 4, size: size.saturating_sub(4) },
+            _ => Chunk { tag, offset, size },
+        })
+    })
+    .take(2 * MOST_SAMPLES)
+}
+
+struct Stream {
+    track: Track,
+    /// A frame lasts `scale / rate` seconds.
+    scale: u32,
+    rate: u32,
+    start: u32,
+    length: u32,
+}
+
+impl Stream {
+    fn read(data: &Span, list: &Chunk) -> Result<Self> {
+        let part = |tag: &[u8; 4]| {
+            let found = chunks(data, list.offset, list.size).find(|chunk| chunk.tag == *tag);
+            let chunk = found.ok_or_else(|| Error::damaged(format!("there is no {}", codec_name(tag))))?;
+            data.read(chunk.offset, chunk.size)
+        };
+        let (header, description) = (part(b"strh")?, part(b"strf")?);
+        let (header, format) = (Reader::little(&header), Reader::little(&description));
+        let mut track = Track { enabled: header.at(8)?.u32()? & 1 == 0, ..Track::default() };
+        match &header.at(0)?.array()? {
+            b"vids" => {
+                let side = |at| Ok::<_, Error>(format.at(at)?.i32()?.unsigned_abs().min(0xffff) as u16);
+                (track.kind, track.size, track.depth) =
+                    (TrackKind::Video, [side(4)?, side(8)?], format.at(14)?.u16()?);
+                track.shown_size = track.size;
+                track.codec = match format.at(16)?.array()? {
+                    [0, 0, 0, 0] => "DIB".into(),
+                    [1 | 2, 0, 0, 0] => "RLE".into(),
+                    code => codec_name(&code),
+                };
+                let colours = format.at(40)?.rest().as_chunks().0.iter().take(256);
+                let colours: Vec<_> = colours.map(|&[b, g, r, _]| Rgb { r, g, b }).collect();
+                track.palette = (track.depth == 8 && !colours.is_empty()).then_some(colours);
+            }
+            b"auds" => {
+                const BUILT: [u16; 3] = [1, 0x11, 0x55];
+                let codec = format.at(0)?.u16()?;
+                track.kind = TrackKind::Sound;
+                track.codec = if codec == 2 { "MS ADPCM".into() } else { format!("WAVE {codec:#x}") };
+                track.coding = BUILT.contains(&codec).then(|| Coding::Wave(description.clone()));
+            }
+            b"txts" => track.kind = TrackKind::Text,
+            b"mids" => track.kind = TrackKind::Music,
+            _ => {}
+        }
+        let mut times = header.at(20)?;
+        Ok(Self { track, scale: times.u32()?, rate: times.u32()?, start: times.u32()?, length: times.u32()? })
+    }
+
+    fn time(&self, frames: u32) -> Time {
+        Time::of(i64::from(frames).saturating_mul(self.scale.into()), self.rate)
+    }
+}
+
+/// From `idx1`, whose offsets count from the `movi` tag or from the start of the file.
+fn indexed(data: &Span, index: &Chunk, movie: &Chunk) -> Result<Vec<(Chunk, bool)>> {
+    const KEY_FRAME: u32 = 0x10;
+    let table = data.read(index.offset, index.size)?;
+    let mut entries = Reader::little(&table).records(table.len() / 16, 16, |entry| {
+        let (tag, is_key) = (entry.array()?, entry.u32()? & KEY_FRAME != 0);
+        Ok((Chunk { tag, offset: u64::from(entry.u32()?) + 8, size: entry.u32()?.into() }, is_key))
+    })?;
+    entries.retain(|(chunk, _)| chunk.tag[0].is_ascii_digit());
+    let (first, _) = entries.first().ok_or_else(|| Error::damaged("the index is empty"))?;
+    let fits = |base: &u64| data.read(base + first.offset - 8, 4).is_ok_and(|tag| tag == first.tag);
+    let base = [movie.offset - 4, 0].into_iter().find(fits);
+    let base = base.ok_or_else(|| Error::damaged("the index fits no chunk"))?;
+    entries.iter_mut().for_each(|(chunk, _)| chunk.offset += base);
+    Ok(entries)
+}
+
+/// Without an index any frame may be a key frame, and the decoder looks for itself.
+fn scanned(data: &Span, movie: &Chunk) -> Vec<(Chunk, bool)> {
+    let opened = |chunk: Chunk| match &chunk.tag {
+        b"rec " => chunks(data, chunk.offset, chunk.size).collect(),
+        _ => vec![chunk],
+    };
+    let all = chunks(data, movie.offset, movie.size).flat_map(opened);
+    all.map(|chunk| (chunk, true)).take(MOST_SAMPLES + 1).collect()
+}
+
+pub(crate) fn read(data: &Span) -> Result<Film> {
+    let top: Vec<_> = chunks(data, 12, data.size()).take(64).collect();
+    let find = |tag: &[u8; 4]| {
+        let found = top.iter().find(|chunk| chunk.tag == *tag);
+        found.ok_or_else(|| Error::damaged(format!("an AVI with no {} chunk", codec_name(tag))))
+    };
+    let (header, movie) = (find(b"hdrl")?, find(b"movi")?);
+    let lists = chunks(data, header.offset, header.size).filter(|chunk| &chunk.tag == b"strl").take(100);
+    let mut streams: Vec<_> =
+        lists.map(|list| Stream::read(data, &list)).collect::<Result<_>>().within(|| "AVI stream")?;
+    let entries = find(b"idx1").and_then(|index| indexed(data, index, movie));
+    let entries = entries.unwrap_or_else(|_| scanned(data, movie));
+    if entries.len() > MOST_SAMPLES {
+        return Err(too_many_samples());
+    }
+    for (chunk, is_key) in entries {
+        let [tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'd' | b'w' | b'c' | b'i' | b't', _] = chunk.tag else {
+            continue;
+        };
+        if let Some(stream) = streams.get_mut(usize::from((tens - b'0') * 10 + ones - b'0')) {
+            let time = stream.time(stream.track.samples.len() as u32);
+            stream.track.samples.push(Sample { offset: chunk.offset, size: chunk.size as u32, time, is_key });
+        }
+    }
+    let finished = |stream: Stream| {
+        let counted = if stream.track.kind == TrackKind::Video { stream.track.samples.len() } else { 0 };
+        let edit = Edit::whole(stream.time(stream.start), stream.time(stream.length.max(counted as u32)));
+        Track { edits: vec![edit], ..stream.track }
+    };
+    let tracks: Vec<_> = streams.into_iter().map(finished).collect();
+    let duration = tracks.iter().map(Track::end).max().unwrap_or_default();
+    Ok(Film { format: Format::Avi, time_scale: 60, duration, tracks, data: data.clone() })
+}

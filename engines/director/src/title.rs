@@ -4,7 +4,7 @@ use greenroom_core::{Context, Error, Identity, Result, stable_hash};
 use greenroom_files::{File, Game, ResourceFork};
 
 use crate::format::lingo::Op;
-use crate::format::{Container, Movie, Projector};
+use crate::format::{Container, Movie, Projector, Version};
 
 pub(crate) struct Title {
     /// The first movie's path.
@@ -84,7 +84,16 @@ impl Title {
             let depth = |file: &File| file.path.matches('/').count();
             let top = all.iter().map(|file| depth(file)).min()?;
             let mut candidates: Vec<_> = all.into_iter().filter(|file| depth(file) <= top + 1).collect();
-            candidates.sort_by_key(|file| (is_cast(file), is_movie(file), depth(file), start_rank(file)));
+            // Of a hybrid disc's two projectors, the one for Windows is taken.
+            candidates.sort_by_cached_key(|file| {
+                (
+                    is_cast(file),
+                    is_movie(file),
+                    depth(file),
+                    Projector::is_for_mac(&file.data),
+                    start_rank(file),
+                )
+            });
             let best = *candidates.first()?;
             Some(if is_movie(best) && start_rank(best) > 1 {
                 unlinked(&candidates).unwrap_or(best)
@@ -121,8 +130,15 @@ impl Title {
 fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
     const MOST_MOVIES: usize = 32;
     let files: Vec<_> = files.iter().copied().filter(|file| !is_cast(file)).take(MOST_MOVIES).collect();
-    let links: Vec<_> =
-        files.iter().map(|file| Movie::open(file).map(|movie| strings(&movie)).ok()).collect();
+    let links: Vec<_> = files
+        .iter()
+        .map(|file| {
+            Movie::open(file)
+                .ok()
+                .filter(|movie| movie.config.version >= Version::D4)
+                .map(|movie| strings(&movie))
+        })
+        .collect();
     let leads = |from: usize, to: usize| {
         let name = stem(files[to].name()).to_lowercase();
         from != to && links[from].as_ref().is_some_and(|strings| strings.contains(&name))

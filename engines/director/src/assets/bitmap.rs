@@ -6,7 +6,7 @@ use greenroom_core::{Error, Result, Rgb};
 use greenroom_gfx::{Palette, Point, Rect, Surface};
 use serde::{Deserialize, Serialize};
 
-use super::{AssetId, Assets};
+use super::{AssetId, Assets, FilmFrame};
 use crate::format::{BuiltInPalette, Pixels};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,12 +14,14 @@ pub enum Image {
     Asset(AssetId),
     /// By a script, so it is state.
     Made(Arc<Bitmap>),
+    Film(FilmFrame),
 }
 
 impl Image {
     pub fn bitmap(&self, assets: &mut Assets) -> Option<Arc<Bitmap>> {
         match self {
             Self::Asset(id) => assets.bitmap(id),
+            Self::Film(frame) => assets.film_frame(frame),
             Self::Made(bitmap) => Some(bitmap.clone()),
         }
     }

@@ -1,12 +1,14 @@
 //! Movies and their media, decoded on demand into a bounded cache.
 
 mod bitmap;
+mod films;
 mod recent;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use bitmap::{Bitmap, Image};
+pub use films::FilmFrame;
 use greenroom_audio::Clip;
 use greenroom_core::{Cache, Error, Output, Reader, Result, limits};
 use greenroom_files::{File, Tree};
@@ -54,6 +56,7 @@ pub struct Assets {
     pub(crate) layouts: Recent<Field, Layout>,
     pub(crate) renderings: Recent<(Look, bool), Bitmap>,
     font_files: Media<EmbeddedFont>,
+    films: films::Films,
     tree: Tree,
     movies: Cache<String, Movie>,
     bitmaps: Media<Bitmap>,
@@ -74,6 +77,7 @@ impl Assets {
             layouts: Recent::new(2 * MEGABYTE),
             renderings: Recent::new(limits::CACHE_BYTES / 4),
             font_files: Cache::new(MEGABYTE),
+            films: Default::default(),
             tree: tree.overlaid(&embedded.into_iter().collect()),
             movies: Cache::new(limits::CACHE_BYTES / 8),
             bitmaps: Cache::new(limits::CACHE_BYTES),

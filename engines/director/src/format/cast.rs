@@ -7,7 +7,7 @@ use greenroom_core::{Reader, Result, Rgb};
 use greenroom_gfx::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
-use super::{ChunkId, PaletteRef, Transition, VectorShape};
+use super::{ChunkId, PaletteRef, Transition, VectorShape, VideoInfo};
 
 /// A slot of a cast library. Version 4 has one library, numbered 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -164,14 +164,6 @@ pub struct FilmLoopInfo {
     pub centre: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct VideoInfo {
-    pub rect: Rect,
-    pub looped: bool,
-    pub paused_at_start: bool,
-    pub flags: u32,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BoxType {
     #[default]
@@ -284,6 +276,7 @@ impl MemberKind {
             Self::Button(..) => "button",
             Self::Shape(_) => "shape",
             Self::Movie(_) => "movie",
+            Self::Video(VideoInfo { is_xtra: true, .. }) => "quickTimeMedia",
             Self::Video(_) => "digitalVideo",
             Self::Script(_) => "script",
             Self::Other(_) => "unknown",

@@ -31,15 +31,7 @@ impl MemberKind {
             }
             8 => Self::Shape(shape(reader, version)?),
             9 => Self::Movie(film_loop(reader, version)?),
-            10 => {
-                let (rect, flags) = (quickdraw::rect(reader)?, reader.u32()?);
-                Self::Video(VideoInfo {
-                    rect,
-                    looped: flags & 0x10 != 0,
-                    paused_at_start: flags & 0x100 != 0,
-                    flags,
-                })
-            }
+            10 => Self::Video(VideoInfo::read(reader)?),
             11 => Self::Script(match reader.u16()? {
                 3 => ScriptType::Movie,
                 7 => ScriptType::Parent,
@@ -132,6 +124,7 @@ fn xtra(reader: &mut Reader<'_>) -> Result<MemberKind> {
     Ok(match name.as_str() {
         "text" => MemberKind::Text(text(&record)?),
         "vectorShape" => MemberKind::VectorShape(Arc::new(VectorShape::read(record)?)),
+        "quickTimeMedia" => MemberKind::Video(VideoInfo { is_xtra: true, ..VideoInfo::default() }),
         "font" => MemberKind::Font,
         "swa" => MemberKind::Sound { looped: false },
         _ => MemberKind::Xtra { name, rect: flash_rect().unwrap_or_default() },
@@ -248,6 +241,8 @@ impl Member {
         };
         let info = Info::read(info)?;
         let link = Link { folder: info.string(2), file: info.string(3) };
+        let kind = MemberKind::read(code, &mut specific, info.flags, version)?;
+        let is_linked = info.flags & 1 != 0 || matches!(kind, MemberKind::Video(_));
         Ok(Self {
             name: info.string(1),
             script_source: info.item(0).to_vec(),
@@ -255,8 +250,8 @@ impl Member {
             auto_hilite: info.flags & 2 != 0,
             purge_priority: [3, 0, 1, 2][info.flags as usize >> 2 & 3],
             // An imported member also remembers its file; the flag says that the media stayed there.
-            link: (info.flags & 1 != 0 && !link.file.is_empty()).then_some(link),
-            kind: MemberKind::read(code, &mut specific, info.flags, version)?,
+            link: (is_linked && !link.file.is_empty()).then_some(link),
+            kind,
             chunk: None,
         })
     }

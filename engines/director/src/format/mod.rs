@@ -13,6 +13,7 @@ pub mod lingo;
 mod markup;
 mod member_record;
 mod movie;
+mod old_movie;
 mod palette;
 mod palette_colours;
 pub mod pict;
@@ -24,12 +25,13 @@ mod sound;
 mod text;
 mod vector_shape;
 mod version;
+mod video;
 pub mod write;
 
 pub use bitmap::Pixels;
 pub use cast::{
     Alignment, BitmapInfo, BoxType, ButtonKind, FieldInfo, FilmLoopInfo, Link, Member, MemberKind, MemberRef,
-    ScriptType, Shape, ShapeKind, TextInfo, VideoInfo,
+    ScriptType, Shape, ShapeKind, TextInfo,
 };
 pub use colour::Colour;
 pub use config::Config;
@@ -47,3 +49,4 @@ pub use sound::{CuePoint, decode_sound_file};
 pub use text::{Face, FontMap, Paragraph, StyleRun, StyledText, TextStyle};
 pub use vector_shape::{Fill, Hundredths, VectorShape, Vertex};
 pub use version::{Platform, Version};
+pub use video::{Pace, VideoInfo};

@@ -41,8 +41,10 @@ impl Movie {
     }
 
     fn read(file: &File) -> Result<Self> {
-        if file.data.size() == 0 && file.resource_fork.is_some() {
-            return Err(Error::unsupported("a movie of Director 2 or 3"));
+        if let (0, Some(fork)) = (file.data.size(), &file.resource_fork) {
+            let (upgraded, version) = super::old_movie::upgrade(fork)?;
+            let movie = Self::read(&File::new(&file.path, upgraded))?;
+            return Ok(Self { config: Config { version, ..movie.config }, ..movie });
         }
         let container = Container::open(&file.data)?;
         container.check_whole()?;

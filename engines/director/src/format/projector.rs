@@ -12,8 +12,12 @@ pub struct Projector {
     pub movies: Vec<File>,
 }
 
-/// The offset of the archive. On Windows the file's last word points at the header; on the Mac it comes first.
+/// The offset of the archive. On Windows the file's last word points at the header; on the Mac it comes first,
+/// and a projector for the 68000 alone has none.
 fn archive_offset(data: &Span) -> Option<u64> {
+    if Container::recognise(&data.head(12).ok()?).is_some_and(|(_, form)| &form.0 == b"APPL") {
+        return Some(0);
+    }
     let is_windows = data.head(2).ok()? == b"MZ";
     let pointer = || Reader::little(&data.read(data.size().checked_sub(4)?, 4).ok()?).u32().ok();
     let header = data.read(if is_windows { pointer()?.into() } else { 0 }, 8).ok()?;
@@ -24,14 +28,14 @@ fn archive_offset(data: &Span) -> Option<u64> {
 }
 
 /// The paths that the movies had when the projector was made.
-fn paths(reader: Reader<'_>) -> Result<Vec<String>> {
+fn paths(reader: Reader<'_>, platform: Platform) -> Result<Vec<String>> {
     let (table_size, count) = (reader.at(0)?.u32()? as usize, reader.at(16)?.u32()? as usize);
     let pool = reader.at(table_size.saturating_add(8))?;
     let pool = Reader::big(pool.rest());
     reader.at(36)?.records(count, 8, |entry| {
         let mut name = pool.at(entry.take(8)?.u32()? as usize)?;
         let length = name.u32()? as usize;
-        Ok(Platform::Windows.decode(name.bytes(length)?))
+        Ok(platform.decode(name.bytes(length)?))
     })
 }
 
@@ -39,6 +43,10 @@ impl Projector {
     /// Of any version.
     pub fn recognise(data: &Span) -> bool {
         archive_offset(data).is_some()
+    }
+
+    pub fn is_for_mac(data: &Span) -> bool {
+        Self::recognise(data) && data.head(2).is_ok_and(|start| start != b"MZ")
     }
 
     pub fn open(file: &File) -> Result<Self> {
@@ -50,10 +58,12 @@ impl Projector {
             archive_offset(&file.data).ok_or_else(|| Error::unsupported("not a Director projector"))?;
         let rest = |offset: u64| file.data.slice(offset, file.data.size().saturating_sub(offset));
         let archive = Container::open(&rest(start)?)?;
+        let platform = if Self::is_for_mac(&file.data) { Platform::Mac } else { Platform::Windows };
         // The table of names has the machine's byte order from version 5, and can be done without.
         let names = |id| {
-            archive
-                .parse(id, |table| paths(table.clone()).or_else(|_| paths(table.with_order(archive.order()))))
+            archive.parse(id, |table| {
+                paths(table.clone(), platform).or_else(|_| paths(table.with_order(archive.order()), platform))
+            })
         };
         let paths = archive.first(b"Dict").and_then(|id| names(id).ok()).unwrap_or_default();
         let mut movies = Vec::new();

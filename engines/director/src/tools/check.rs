@@ -18,6 +18,7 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
         let path = entry.as_ref().map(|entry| entry.file.path.clone()).unwrap_or_default();
         if let Some(movie) = findings.note(entry.and_then(|entry| Movie::open(&entry.file))) {
             check_movie(&movie, &mut findings);
+            super::films::check_films(&movie, &tree, &mut findings);
             let absent = links(&movie).into_iter().filter(|link| !present.contains(&stem(link)));
             findings.warnings.extend(absent.map(|link| format!("{path}: the linked file {link} is absent")));
         }

@@ -3,6 +3,7 @@
 mod builder;
 mod check;
 mod extract;
+mod films;
 mod info;
 mod listing;
 mod movies;

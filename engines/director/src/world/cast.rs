@@ -101,6 +101,11 @@ struct Index {
 impl Cast {
     pub fn open(assets: &mut Assets, path: &str) -> Result<Self> {
         let (movie, mut external_paths) = (assets.movie(path)?, BTreeMap::new());
+        if movie.config.version < Version::D4 {
+            let cause =
+                format!("playing a movie of Director {}; info and extract can open it", movie.config.version);
+            return Err(Error::unsupported(cause).in_file(path));
+        }
         if movie.is_cast() {
             return Err(Error::unsupported("this is a cast, which only a movie can play").in_file(path));
         }

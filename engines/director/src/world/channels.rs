@@ -3,6 +3,7 @@
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
+use super::video::Showing;
 use crate::draw::Quad;
 use crate::format::{Cell, CellType, Frame, MemberRef, SpanId};
 use crate::script::values::Value;
@@ -47,6 +48,7 @@ pub struct Channel {
     /// From its location, once a script has set it.
     pub quad: Option<Quad>,
     pub life: Life,
+    pub video: Option<Box<Showing>>,
 }
 
 /// The span that a channel has begun.
@@ -64,7 +66,7 @@ fn span_of(cell: &Cell) -> SpanId {
 impl Channel {
     pub fn set_member(&mut self, member: Option<MemberRef>) {
         if self.cell.member != member {
-            (self.cell.member, self.age) = (member, 0);
+            (self.cell.member, self.age, self.video) = (member, 0, None);
         }
     }
 

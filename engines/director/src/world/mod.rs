@@ -21,6 +21,7 @@ mod sound;
 mod state;
 mod tasks;
 mod timeouts;
+mod video;
 mod windows;
 mod xobjects;
 

@@ -354,7 +354,8 @@ impl Playback<'_> {
                     .map_or(0, |playing| playing.cues_passed.saturating_add(1));
                 Wait::Cue(channel, if cue == 0 { next } else { cue })
             }),
-            Some(Tempo::FramesPerSecond(_) | Tempo::WaitForVideo(_)) | None => None,
+            Some(Tempo::WaitForVideo(channel)) => self.wait_for_video(channel),
+            Some(Tempo::FramesPerSecond(_)) | None => None,
         };
         self.world.head.waits.extend(wait);
         if self.world.tasks.iter().filter(|task| matches!(task, Task::EndFrameEvents)).count()

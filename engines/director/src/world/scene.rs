@@ -286,7 +286,10 @@ impl Playback<'_> {
                     inner.blend = (u16::from(inner.blend) * u16::from(cell.blend) / 255) as u8;
                 }
             }
-            Some((_, kind @ (MemberKind::Video(_) | MemberKind::Movie(_) | MemberKind::Xtra { .. }))) => {
+            Some((_, MemberKind::Video(_))) if depth > 0 => {
+                self.output.report(Problem::unimplemented("cast member", "digitalVideo in a film loop"));
+            }
+            Some((_, kind @ (MemberKind::Movie(_) | MemberKind::Xtra { .. }))) => {
                 self.output.report(Problem::unimplemented("cast member", kind.name()));
             }
             _ => {}
@@ -367,6 +370,7 @@ impl Playback<'_> {
                 );
             }
         }
+        self.add_videos(&mut scene);
         self.add_menus(&mut scene);
         scene
     }

@@ -38,7 +38,7 @@ const PLAIN: &[(&str, i32)] = &[
     ("searchcurrentfolder", 1), ("searchpath", 0), ("searchpaths", 0), ("soundenabled", 1), ("soundlevel", 7),
     ("switchcolordepth", 0), ("timeoutkeydown", 1), ("timeoutlength", 10_800), ("timeoutmouse", 1),
     ("timeoutplay", 0), ("trace", 0), ("traceload", 0), ("tracelogfile", 0), ("updatemovieenabled", 0),
-    ("alerthook", 0), ("activecastlib", 1), ("cpuhogticks", 20), ("digitalvideotimescale", 0), ("editshortcutsenabled", 1),
+    ("alerthook", 0), ("activecastlib", 1), ("cpuhogticks", 20), ("digitalvideotimescale", 60), ("editshortcutsenabled", 1),
     ("emulatemultibuttonmouse", 0), ("idlehandlerperiod", 1), ("idleloadmode", 0), ("idleloadperiod", 0), ("idleloadtag", 0),
     ("idlereadchunksize", 32_768), ("inlineimeenabled", 0), ("netthrottleticks", 15), ("palettemapping", 0), ("safeplayer", 0),
     ("soundkeepdevice", 1), ("soundmixmedia", 1), ("updatelock", 0), ("usefastquads", 0), ("allowcustomcaching", 1),

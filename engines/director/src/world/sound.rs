@@ -15,7 +15,7 @@ use crate::format::{CuePoint, MemberKind, MemberRef};
 
 const CHANNELS: usize = 8;
 pub const FULL_VOLUME: i32 = 255;
-const TOP_SOUND_LEVEL: i32 = 7;
+pub const TOP_SOUND_LEVEL: i32 = 7;
 /// Of queued sounds and turns of loops, in one tick. Only sounds of a few samples come near it.
 const MOST_STARTS: usize = 64;
 
@@ -351,6 +351,7 @@ impl Playback<'_> {
                 ));
             }
         }
+        self.play_videos(&mut mix);
         if let Some(mix) = mix {
             mix.write_to(&mut self.output.sound);
         }

@@ -5,6 +5,7 @@ use greenroom_core::{Ending, Input, Problem, limits};
 use serde::{Deserialize, Serialize};
 
 use super::Playback;
+use super::channels::SpriteId;
 use super::clock::Instant;
 use super::events::{EventKind, Message};
 use super::navigation::{Arrival, Destination};
@@ -76,6 +77,8 @@ pub enum Wait {
     Sound(SoundChannel),
     /// Until this many of the sound's cue points have passed.
     Cue(SoundChannel, u16),
+    /// Until the film stops, or has reached an end more often than this.
+    Video(SpriteId, u32),
     /// For a transition, a zoomBox or a palette effect.
     Effects,
 }
@@ -312,6 +315,7 @@ impl Playback<'_> {
             Wait::Cue(channel, count) => {
                 self.world.sounds.playing(channel).is_none_or(|it| it.cues_passed >= count)
             }
+            Wait::Video(sprite, turns) => self.video_has_ended(sprite, turns),
             Wait::Effects => !self.screen.busy() && !self.world.palette.holds_the_movie(),
         }
     }

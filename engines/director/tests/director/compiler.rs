@@ -15,7 +15,7 @@ fn movies() -> Vec<Movie> {
 }
 
 pub fn version_4_movies() -> Vec<Movie> {
-    movies().into_iter().filter(|movie| movie.config.version < Version::D5).collect()
+    movies().into_iter().filter(|movie| (Version::D4..Version::D5).contains(&movie.config.version)).collect()
 }
 
 /// A nameless handler with nothing in it has no text. Where Director has two instructions for one job, and

@@ -24,7 +24,7 @@ impl Sink for Memory {
     }
 }
 
-fn extracted(game: &Game, start: Option<&str>) -> BTreeMap<String, Vec<u8>> {
+pub fn extracted(game: &Game, start: Option<&str>) -> BTreeMap<String, Vec<u8>> {
     let memory = Memory::default();
     assert_eq!(tools::extract(game, start, &memory, &()).unwrap().errors, []);
     memory.0.into_inner().unwrap()
@@ -76,7 +76,7 @@ fn a_protected_script_is_decompiled() {
 fn every_movie_passes_check_or_has_a_named_unsupported_feature() {
     let findings = tools::check(&Game::open(&corpus("director"), &[]).unwrap(), &()).unwrap();
     let is_known = |error: &&greenroom_core::Error| {
-        let features = ["Xtra type flash", "Xtra type ole", "Xtra type skyxtra1", "Director 2 or 3"];
+        let features = ["Xtra type flash", "Xtra type ole", "Xtra type skyxtra1"];
         error.kind() == ErrorKind::Unsupported && features.iter().any(|name| error.cause().contains(name))
     };
     let faults: Vec<_> =

@@ -31,7 +31,7 @@ fn specific(kind: &MemberKind) -> Vec<u8> {
         MemberKind::Button(kind, info) => field(record.u8(7).u8(0), info).u16(*kind as u16 + 1),
         MemberKind::Shape(info) => shape(record.u8(8).u8(0), info),
         MemberKind::Movie(info) => film_loop(record.u8(9).u8(0), info),
-        MemberKind::Video(info) => record.u8(10).u8(0).rect(info.rect).u32(info.flags),
+        MemberKind::Video(info) => record.u8(10).u8(0).rect(info.rect).u32(info.flags()),
         MemberKind::Script(kind) => record.u8(11).u8(0).u16(match kind {
             ScriptType::Score => 1,
             ScriptType::Movie => 3,

@@ -12,7 +12,7 @@ use greenroom_audio::Clip;
 use greenroom_core::{ByteOrder, Context, Error, Result, Rgb, Writer};
 use greenroom_gfx::{Palette, Point, Rect};
 
-use self::container::ContainerWriter;
+pub(super) use self::container::ContainerWriter;
 use super::lingo::write::{self as lingo, Standing};
 use super::lingo::{NameTable, Script};
 use super::{

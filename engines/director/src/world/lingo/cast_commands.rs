@@ -9,7 +9,7 @@ use crate::assets::AssetId;
 use crate::format::lingo::Name;
 use crate::format::{
     BitmapInfo, ButtonKind, FieldInfo, Hundredths, Link, Member, MemberKind, MemberRef, Paragraph,
-    ScriptType, Shape, ShapeKind, StyledText, TextInfo, TextStyle, VectorShape, Version,
+    ScriptType, Shape, ShapeKind, StyledText, TextInfo, TextStyle, VectorShape, Version, VideoInfo,
 };
 use crate::script::library::Arguments;
 use crate::script::values::{Fallible, Value, Values, fault};
@@ -31,6 +31,8 @@ fn blank(kind: &Name) -> MemberKind {
             drawn_in: None,
         }),
         "sound" | "swa" => MemberKind::Sound { looped: false },
+        "digitalvideo" => MemberKind::Video(VideoInfo::default()),
+        "quicktimemedia" => MemberKind::Video(VideoInfo { is_xtra: true, ..VideoInfo::default() }),
         "script" => MemberKind::Script(ScriptType::Movie),
         "shape" => MemberKind::Shape(Shape {
             kind: ShapeKind::Rect,

@@ -10,6 +10,7 @@ use crate::script::values::chunks::Chunk;
 use crate::script::values::{Fallible, ListKind, Value, Values, fault};
 use crate::world::Playback;
 
+/// On a member of another type they read as 0, and setting them does nothing.
 #[rustfmt::skip]
 const VIDEO_PROPERTIES: &[&str] =
     &["center", "controller", "crop", "directtostage", "duration", "framerate", "pausedatstart", "preload", "sound", "video"];
@@ -82,6 +83,9 @@ impl Playback<'_> {
             "loaded" | "size" | "width" | "height" if is_empty => return Ok(Some(0.into())),
             _ => self.filled_slot(values, member)?,
         };
+        if let Some(value) = self.video_member_property(values, slot, name)? {
+            return Ok(Some(value));
+        }
         self.image_of(slot);
         let cast = &self.world.cast;
         let Some(member) = cast.member(slot) else { return Ok(None) };
@@ -163,7 +167,6 @@ impl Playback<'_> {
             ("regpoint", MemberKind::Bitmap(info)) => values.heap.new_point(info.registration)?,
             ("loop", MemberKind::Sound { looped }) => (*looped).into(),
             ("loop", MemberKind::FilmLoop(info) | MemberKind::Movie(info)) => info.looped.into(),
-            ("loop", MemberKind::Video(info)) => info.looped.into(),
             ("forecolor", MemberKind::Shape(shape)) => shape.fore_colour.into(),
             ("backcolor", MemberKind::Shape(shape)) => shape.back_colour.into(),
             ("regpoint", kind) => {
@@ -180,7 +183,7 @@ impl Playback<'_> {
             (_, MemberKind::Xtra { .. }) => return Ok(self.foreign_property(&Value::Member(slot))),
             ("text", _) => Value::ascii(""),
             ("depth" | "palette" | "forecolor" | "backcolor" | "loop", _) => 0.into(),
-            _ if VIDEO_PROPERTIES.contains(&name) => self.unimplemented("cast member", "digitalVideo"),
+            _ if VIDEO_PROPERTIES.contains(&name) => 0.into(),
             _ => return Ok(None),
         }))
     }
@@ -218,6 +221,7 @@ impl Playback<'_> {
         }
         let slot = self.filled_slot(values, member)?;
         if self.set_text_property(values, slot, Chunk::default(), name, value)?
+            || self.set_video_member_property(values, slot, name, value)?
             || self.set_vector_property(values, slot, name, value)?
         {
             return Ok(true);
@@ -307,7 +311,6 @@ impl Playback<'_> {
             ("regpoint", MemberKind::Bitmap(info)) => info.registration = values.heap.point(value)?,
             ("loop", MemberKind::Sound { looped }) => *looped = value.is_true(),
             ("loop", MemberKind::FilmLoop(info) | MemberKind::Movie(info)) => info.looped = value.is_true(),
-            ("loop", MemberKind::Video(info)) => info.looped = value.is_true(),
             ("forecolor", MemberKind::Shape(shape)) => shape.fore_colour = value.integer()? as u8,
             ("backcolor", MemberKind::Shape(shape)) => shape.back_colour = value.integer()? as u8,
             ("forecolor" | "backcolor", _) => {}
@@ -315,7 +318,7 @@ impl Playback<'_> {
                 let feature = format!("fileName of a {} member", kind.name());
                 self.unimplemented("property", &feature);
             }
-            _ if VIDEO_PROPERTIES.contains(&name) => drop(self.unimplemented("cast member", "digitalVideo")),
+            _ if VIDEO_PROPERTIES.contains(&name) => {}
             _ => return Ok(false),
         }
         if matches!(name, "scripttext" | "scripttype") {

@@ -12,6 +12,7 @@ mod sprite_properties;
 mod system_properties;
 mod text_properties;
 mod vector_properties;
+mod video_properties;
 mod windows;
 
 use greenroom_core::Problem;
@@ -180,6 +181,7 @@ impl Host for Playback<'_> {
             self.timeout_command(machine, folded, arguments)?,
             self.xtra_command(&machine.values, name, arguments)?,
             self.sound_command(&mut machine.values, folded, arguments)?,
+            self.track_function(folded, arguments)?,
             self.cast_command(&machine.values, name, arguments)?,
             FOREIGN_METHODS.contains(&folded).then(|| self.foreign_property(&arguments[0])).flatten(),
             self.command(machine, name, arguments)?,

@@ -10,8 +10,6 @@ use crate::world::Playback;
 use crate::world::channels::{Cursor, SpriteId};
 use crate::world::scene::turned;
 
-const VIDEO_PROPERTIES: &[&str] = &["movierate", "movietime", "starttime", "stoptime", "volume"];
-
 impl Playback<'_> {
     /// A channel that does not exist reads as an empty one.
     pub(super) fn sprite_property(
@@ -115,7 +113,7 @@ impl Playback<'_> {
                     values.heap.new_list(ListKind::Linear, slots.collect())?
                 }
             },
-            _ if VIDEO_PROPERTIES.contains(&name) => self.unimplemented("cast member", "digitalVideo"),
+            _ if self.is_video_property(sprite, name) => self.video_sprite_property(sprite, name),
             "scrolltop" | "antialias" | "text" if let Some(slot) = cell.member => {
                 return self.member_property(values, &Value::Member(slot), name);
             }
@@ -291,7 +289,9 @@ impl Playback<'_> {
             "constraint" => channel.constraint = constraint,
             "cursor" => channel.cursor = cursor,
             "scorecolor" | "tweened" => {}
-            _ if VIDEO_PROPERTIES.contains(&name) => drop(self.unimplemented("cast member", "digitalVideo")),
+            _ if self.is_video_property(Some(sprite), name) => {
+                self.set_video_sprite_property(sprite, name, value)?
+            }
             _ => return Ok(false),
         }
         Ok(true)

@@ -50,7 +50,8 @@ impl Playback<'_> {
             }
             "colorqd" | "multisound" => true.into(),
             "netpresent" => (values.version >= Version::D6).into(),
-            "quicktimepresent" | "videoforwindowspresent" | "quicktimeversion" => false.into(),
+            "quicktimepresent" | "videoforwindowspresent" => true.into(),
+            "quicktimeversion" => 5.0.into(),
             "freeblock" | "freebytes" | "memorysize" => FREE_MEMORY.into(),
             "maxinteger" => i32::MAX.into(),
             "pi" => std::f64::consts::PI.into(),

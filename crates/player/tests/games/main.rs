@@ -1,6 +1,7 @@
 //! Other people's games, played from the corpus.
 
 mod director;
+mod shockwave;
 
 use greenroom_player::{Game, InputFile, Options, Player};
 

@@ -77,6 +77,7 @@ impl Playback<'_> {
             "member" => return Ok(Some(Value::Member(self.slot(member).unwrap_or(MemberRef::new(0))))),
             "mediaready" => return Ok(Some(true.into())),
             "text" if is_empty && values.version >= Version::D6 => return Ok(Some(Value::ascii(""))),
+            "regpoint" if is_empty => return values.heap.new_point(Point::ZERO).map(Some),
             "rect" if is_empty => return values.heap.new_rect(Rect::default()).map(Some),
             "casttype" | "type" if is_empty => return Ok(Some(Value::symbol("empty"))),
             "name" | "filename" | "scripttext" if is_empty => return Ok(Some(Value::ascii(""))),

@@ -10,6 +10,9 @@ use super::typeface::Typeface;
 use crate::assets::Assets;
 use crate::format::{Alignment, FieldInfo, Paragraph, TextStyle};
 
+/// A text member's lie half an inch apart. In a field a tab is a space.
+const TAB_STOPS: i32 = 36;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Letter {
     /// `None` for a control character.
@@ -69,6 +72,9 @@ impl Field {
         };
         let letters = self.platform.decode(bytes).chars().enumerate().map(letter).collect();
         let mut layout = Layout { lines: Vec::new(), letters, styles };
+        if self.smooth_from.is_some() {
+            layout.widen_tabs(bytes);
+        }
         let plain = Paragraph { alignment: self.info.alignment, ..Paragraph::default() };
         let (mut start, mut paragraph) = (0, plain);
         loop {
@@ -99,6 +105,16 @@ impl Field {
 }
 
 impl Layout {
+    fn widen_tabs(&mut self, bytes: &[u8]) {
+        let mut pen = 0_i32;
+        for (&byte, letter) in bytes.iter().zip(&mut self.letters) {
+            if byte == b'\t' {
+                letter.advance = TAB_STOPS - pen % TAB_STOPS;
+            }
+            pen = if byte == b'\r' { 0 } else { pen.saturating_add(letter.advance) };
+        }
+    }
+
     /// Breaks after the last space or hyphen that fits, or inside a word that is wider than the line.
     fn line_end(&self, bytes: &[u8], start: usize, room: i32) -> usize {
         let (mut used, mut last_break) = (0i32, None);

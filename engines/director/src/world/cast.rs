@@ -7,6 +7,7 @@ use greenroom_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::paths::Paths;
+use super::recording::Take;
 use crate::assets::{AssetId, Assets, Bitmap};
 use crate::format::lingo::{Name, Script};
 use crate::format::{
@@ -77,6 +78,8 @@ pub struct Cast {
     new_names: BTreeMap<u16, Vec<u8>>,
     /// `None` is a member that was erased.
     edits: BTreeMap<MemberRef, Option<Edit>>,
+    /// Every frame, once a script has changed any.
+    takes: Option<Vec<Take>>,
     #[serde(skip)]
     index: Index,
 }
@@ -89,6 +92,7 @@ struct Index {
     /// The last that was read.
     frame: Option<(u32, Arc<Frame>)>,
     fonts: BTreeMap<String, AssetId>,
+    linked_movies: BTreeMap<String, Cast>,
     scripts: BTreeMap<MemberRef, Vec<Code>>,
     handlers: HashMap<Name, Callee>,
     factories: HashMap<Name, Code>,
@@ -124,6 +128,7 @@ impl Cast {
             external_paths,
             new_names: BTreeMap::new(),
             edits: BTreeMap::new(),
+            takes: None,
             index: Index::default(),
         };
         cast.relink(assets)?;
@@ -252,9 +257,29 @@ impl Cast {
 
     pub fn frame(&mut self, number: u32) -> Arc<Frame> {
         if self.index.frame.as_ref().is_none_or(|(known, _)| *known != number) {
-            self.index.frame = Some((number, self.movie().score.frame(number).unwrap_or_default().into()));
+            let take = self.takes.as_ref().map_or(Take { stored: number, cells: None }, |takes| {
+                takes.get((number as usize).wrapping_sub(1)).cloned().unwrap_or_default()
+            });
+            let stored = self.movie().score.frame(take.stored).unwrap_or_default();
+            self.index.frame =
+                Some((number, Frame { cells: take.cells.unwrap_or(stored.cells), ..stored }.into()));
         }
         self.index.frame.as_ref().map(|(_, frame)| frame.clone()).unwrap_or_default()
+    }
+
+    pub fn frame_count(&self) -> u32 {
+        self.takes.as_ref().map_or(self.movie().score.frame_count(), |takes| takes.len() as u32)
+    }
+
+    pub fn takes_mut(&mut self) -> &mut Vec<Take> {
+        let count = self.frame_count();
+        self.index.frame = None;
+        self.takes.get_or_insert_with(|| (1..=count).map(|stored| Take { stored, cells: None }).collect())
+    }
+
+    /// Those that have been opened, by path.
+    pub fn linked_movies(&mut self) -> &mut BTreeMap<String, Self> {
+        &mut self.index.linked_movies
     }
 
     pub fn library_name(&self, library: u16) -> Option<&[u8]> {

@@ -212,6 +212,11 @@ impl Channels {
         }
     }
 
+    /// Of all but puppets.
+    pub fn drop_changes(&mut self) {
+        self.sprites.iter_mut().filter(|channel| !channel.puppet).for_each(Channel::follow_score);
+    }
+
     pub fn grow_older(&mut self) {
         self.sprites.iter_mut().for_each(|channel| channel.age = channel.age.wrapping_add(1));
     }

@@ -52,6 +52,7 @@ pub struct Head {
     pub puppet_transition: Option<Transition>,
     pub paused: bool,
     pub has_started: bool,
+    pub is_recording: bool,
     /// From version 6, `startMovie` waits for the first frame to be drawn.
     owes_start: bool,
     /// What `gotoNetMovie` has asked for, which waits for the running handlers.
@@ -91,7 +92,7 @@ impl Playback<'_> {
     }
 
     pub(super) fn last_frame(&self) -> u32 {
-        self.world.cast.movie().score.frame_count().max(1)
+        self.world.cast.frame_count().max(1)
     }
 
     pub(super) fn label_frame(&self, name: &[u8]) -> Option<u32> {
@@ -131,6 +132,13 @@ impl Playback<'_> {
     }
 
     pub(super) fn go(&mut self, destination: Destination, movie: Option<&str>) {
+        if self.world.head.is_recording && movie.is_none() {
+            let frame = match destination {
+                Destination::Number(number) => Some(number.max(1) as u32),
+                Destination::Label(_) => self.resolve(&destination),
+            };
+            return self.record_at(frame.unwrap_or(self.world.head.frame));
+        }
         if self.is_preparing() {
             return;
         }

@@ -6,13 +6,14 @@ use greenroom_core::{Problem, Rgb};
 use greenroom_gfx::{Point, Rect};
 
 use super::channels::SpriteId;
+use super::film_loops::Showing;
 use super::tasks::{Task, Wait};
 use super::{Playback, World};
 use crate::assets::Image;
 use crate::draw::{Field, Look, Quad, Scene, Sprite};
 use crate::format::{
-    Alignment, BoxType, Cell, Colour, FieldInfo, FilmLoopInfo, Ink, MemberKind, MemberRef, ShapeKind,
-    StyledText, TextInfo, TextStyle,
+    Alignment, BoxType, Cell, Colour, FieldInfo, Ink, MemberKind, MemberRef, ShapeKind, StyledText, TextInfo,
+    TextStyle,
 };
 use crate::script::library::map_point;
 
@@ -246,67 +247,28 @@ impl Playback<'_> {
         }
     }
 
-    fn add_sprites(
-        &mut self,
-        sprite: SpriteId,
-        cell: &Cell,
-        age: u32,
-        depth: usize,
-        sprites: &mut Vec<Sprite>,
-    ) {
+    pub(super) fn add_sprites(&mut self, showing: Showing, sprites: &mut Vec<Sprite>) {
+        let Showing { sprite, cell, depth, .. } = showing;
         let warp = self.world.channels.get(sprite).and_then(|channel| channel.quad).filter(|_| depth == 0);
         let Some(whole) = self.sprite_of(sprite, cell, warp).filter(|_| sprites.len() < MOST_SPRITES) else {
             return;
         };
-        let rect = whole.rect;
         sprites.push(whole);
         match cell.member.and_then(|slot| Some((slot, self.world.cast.kind(slot)?))) {
             Some((slot, &MemberKind::FilmLoop(info))) if depth < DEEPEST_LOOP => {
-                let first = sprites.len();
-                for inner in self.film_loop_cells(slot, info, age) {
-                    self.add_sprites(sprite, &inner, age, depth + 1, sprites);
-                }
-                for inner in &mut sprites[first..] {
-                    let corners = [inner.rect.top_left(), Point::new(inner.rect.right, inner.rect.bottom)];
-                    let [near, far] = corners.map(|corner| map_point(corner, info.rect, rect));
-                    let (from, scale) =
-                        (info.rect, |to: i32, from: i32| f64::from(to) / f64::from(from.max(1)));
-                    inner.quad = inner.quad.map(|quad| {
-                        quad.map(|[x, y]| {
-                            [
-                                f64::from(rect.left)
-                                    + (x - f64::from(from.left)) * scale(rect.width(), from.width()),
-                                f64::from(rect.top)
-                                    + (y - f64::from(from.top)) * scale(rect.height(), from.height()),
-                            ]
-                        })
-                    });
-                    inner.rect = inner.quad.map_or(Rect::new(near.x, near.y, far.x, far.y), Quad::bounds);
-                    inner.trails |= cell.trails;
-                    inner.blend = (u16::from(inner.blend) * u16::from(cell.blend) / 255) as u8;
-                }
+                self.add_film_loop(showing, slot, info, sprites);
+            }
+            Some((slot, &MemberKind::Movie(info))) if depth < DEEPEST_LOOP => {
+                self.add_linked_movie(showing, slot, info, sprites);
             }
             Some((_, MemberKind::Video(_))) if depth > 0 => {
                 self.output.report(Problem::unimplemented("cast member", "digitalVideo in a film loop"));
             }
-            Some((_, kind @ (MemberKind::Movie(_) | MemberKind::Xtra { .. }))) => {
+            Some((_, kind @ MemberKind::Xtra { .. })) => {
                 self.output.report(Problem::unimplemented("cast member", kind.name()));
             }
             _ => {}
         }
-    }
-
-    fn film_loop_cells(&mut self, slot: MemberRef, info: FilmLoopInfo, age: u32) -> Vec<Cell> {
-        let Some(score) = self.world.cast.media(slot).and_then(|media| self.assets.film_loop(&media)) else {
-            return Vec::new();
-        };
-        let count = score.frame_count().max(1);
-        let index = if info.looped { age % count } else { age.min(count - 1) };
-        let cells = score.frame(index + 1).map(|frame| frame.cells).unwrap_or_default();
-        cells
-            .into_iter()
-            .map(|cell| Cell { member: cell.member.map(|member| member.named_in(slot.library)), ..cell })
-            .collect()
     }
 
     fn add_menus(&self, scene: &mut Scene) {
@@ -356,7 +318,7 @@ impl Playback<'_> {
         let focus = self.focus();
         for (sprite, cell, age, layer) in shown {
             let first = scene.sprites.len();
-            self.add_sprites(sprite, &cell, age, 0, &mut scene.sprites);
+            self.add_sprites(Showing { sprite, cell: &cell, age, depth: 0 }, &mut scene.sprites);
             scene.sprites[first..].iter_mut().for_each(|part| part.layer = layer.unwrap_or(part.layer));
             let Some(whole) = scene.sprites.get_mut(first) else { continue };
             whole.hilite = pressed == Some(sprite);

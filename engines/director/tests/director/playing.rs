@@ -244,3 +244,28 @@ fn a_runaway_script_and_a_missing_movie_are_named() {
     };
     assert!(missing.contains("attic") && place.ends_with("handler spin") && message.contains("runaway"));
 }
+
+#[test]
+fn a_recorded_score_plays_back() {
+    let mut stage = Stage::new(|movie| {
+        movie.rectangle("box", 10, 10, true);
+    });
+    stage.eval(
+        "beginRecording
+         repeat with i = 1 to 3
+           go to frame i
+           set the castNum of sprite 2 = 1
+           set the locH of sprite 2 = i * 20
+           updateFrame
+         end repeat
+         go to frame 2
+         deleteFrame
+         endRecording",
+    );
+    assert_eq!(stage.eval("the lastFrame"), "2");
+    let places = [1, 2].map(|frame| {
+        stage.eval(&format!("go to frame {frame}"));
+        stage.eval("the locH of sprite 2")
+    });
+    assert_eq!(places, ["20", "60"]);
+}

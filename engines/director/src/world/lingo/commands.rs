@@ -24,16 +24,6 @@ const NEEDLESS: &[&str] = &[
     "preloadbuffer",
 ];
 
-/// Changing the score while it plays.
-const SCORE_RECORDING: &[&str] = &[
-    "beginrecording",
-    "endrecording",
-    "updateframe",
-    "insertframe",
-    "deleteframe",
-    "duplicateframe",
-    "clearframe",
-];
 /// From version 6, this many pictures that a handler puts up share a tick.
 const UPDATES_A_TICK: u32 = 8;
 
@@ -61,6 +51,7 @@ impl Playback<'_> {
         }
         let is_known = self.navigate(&machine.values, name.folded(), arguments)?
             || self.stage_command(machine, name.folded(), arguments)?
+            || self.recording_command(name.folded())?
             || self.system_command(machine, name, arguments)?;
         Ok(is_known.then_some(Value::Void))
     }
@@ -321,9 +312,7 @@ impl Playback<'_> {
                 }
             }
             needless if NEEDLESS.contains(&needless) => {}
-            refused if REFUSED.contains(&refused) || SCORE_RECORDING.contains(&refused) => {
-                drop(self.unimplemented("command", name.as_str()))
-            }
+            refused if REFUSED.contains(&refused) => drop(self.unimplemented("command", name.as_str())),
             _ => return Ok(false),
         }
         Ok(true)

@@ -261,7 +261,7 @@ impl Playback<'_> {
                     .collect();
                 edit.member.script_source = source.to_vec();
             }
-            ("filename" | "url", MemberKind::Sound { .. }) => {
+            ("filename" | "url", MemberKind::Sound { .. } | MemberKind::Movie(_)) => {
                 edit.member.link = Some(Link { folder: Vec::new(), file: values.text(value).to_vec() })
             }
             ("purgepriority", _) => edit.member.purge_priority = value.integer()? as u8,

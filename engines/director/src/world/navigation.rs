@@ -254,7 +254,7 @@ impl Playback<'_> {
             ..Head::default()
         };
         world.channels.has_spans = has_spans;
-        head.tempo = world.cast.tempo_at(frame).into();
+        head.tempo = world.cast.tempo_at(frame);
         world.channels.start_movie(movie.score.channel_count());
         (world.press, world.editor) = Default::default();
         world.palette.is_puppet = false;
@@ -326,7 +326,7 @@ impl Playback<'_> {
         if matches!(frame.tempo, Some(Tempo::FramesPerSecond(_))) && is_new {
             head.puppet_tempo = None;
         }
-        head.tempo = head.puppet_tempo.unwrap_or(self.world.cast.tempo_at(head.frame).into());
+        head.tempo = head.puppet_tempo.unwrap_or(self.world.cast.tempo_at(head.frame));
         // A frame that begins on time starts where the last one ended, between two ticks.
         let start = if head.due <= now && now.ticks_since(head.due) == 0 { head.due } else { now };
         (head.due, head.has_idled, head.has_exited) = (start.after_frame(head.tempo), false, false);

@@ -13,9 +13,8 @@ fn blank(parameters: &[(&str, &str)]) -> Stage {
         ("A.dir".to_owned(), std::fs::read(corpus(BLANK)).unwrap()),
         ("data/words.txt".to_owned(), b"one\r\ntwo".to_vec()),
     ];
-    let mut options = Options::default();
-    options.parameters = parameters.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-    Stage::open(&Game::from_files(files), options)
+    let parameters = parameters.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+    Stage::open(&Game::from_files(files), Options { parameters, ..Options::default() })
 }
 
 #[corpus_test]

@@ -53,7 +53,7 @@ fn the_table_of_terms_is_current() {
         for term in terms.split_whitespace() {
             let line = if term.ends_with(')') { term.into() } else { template.replace('@', term) };
             let column = standing(&game, &line) as usize;
-            cells[column].push(term.trim_end_matches("()"));
+            cells[column].push(term.split('(').next().unwrap());
             totals[column] += 1;
         }
         writeln!(rows, "| {heading} | {} |", cells.map(|terms| terms.join(", ")).join(" | ")).unwrap();

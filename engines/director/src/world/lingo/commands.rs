@@ -10,6 +10,7 @@ use crate::script::machine::Machine;
 use crate::script::values::{Fallible, Value, Values};
 use crate::title::stem;
 use crate::world::Playback;
+use crate::world::input::Event;
 use crate::world::menus::MenuBar;
 use crate::world::navigation::Destination;
 use crate::world::scene::constrain;
@@ -26,6 +27,8 @@ const NEEDLESS: &[&str] = &[
 
 /// From version 6, this many pictures that a handler puts up share a tick.
 const UPDATES_A_TICK: u32 = 8;
+
+const UNBUILT: &[&str] = &["pointinhyperlink", "recordfont", "setscriptlist"];
 
 /// What would reach beyond the game.
 const REFUSED: &[&str] = &[
@@ -301,6 +304,10 @@ impl Playback<'_> {
                 .iter()
                 .for_each(|(name, value)| self.output.print_line(&format!("{name} = {}", shown(value)))),
             "clearglobals" => machine.globals.retain(|name, _| name.folded() == "version"),
+            "flushinputevents" => {
+                let is_news = |event: &Event| matches!(event, Event::CuePassed(..) | Event::StreamStatus(_));
+                self.world.devices.queue.retain(is_news);
+            }
             "starttimer" => self.world.settings.timer_start = self.world.now,
             "openxlib" => {
                 let path = values.decode(&arguments[0]);
@@ -312,7 +319,9 @@ impl Playback<'_> {
                 }
             }
             needless if NEEDLESS.contains(&needless) => {}
-            refused if REFUSED.contains(&refused) => drop(self.unimplemented("command", name.as_str())),
+            refused if REFUSED.contains(&refused) || UNBUILT.contains(&refused) => {
+                drop(self.unimplemented("command", name.as_str()))
+            }
             _ => return Ok(false),
         }
         Ok(true)

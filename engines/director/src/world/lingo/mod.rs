@@ -37,6 +37,14 @@ const FOREIGN_METHODS: &[&str] = &[
     "setflashproperty", "setvariable", "showprops", "stagetoflash", "stop", "stream", "telltarget",
 ];
 
+/// Properties of the dictionary that are not built. They read as 0, and setting them does nothing.
+#[rustfmt::skip]
+const UNBUILT_PROPERTIES: &[&str] = &[
+    "bitrate", "broadcastprops", "currenttime", "curve", "defaultrectmode", "hyperlink", "hyperlinkrange", "hyperlinks",
+    "hyperlinkstate", "mostrecentcuepoint", "originmode", "originpoint", "percentplayed", "regpointvertex", "scalemode",
+    "score", "selection", "state", "tabcount", "tabs", "viewpoint", "viewscale",
+];
+
 impl Playback<'_> {
     /// The slot that a name or a number stands for, which may be empty.
     fn slot(&self, member: &Value) -> Option<MemberRef> {
@@ -125,22 +133,25 @@ impl Playback<'_> {
         self.output.report(Problem::unimplemented(kind, name));
         0.into()
     }
-}
 
-fn unknown_property<T>(owner: &Owner, name: &str, verb: &str) -> Fallible<T> {
-    let owner = match owner {
-        Owner::Movie => "the movie",
-        Owner::Sprite(_) => "a sprite",
-        Owner::Sound(_) => "a sound channel",
-        Owner::Member(_) => "this cast member",
-        Owner::Field(_) | Owner::ChunkOfField(..) => "a field",
-        Owner::Menu(_) => "a menu",
-        Owner::MenuItem { .. } => "a menu item",
-        Owner::External(_) => "this object",
-        Owner::CastLib(_) => "a cast library",
-        Owner::Image(_) => "an image",
-    };
-    fault(format!("{owner} has no property {name} that can be {verb}"))
+    fn unknown_property(&mut self, owner: &Owner, name: &str, verb: &str) -> Fallible<Value> {
+        if UNBUILT_PROPERTIES.contains(&name) {
+            return Ok(self.unimplemented("property", name));
+        }
+        let owner = match owner {
+            Owner::Movie => "the movie",
+            Owner::Sprite(_) => "a sprite",
+            Owner::Sound(_) => "a sound channel",
+            Owner::Member(_) => "this cast member",
+            Owner::Field(_) | Owner::ChunkOfField(..) => "a field",
+            Owner::Menu(_) => "a menu",
+            Owner::MenuItem { .. } => "a menu item",
+            Owner::External(_) => "this object",
+            Owner::CastLib(_) => "a cast library",
+            Owner::Image(_) => "an image",
+        };
+        fault(format!("{owner} has no property {name} that can be {verb}"))
+    }
 }
 
 impl Host for Playback<'_> {
@@ -258,7 +269,7 @@ impl Host for Playback<'_> {
                 _ => self.window_property(values, *id, name)?,
             },
         };
-        value.map_or_else(|| unknown_property(owner, name, "read"), Ok)
+        value.map_or_else(|| self.unknown_property(owner, name, "read"), Ok)
     }
 
     fn set(&mut self, machine: &mut Machine, owner: &Owner, name: &str, value: Value) -> Fallible<()> {
@@ -290,7 +301,7 @@ impl Host for Playback<'_> {
                     || self.set_window_property(values, *id, name, value)?
             }
         };
-        if is_known { Ok(()) } else { unknown_property(owner, name, "set") }
+        if is_known { Ok(()) } else { self.unknown_property(owner, name, "set").map(drop) }
     }
 
     fn sprites_touch(&mut self, touch: Touch, sprite: i32, other: i32) -> bool {

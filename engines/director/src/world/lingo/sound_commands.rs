@@ -92,7 +92,7 @@ impl Playback<'_> {
                 }
             }
             ("sound", [number]) => return Ok(Some(Value::SoundChannel(number.integer()?))),
-            ("soundbusy", _) | ("isbusy", [Value::SoundChannel(_)]) => {
+            ("soundbusy", _) | ("isbusy", [Value::SoundChannel(_), ..]) => {
                 self.polled = true;
                 return Ok(Some(
                     SoundChannel::new(arguments[0].integer()?)

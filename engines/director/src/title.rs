@@ -126,7 +126,8 @@ impl Title {
     }
 }
 
-/// Among a few movies with no telling names, one that leads to others; best if none leads back to it.
+/// Among a few movies with no telling names, one that leads to others; best if none leads back to it,
+/// else the one that leads to most.
 fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
     const MOST_MOVIES: usize = 32;
     let files: Vec<_> = files.iter().copied().filter(|file| !is_cast(file)).take(MOST_MOVIES).collect();
@@ -145,7 +146,8 @@ fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
     };
     let rank = |&index: &usize| {
         let arrivals = (0..files.len()).filter(|&from| leads(from, index)).count();
-        (links[index].is_none(), !(0..files.len()).any(|to| leads(index, to)), arrivals)
+        let departures = (0..files.len()).filter(|&to| leads(index, to)).count();
+        (links[index].is_none(), departures == 0, arrivals > 0, std::cmp::Reverse(departures))
     };
     (0..files.len()).min_by_key(rank).map(|index| files[index])
 }

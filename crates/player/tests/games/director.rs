@@ -48,7 +48,7 @@ fn the_unit_suite_passes_from_the_movie_and_from_the_projector() {
 
 #[corpus_test]
 fn mylk_plays_through_its_seven_movies_to_the_credits() {
-    let (mut player, mut places) = (movie("mylk/MYLK.DXR"), Vec::new());
+    let (mut player, mut places) = (movie("mylk"), Vec::new());
     play(&mut player, include_str!("inputs/mylk.txt"), 4200, |player| places.push(place(player)));
     places.dedup();
     assert_eq!(places.iter().map(|(movie, _)| movie).collect::<BTreeSet<_>>().len(), 7);

@@ -93,6 +93,11 @@ fn downhill_skiing_completes_a_course() {
 }
 
 #[corpus_test]
+fn bowling_plays_its_ten_frames() {
+    plays_to("candystand/bowling2/csblload.dcr", include_str!("inputs/bowling.txt"), "state = #gameOver");
+}
+
+#[corpus_test]
 fn gummies_march_to_a_game_over() {
     let input = include_str!("inputs/gummies.txt");
     plays_to("candystand/gummiesmarch/Trmhmain.dcr", input, "gameState = #gameOver");

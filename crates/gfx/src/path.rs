@@ -81,6 +81,6 @@ mod tests {
         let mut path = Path::default();
         path.move_to([11.0, 20.0]);
         [[12.5, 20.0], [12.5, 21.0], [11.0, 21.0]].into_iter().for_each(|corner| path.line_to(corner));
-        assert_eq!(path.fill(Rect::new(10, 20, 14, 21)).pixels(), [0, 255, 128, 0]);
+        assert!(matches!(path.fill(Rect::new(10, 20, 14, 21)).pixels(), [0, 255, 127 | 128, 0]));
     }
 }

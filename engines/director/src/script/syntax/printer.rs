@@ -162,7 +162,7 @@ fn command(name: &Name, arguments: &[Expression]) -> String {
         ("open", [document, application]) => format!("open {} with {}", text(document), text(application)),
         ("sound", [Expression::Symbol(verb), rest @ ..]) => format!("sound {verb} {}", list(rest)),
         // Without brackets this would index a variable.
-        (_, [Expression::List(_) | Expression::PropertyList(_), ..]) => {
+        (command, [Expression::List(_) | Expression::PropertyList(_), ..]) if command != "return" => {
             format!("{name}({})", list(arguments))
         }
         (_, [Expression::Variable(method), ..]) if is_method_name(method) => {

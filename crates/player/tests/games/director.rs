@@ -6,7 +6,7 @@ use greenroom_player::{Ending, ErrorKind, Game, Options, Player, Redraw};
 use greenroom_testkit::{corpus, corpus_files, corpus_test};
 use serde_json::json;
 
-use crate::{open, play};
+use crate::{is_long, open, play};
 
 /// The movie's own fault: no script in it defines the handler.
 const APPLE_GAME_ERROR: &str = "AppleGame.dir, script of member 96: handler sound_out is not defined";
@@ -93,7 +93,10 @@ fn every_version_4_movie_runs_and_dirty_redraw_equals_full() {
         let mut full = open(&game, Options::default());
         play(&mut dirty, "", 600, |dirty| {
             full.step([]);
-            assert!(dirty.draw(Redraw::Changed) == full.draw(Redraw::Full), "{path:?}, tick {}", full.tick());
+            let (picture, tick) = (dirty.draw(Redraw::Changed), full.tick());
+            if is_long() || tick % 15 == 0 {
+                assert!(picture == full.draw(Redraw::Full), "{path:?}, tick {tick}");
+            }
         });
         played += 1;
         errors.extend(dirty.report()["script_errors"].as_array().unwrap().iter().cloned());

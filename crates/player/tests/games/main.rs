@@ -5,6 +5,10 @@ mod shockwave;
 
 use greenroom_player::{Game, InputFile, Options, Player};
 
+fn is_long() -> bool {
+    std::env::var_os("GREENROOM_LONG").is_some()
+}
+
 fn open(game: &Game, options: Options) -> Player {
     Player::open(game, options).unwrap()
 }

@@ -7,7 +7,7 @@ use greenroom_player::{ErrorKind, Game, InputFile, Options, Player, Redraw};
 use greenroom_testkit::{corpus, corpus_files, corpus_test};
 use serde_json::json;
 
-use crate::{open, play};
+use crate::{is_long, open, play};
 
 const EAT_FRUIT: &str = include_str!("inputs/eat-fruit.txt");
 const AVOID_FRUIT: &str = include_str!("inputs/avoid-fruit.txt");
@@ -151,5 +151,5 @@ fn run_every_later_movie(ticks: u64) {
 
 #[corpus_test]
 fn later_movies_take_random_input_and_dirty_redraw_equals_full() {
-    run_every_later_movie(if std::env::var_os("GREENROOM_LONG").is_some() { 3600 } else { 120 });
+    run_every_later_movie(if is_long() { 3600 } else { 120 });
 }

@@ -21,6 +21,9 @@ async function overhear(page) {
   return () => page.evaluate(() => window.ticks);
 }
 
+/** Input reaches the worker some time after the device's event. */
+const hearsInTheEnd = (heard, lines) => until(async () => lines.test((await heard()).join("")));
+
 /** Parts of an element's width and height, as a place on the page. */
 async function placeIn(locator, across, down) {
   const { x, y, width, height } = await locator.boundingBox();
@@ -99,8 +102,7 @@ test("a game that is steered has a stick, and buttons from its card", () =>
     assert.deepEqual(await page.locator(".key small").allTextContents(), ["Walk", "Jump", "Pick up or put down", "Use or throw", "Camera behind"]);
     const heard = await overhear(page);
     await whileTouching(page, await placeIn(page.locator(".stick"), 0.5, 0.05), () => playFor(page, 10));
-    await playFor(page, 10);
-    assert.match((await heard()).join(""), /^1 stick -?\d -127\n1 stick 0 0\n$/);
+    await hearsInTheEnd(heard, /^1 stick -?\d -127\n1 stick 0 0\n$/);
     await screenshot(page, "phone-nspace");
     await page.setViewportSize({ width: 780, height: 360 });
     await playFor(page, 10);
@@ -117,10 +119,9 @@ test("a gamepad steers, presses and pauses", () =>
         navigator.getGamepads = () => [null, { axes, buttons }];
       }, [axes, pressed]);
     await set([1, 0.1], 0);
-    await playFor(page, 15);
+    await hearsInTheEnd(heard, /^1 press space\n1 stick 127 0\n$/);
     await set([0, 0]);
-    await playFor(page, 15);
-    assert.equal((await heard()).join(""), "1 press space\n1 stick 127 0\n1 release space\n1 stick 0 0\n");
+    await hearsInTheEnd(heard, /^1 press space\n1 stick 127 0\n1 release space\n1 stick 0 0\n$/);
     await set([0, 0], 9);
     await until(() => player(page).evaluate((player) => player.paused));
   }));
@@ -134,13 +135,23 @@ test("a click captures the mouse, and a finger drags the view, where a game turn
     await whileTouching(page, middle, (moveTo) => moveTo({ x: middle.x + 60, y: middle.y }));
     await until(async () => (await yaw()) !== first);
 
-    const heard = await overhear(page);
-    await page.getByText("Type…").tap();
-    await page.keyboard.insertText('ä"');
-    await page.keyboard.press("Backspace");
-    await playFor(page, 20);
-    assert.equal((await heard()).join(""), '1 type "ä\\""\n1 press backspace\n1 release backspace\n');
-
     await page.mouse.click(middle.x, middle.y);
     await until(() => page.evaluate(() => document.pointerLockElement?.localName === "greenroom-player"));
+  }, PHONE));
+
+test("a tap straight after a flick brings up the phone's keyboard, which types", () =>
+  browser.visit("#demo=nspace", async (page) => {
+    await playFor(page, 5);
+    const [type, field] = [await placeIn(page.getByText("Type…"), 0.5, 0.5), page.getByLabel("Text for the game")];
+    for (const flicked of ["canvas.picture", ".stick"]) {
+      const from = await placeIn(page.locator(flicked), 0.3, 0.5);
+      await field.blur();
+      await whileTouching(page, from, (moveTo) => moveTo({ x: from.x + 60, y: from.y }));
+      await page.touchscreen.tap(type.x, type.y);
+      await until(() => field.evaluate((field) => field.matches(":focus")));
+    }
+    const heard = await overhear(page);
+    await page.keyboard.insertText('ä"');
+    await page.keyboard.press("Backspace");
+    await hearsInTheEnd(heard, /1 type "ä\\""\n1 press backspace\n1 release backspace\n$/);
   }, PHONE));

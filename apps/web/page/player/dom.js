@@ -37,6 +37,12 @@ export function icon(name) {
 
 export const button = (label, onclick, properties) => make("button", { type: "button", onclick, ...properties }, label);
 
+/** For what fingers play on. Chromium takes a flick that is left to it for a fling, and then ignores the next tap. */
+export function keepGestures(element) {
+  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+  element.addEventListener("contextmenu", (event) => event.preventDefault());
+}
+
 /** Calls `change(true)` while a finger, the mouse or a key holds the element down, and then `change(false)`. */
 export function whileHeld(element, change) {
   const set = (down) => {
@@ -49,7 +55,7 @@ export function whileHeld(element, change) {
   });
   element.addEventListener("keydown", ({ key }) => [" ", "Enter"].includes(key) && set(true));
   for (const type of ["lostpointercapture", "keyup", "blur"]) element.addEventListener(type, () => set(false));
-  element.addEventListener("contextmenu", (event) => event.preventDefault());
+  keepGestures(element);
   return element;
 }
 

@@ -1,5 +1,7 @@
 // The mouse and fingers, over the picture.
 
+import { keepGestures } from "./dom.js";
+
 const BUTTONS = [[1, "mouse"], [2, "mouse2"]];
 /** A touch that is shorter and stiller than this is a tap. */
 const TAP_MILLISECONDS = 250;
@@ -71,5 +73,5 @@ export function listenToPointer(screen, input, scheme) {
     element.addEventListener(type, (event) => (event.pointerType === "touch" ? touch(event) : mouse(event)));
   }
   element.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && leave());
-  element.addEventListener("contextmenu", (event) => event.preventDefault());
+  keepGestures(element);
 }

@@ -1,6 +1,8 @@
-//! `cargo xtask`: builds the site, and serves it on loopback.
+//! `cargo xtask`: builds and serves the site, runs the benchmarks, and checks licences.
 
+mod bench;
 mod demos;
+mod licences;
 mod serve;
 mod site;
 
@@ -14,6 +16,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const USAGE: &str = "\
 usage: cargo xtask web [--quick] [--greenroom PROGRAM] [--site DIR]
        cargo xtask serve [--port N] [--site DIR]
+       cargo xtask bench [PART...]
+       cargo xtask soak [GAME...]
+       cargo xtask licences [NOTICES_FILE]
 
   --quick              Optimise the module only a little, and leave out CHD images
   --greenroom PROGRAM  Write the demos with this build of greenroom, and build none
@@ -27,9 +32,15 @@ struct Options {
     port: u16,
 }
 
+impl Default for Options {
+    fn default() -> Self {
+        Self { quick: false, greenroom: None, site: target().join("site"), port: 8000 }
+    }
+}
+
 impl Options {
     fn parse(mut words: impl Iterator<Item = String>) -> Option<Self> {
-        let mut options = Self { quick: false, greenroom: None, site: target().join("site"), port: 8000 };
+        let mut options = Self::default();
         while let Some(word) = words.next() {
             match word.as_str() {
                 "--quick" => options.quick = true,
@@ -44,10 +55,13 @@ impl Options {
 }
 
 fn main() -> ExitCode {
-    let mut words = env::args().skip(1);
-    let result = match (words.next().as_deref(), Options::parse(words)) {
-        (Some("web"), Some(options)) => site::build(&options),
-        (Some("serve"), Some(options)) => serve::serve(&options.site, options.port),
+    let words = Vec::from_iter(env::args().skip(1));
+    let (verb, rest) = words.split_first().map_or(("", &[][..]), |(verb, rest)| (verb, rest));
+    let result = match (verb, Options::parse(rest.iter().cloned())) {
+        ("web", Some(options)) => site::build(&options),
+        ("serve", Some(options)) => serve::serve(&options.site, options.port),
+        ("bench" | "soak", _) => bench::run(verb, rest),
+        ("licences", _) if rest.len() < 2 => licences::check(rest.first().map(Path::new)),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);

@@ -85,7 +85,7 @@ struct Files(Inputs);
 
 impl Files {
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
-        self.0.add(path);
+        self.0.add_alone(path);
         greenroom_player::host::read(path)
     }
 
@@ -101,7 +101,7 @@ impl Files {
                 } else if path.is_file() {
                     let bytes = greenroom_player::host::read(&path)?;
                     if path.canonicalize().ok() != output || !bytes.starts_with(b"LABN") {
-                        self.0.add(&path);
+                        self.0.add_alone(&path);
                         files.push((
                             path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/"),
                             bytes,

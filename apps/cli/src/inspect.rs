@@ -75,8 +75,7 @@ impl Check {
         let (mut passed, mut results) = (true, Vec::new());
         for path in &self.paths {
             let findings = Place::at(path).with_game(|game| tools::check(game, &bar));
-            let findings =
-                findings.unwrap_or_else(|error| Findings { errors: vec![error], ..Findings::default() });
+            let findings = findings.unwrap_or_else(Findings::from);
             passed &= findings.errors.is_empty();
             if self.json {
                 results.push(findings_json(&path.to_string_lossy(), &findings));

@@ -14,7 +14,8 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use greenroom_player::Result;
 
 /// Plays and takes apart games of 1990s engines, from the games' own files.
@@ -68,6 +69,10 @@ enum Command {
     /// Pack, patch, compile and decompile the files of LucasArts GrimE
     #[command(subcommand)]
     Grime(grime::Verb),
+    /// Print a script that completes greenroom's commands and options in a shell
+    ///
+    /// For example: greenroom completions bash > ~/.local/share/bash-completion/completions/greenroom
+    Completions { shell: Shell },
 }
 
 /// How a command that ran to its end came out.
@@ -90,7 +95,15 @@ fn dispatch(command: Option<Command>) -> Result<Verdict> {
         Some(Command::Demo(command)) => command.run(),
         Some(Command::Daggerfall(verb)) => verb.run(),
         Some(Command::Grime(verb)) => verb.run(),
+        Some(Command::Completions { shell }) => Ok(print_completions(shell)),
     }
+}
+
+fn print_completions(shell: Shell) -> Verdict {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "greenroom", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script));
+    Verdict::Done
 }
 
 fn main() -> ExitCode {

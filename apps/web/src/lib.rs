@@ -3,6 +3,8 @@
 
 #[cfg(target_arch = "wasm32")]
 mod page_files;
+#[cfg(target_arch = "wasm32")]
+mod panics;
 mod session;
 
 use greenroom_player::{Error, Game, InputFile, Options, Player, detect};

@@ -1,4 +1,4 @@
-// `npm run bench`: each tour's time in the browser against the desktop's, and the size of what a visitor fetches.
+// For `cargo xtask bench`, as JSON: each tour's time in the browser against the desktop's, and the size of what a visitor fetches.
 
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -23,7 +23,8 @@ async function timed(clock, work) {
   return Math.min(...times);
 }
 
-for (const { engine, title } of demos) {
+const tours = [];
+for (const { engine } of demos) {
   const desktop = await timed(childrenTime, () => greenroom("run", demoFolder(engine), "--input", tourFile(engine)));
   const inBrowser = await browser.visit(`#demo=${engine}`, async (page) => {
     await playFor(page, 1);
@@ -35,12 +36,10 @@ for (const { engine, title } of demos) {
     await page.evaluate(() => void (window.requestAnimationFrame = () => {}));
     return timed(clock, () => player(page).evaluate(async (player, tour) => void (await player.run(tour, { traced: false })), tour));
   });
-  console.log(`${title}: browser ${inBrowser.toFixed(2)} s, desktop ${desktop.toFixed(2)} s, ratio ${(inBrowser / desktop).toFixed(2)}`);
+  tours.push([engine, inBrowser, desktop]);
 }
 await browser.close();
 
 const paths = readdirSync(site, { recursive: true }).filter((path) => !path.startsWith("demos") && statSync(join(site, path)).isFile());
-const files = paths.map((path) => readFileSync(join(site, path)));
-for (const [name, pack] of [["As it is", (bytes) => bytes], ["gzip", gzipSync]]) {
-  console.log(`${name}: ${(files.reduce((sum, bytes) => sum + pack(bytes).length, 0) / 1e6).toFixed(2)} MB without the demos`);
-}
+const gzipped = paths.reduce((sum, path) => sum + gzipSync(readFileSync(join(site, path))).length, 0) / 1e6;
+console.log(JSON.stringify({ tours, gzipped }));

@@ -54,7 +54,7 @@ pub fn decode_apple(bytes: &[u8], stereo: bool) -> Vec<i16> {
 }
 
 /// Each block opens with a whole sample for each channel; then the channels take turns at four bytes.
-pub fn decode_wav(bytes: &[u8], stereo: bool, block_bytes: usize) -> Vec<i16> {
+pub(crate) fn decode_wav(bytes: &[u8], stereo: bool, block_bytes: usize) -> Vec<i16> {
     let (mut sides, channels) = ([Vec::new(), Vec::new()], 1 + usize::from(stereo));
     for block in bytes.chunks(block_bytes.max(4)) {
         let mut predictors = [Predictor::default(); 2];

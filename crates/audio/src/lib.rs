@@ -1,4 +1,6 @@
 //! Sound in integers, so that it is the same on every platform.
+//!
+//! Internal to Greenroom: it has no stable API, apart from what `greenroom-player` re-exports.
 
 mod clip;
 pub mod ima;

@@ -53,6 +53,18 @@ impl<K: Ord, V> Cache<K, V> {
         value
     }
 
+    /// `make` gives the value and its size.
+    pub fn get_or_insert_with(&mut self, key: K, make: impl FnOnce() -> (V, usize)) -> Arc<V> {
+        self.get(&key).unwrap_or_else(|| {
+            let (value, size) = make();
+            self.insert(key, value, size)
+        })
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::new(self.capacity);
+    }
+
     fn shrink_to(&mut self, size: usize) {
         let mut ages: Vec<_> = self.entries.values().map(|entry| (entry.last_used, entry.size)).collect();
         ages.sort_unstable();

@@ -1,7 +1,12 @@
-use crate::{FileChange, Input, Key, Overlay, Picture, Problem, Result, SaveFolder, Start, Timeline};
+use crate::{
+    Error, FileChange, Input, Key, Overlay, Picture, Problem, Result, SaveFolder, Start, Timeline, limits,
+};
 
+/// Every engine is stepped at this rate, whatever its game's own.
 pub const TICKS_PER_SECOND: u32 = 60;
+/// Stereo samples a second.
 pub const SAMPLE_RATE: u32 = 44_100;
+/// The length of [`Output::sound`].
 pub const SAMPLES_PER_TICK: usize = (SAMPLE_RATE / TICKS_PER_SECOND) as usize;
 
 /// Left, then right.
@@ -56,6 +61,7 @@ pub trait Engine {
     }
 }
 
+/// How much of a picture to draw again. Both give the same pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Redraw {
     /// Only what changed since the last picture.
@@ -66,14 +72,19 @@ pub enum Redraw {
 
 /// What an engine hands the host besides its picture. The host empties it after each tick.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Output {
     /// Silent unless the engine mixes into it.
     pub sound: [StereoSample; SAMPLES_PER_TICK],
     /// The game's own text output, line ends included.
     pub printed: String,
+    /// What went wrong while play went on.
     pub problems: Vec<Problem>,
+    /// Pictures that the game itself took.
     pub shots: Vec<Shot>,
+    /// What the game wrote to its save folder, for the host to keep.
     pub file_changes: Vec<FileChange>,
+    /// Set on the tick when the game stops.
     pub ending: Option<Ending>,
 }
 
@@ -91,11 +102,24 @@ impl Default for Output {
 }
 
 impl Output {
-    pub fn print_line(&mut self, line: &str) {
-        self.printed.push_str(line);
-        self.printed.push('\n');
+    #[doc(hidden)]
+    pub fn print(&mut self, text: &str) {
+        if self.printed.len() < limits::PRINTED_BYTES {
+            self.printed.push_str(text);
+        } else {
+            let limit = limits::PRINTED_BYTES;
+            self.report(Error::too_large(format!(
+                "over {limit} bytes were printed in a tick; the rest is left out"
+            )));
+        }
     }
 
+    #[doc(hidden)]
+    pub fn print_line(&mut self, line: &str) {
+        self.print(&format!("{line}\n"));
+    }
+
+    #[doc(hidden)]
     pub fn report(&mut self, problem: impl Into<Problem>) {
         let problem = problem.into();
         // A script in a loop can raise problems far faster than anyone can read them.
@@ -105,11 +129,13 @@ impl Output {
     }
 }
 
+/// Why a game has stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// The game itself asked to.
     Quit,
     /// The game cannot go on.
-    Error(crate::Error),
+    Error(Error),
 }
 
 /// A picture that the game itself took. The host appends `.png` to the name.
@@ -151,9 +177,11 @@ pub struct Control {
 pub struct Options {
     /// The movie, room, set, dungeon or level.
     pub start: Option<String>,
+    /// The same seed and input give the same game.
     pub seed: u64,
     /// Named settings that the engine documents.
     pub parameters: Vec<(String, String)>,
+    /// The files that the game wrote for itself in earlier runs.
     pub save_folder: SaveFolder,
 }
 
@@ -163,4 +191,18 @@ pub struct Identity {
     pub title: String,
     /// The same for any copy of the game, whatever its container, letter case and mods.
     pub fingerprint: u64,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn printing_past_the_limit_is_left_out_and_reported() {
+        let mut output = Output::default();
+        output.print(&"a".repeat(limits::PRINTED_BYTES));
+        assert!(output.problems.is_empty());
+        output.print_line("b");
+        assert!(output.printed.ends_with('a') && output.problems[0].to_string().contains("left out"));
+    }
 }

@@ -1,11 +1,15 @@
 //! The [`Engine`] trait and everything that crosses it.
+//!
+//! Internal to Greenroom: it has no stable API, apart from what `greenroom-player` re-exports.
 
 mod bytes;
 mod cache;
+mod contained;
 mod engine;
 mod error;
 mod input;
 mod inspect;
+mod keys;
 pub mod limits;
 mod picture;
 mod problem;
@@ -13,9 +17,12 @@ mod random;
 mod save_folder;
 pub mod snapshot;
 pub mod tools;
+mod typed_text;
+pub mod windows_1252;
 
 pub use bytes::{ByteOrder, Reader, Writer};
 pub use cache::Cache;
+pub use contained::{contained, contained_error};
 pub use engine::{
     Control, Ending, Engine, Identity, Options, Output, Pointer, Redraw, SAMPLE_RATE, SAMPLES_PER_TICK, Shot,
     State, StereoSample, TICKS_PER_SECOND,
@@ -23,10 +30,12 @@ pub use engine::{
 pub use error::{Context, Error, ErrorKind, Result};
 pub use input::{Input, Key};
 pub use inspect::{Mark, Overlay, Span, Spot, Start, Timeline, Track};
+pub use keys::Keys;
 pub use picture::{Picture, Rgb};
 pub use problem::Problem;
 pub use random::Random;
 pub use save_folder::{FileChange, SaveFolder};
+pub use typed_text::typed_text;
 
 /// A 64-bit hash that is the same on every platform and in every release (XXH3).
 pub fn stable_hash(bytes: &[u8]) -> u64 {

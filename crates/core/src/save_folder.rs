@@ -40,6 +40,7 @@ impl SaveFolder {
         self.files.keys().map(String::as_str)
     }
 
+    #[doc(hidden)]
     pub fn write(&mut self, path: &str, contents: Vec<u8>, output: &mut Output) -> Result<()> {
         let name = Self::file_name(path);
         let others = self.files.iter().filter(|(other, _)| **other != name);
@@ -58,6 +59,7 @@ impl SaveFolder {
     }
 
     /// Returns whether the file was there.
+    #[doc(hidden)]
     pub fn delete(&mut self, path: &str, output: &mut Output) -> bool {
         let name = Self::file_name(path);
         let existed = self.files.remove(&name).is_some();

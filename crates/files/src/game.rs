@@ -5,17 +5,20 @@ use greenroom_core::{Context, Error, Result};
 
 use crate::disc::mount;
 use crate::disk::{self, DiskFile};
-use crate::tree::{Stored, owner_of_side_file};
+use crate::tree::{Stored, owner_of_side_file, without_version};
 use crate::{File, Span, Tree, zip};
 
-/// What the user pointed at.
+/// A game's files, from a folder, a container or memory. They are read when they are needed, and never written.
 #[derive(Clone, Debug, Default)]
 pub struct Game {
     /// The game's own files.
+    #[doc(hidden)]
     pub tree: Tree,
     /// The path in `tree` of the one file that was named, if it was a file. `tree` is then its folder.
+    #[doc(hidden)]
     pub named_file: Option<String>,
     /// Loose files and archives to lay over the game, later ones on top.
+    #[doc(hidden)]
     pub mods: Vec<Tree>,
 }
 
@@ -48,6 +51,7 @@ impl Game {
     }
 
     /// Opens a container or a lone file that is read as it is needed.
+    #[doc(hidden)]
     pub fn from_span(name: &str, file: Span) -> Result<Self> {
         Ok(match open_container(&file).in_file(name)? {
             Some(tree) => Self::from_tree(tree)?,
@@ -65,6 +69,7 @@ impl Game {
     }
 
     /// A folder whose files are read as they are needed.
+    #[doc(hidden)]
     pub fn from_spans(files: impl IntoIterator<Item = (String, Span)>) -> Result<Self> {
         Self::from_tree(Tree::from_stored(files.into_iter().map(|(path, span)| (path, Stored::Span(span)))))
     }
@@ -101,17 +106,20 @@ impl Game {
     }
 
     fn naming(name: &str, tree: Tree) -> Self {
+        let name = without_version(name);
         let file = tree.get(name).or_else(|| tree.get(&owner_of_side_file(name)?));
         let named_file = Some(file.map_or(name, |file| &file.path).to_owned());
         Self { tree, named_file, mods: Vec::new() }
     }
 
     /// The file that was named, if it was a file.
+    #[doc(hidden)]
     pub fn named(&self) -> Option<&File> {
         self.tree.get(self.named_file.as_ref()?)
     }
 
     /// The game's files with the loose files of its mods laid over them.
+    #[doc(hidden)]
     pub fn modded_tree(&self) -> Tree {
         self.mods.iter().fold(self.tree.clone(), |tree, top| tree.overlaid(top))
     }

@@ -103,6 +103,8 @@ impl Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     entries: Arc<BTreeMap<String, Entry>>,
+    /// Folded names to folded paths, made by the first [`Self::find`].
+    nearest_by_name: Arc<OnceLock<BTreeMap<String, String>>>,
     links: Option<Arc<Links>>,
 }
 
@@ -127,17 +129,28 @@ pub(crate) fn owner_of_side_file(path: &str) -> Option<String> {
 
 fn is_litter(folded: &str) -> bool {
     let litter = |part: &str| {
-        part.starts_with("._") || matches!(part, "__macosx" | ".appledouble" | ".ds_store" | "thumbs.db")
+        part.starts_with("._")
+            || matches!(part, "__macosx" | ".appledouble" | ".ds_store" | "thumbs.db" | "desktop.ini")
     };
     folded.split('/').any(litter)
 }
 
+/// Some tools leave ISO 9660's version on the names that they copy.
+pub(crate) fn without_version(path: &str) -> &str {
+    path.strip_suffix(";1").unwrap_or(path)
+}
+
 impl Tree {
+    fn new(entries: BTreeMap<String, Entry>) -> Self {
+        Self { entries: Arc::new(entries), ..Self::default() }
+    }
+
     /// Joins side files to their owners and drops what file managers leave behind.
     pub(crate) fn from_stored(files: impl IntoIterator<Item = (String, Stored)>) -> Self {
         let entry = |path, stored| Entry { path, stored, side_file: None, file: OnceLock::new() };
+        let plain = |(path, stored): (String, _)| (without_version(&path).to_owned(), stored);
         let mut entries: BTreeMap<_, _> =
-            files.into_iter().map(|(path, stored)| (fold(&path), entry(path, stored))).collect();
+            files.into_iter().map(plain).map(|(path, stored)| (fold(&path), entry(path, stored))).collect();
         let sides: Vec<_> =
             entries.keys().filter_map(|side| Some((side.clone(), owner_of_side_file(side)?))).collect();
         for (side, owner) in sides {
@@ -151,7 +164,7 @@ impl Tree {
             }
         }
         entries.retain(|path, _| !is_litter(path));
-        Self { entries: Arc::new(entries), links: None }
+        Self::new(entries)
     }
 
     /// The one folder at the root that holds every file, if there is one.
@@ -167,7 +180,7 @@ impl Tree {
         let entries = self.entries.iter().map(|(folded, entry)| {
             (inner(folded), Entry { path: inner(&entry.path), file: OnceLock::new(), ..entry.clone() })
         });
-        Self { entries: Arc::new(entries.collect()), links: None }
+        Self::new(entries.collect())
     }
 
     pub(crate) fn moved_into(&self, folder: &str) -> Self {
@@ -175,13 +188,13 @@ impl Tree {
             let path = format!("{folder}/{}", entry.path).trim_start_matches('/').to_owned();
             (fold(&path), Entry { path, file: OnceLock::new(), ..entry.clone() })
         });
-        Self { entries: Arc::new(entries.collect()), links: None }
+        Self::new(entries.collect())
     }
 
     pub(crate) fn without(&self, paths: &BTreeSet<String>) -> Self {
         let mut entries = (*self.entries).clone();
         entries.retain(|_, entry| !paths.contains(&entry.path));
-        Self { entries: Arc::new(entries), links: None }
+        Self::new(entries)
     }
 
     /// Adds the files that only `mac` has. One that both have gains the Mac's resource fork and type.
@@ -193,14 +206,14 @@ impl Tree {
                 ours.side_file = Some(theirs.stored.clone());
             }
         }
-        Self { entries: Arc::new(entries), links: None }
+        Self::new(entries)
     }
 
     /// This tree with the files of `top` laid over it.
     pub fn overlaid(&self, top: &Self) -> Self {
         let mut entries = (*self.entries).clone();
         entries.extend((*top.entries).clone());
-        Self { entries: Arc::new(entries), links: self.links.clone() }
+        Self { links: self.links.clone(), ..Self::new(entries) }
     }
 
     /// For a place that cannot be listed, such as a web site: [`Self::get`] asks `fetch` for a path that
@@ -234,9 +247,19 @@ impl Tree {
 
     /// The file of this name that lies nearest the root.
     pub fn find(&self, name: &str) -> Option<&File> {
-        let name = fold(name);
-        let named = self.entries.iter().filter(|(path, _)| path.rsplit('/').next() == Some(&name));
-        named.min_by_key(|(path, _)| path.matches('/').count()).map(|(_, entry)| entry.file())
+        let path = self.nearest_by_name.get_or_init(|| self.index_names()).get(&fold(name))?;
+        self.entries.get(path).map(Entry::file)
+    }
+
+    fn index_names(&self) -> BTreeMap<String, String> {
+        let mut paths: Vec<_> = self.entries.keys().collect();
+        paths.sort_by_cached_key(|path| path.matches('/').count());
+        let mut nearest = BTreeMap::new();
+        for path in paths {
+            let name = path.rsplit_once('/').map_or(path.as_str(), |(_, name)| name);
+            nearest.entry(name.to_owned()).or_insert_with(|| path.clone());
+        }
+        nearest
     }
 
     /// The names of the files and folders directly in `folder`, in the order of [`Self::files`].
@@ -260,6 +283,6 @@ impl FromIterator<File> for Tree {
             let (path, stored) = (file.path.clone(), Stored::Span(file.data.clone()));
             (fold(&path), Entry { path, stored, side_file: None, file: file.into() })
         });
-        Self { entries: Arc::new(entries.collect()), links: None }
+        Self::new(entries.collect())
     }
 }

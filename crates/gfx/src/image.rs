@@ -15,8 +15,7 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
 
 /// A size that the file could not fill is refused before anything is allocated.
 fn blank(width: usize, height: usize, file: &[u8]) -> Result<Picture> {
-    const MOST_PIXELS_A_BYTE: usize = 4096;
-    if limits::picture_pixels(width, height)? > file.len().saturating_mul(MOST_PIXELS_A_BYTE) {
+    if limits::picture_pixels(width, height)? > file.len().saturating_mul(limits::PIXELS_A_BYTE) {
         return Err(Error::too_large(format!("{} bytes claim a picture of {width}x{height}", file.len())));
     }
     Ok(Picture::new(width, height))

@@ -1,9 +1,12 @@
 //! Software graphics that give the same pixels on every platform.
+//!
+//! Internal to Greenroom: it has no stable API, apart from what `greenroom-player` re-exports.
 
 mod damage;
 mod geometry;
 pub mod gltf;
 pub mod image;
+pub mod lanes;
 mod palette;
 pub mod path;
 pub mod png;

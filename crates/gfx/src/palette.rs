@@ -14,6 +14,13 @@ impl Default for Palette {
     }
 }
 
+impl Palette {
+    /// From black to white.
+    pub fn greys() -> Self {
+        (0..=255).map(|level| Rgb::new(level, level, level)).collect()
+    }
+}
+
 impl FromIterator<Rgb> for Palette {
     fn from_iter<I: IntoIterator<Item = Rgb>>(colours: I) -> Self {
         let mut colours = colours.into_iter().fuse();

@@ -29,6 +29,11 @@ pub fn encode_indexed(indices: &Surface<u8>, palette: &Palette, transparent: Opt
     })
 }
 
+/// Sixteen colours to a row, a pixel each.
+pub fn encode_palette(palette: &Palette) -> Result<Vec<u8>> {
+    encode_indexed(&Surface::from_fn(16, 16, |x, y| (16 * y + x) as u8), palette, None)
+}
+
 fn write(
     [width, height]: [usize; 2],
     samples: &[u8],

@@ -1,4 +1,4 @@
-use greenroom_core::{Error, Result, limits};
+use greenroom_core::{Error, Picture, Result, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::{Point, Rect};
@@ -120,6 +120,12 @@ impl<T: Copy> Surface<T> {
             let line = &source.row((from.y + row) as usize)[from.x as usize..][..width];
             self.row_mut((target.top + row) as usize)[target.left as usize..][..width].copy_from_slice(line);
         }
+    }
+
+    pub fn to_picture(&self, rgba: impl Fn(T) -> [u8; 4]) -> Picture {
+        let mut picture = Picture::new(self.width, self.height);
+        picture.pixels_mut().iter_mut().zip(&self.pixels).for_each(|(pixel, &own)| *pixel = rgba(own));
+        picture
     }
 
     pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Surface<U> {

@@ -47,13 +47,18 @@ impl Font {
     }
 
     fn file(self) -> &'static [u8] {
+        macro_rules! trimmed {
+            ($name:literal) => {
+                include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".ttf"))
+            };
+        }
         match (self.family, self.bold) {
-            (Family::Sans, false) => dejavu::sans::regular(),
-            (Family::Sans, true) => dejavu::sans::bold(),
-            (Family::Serif, false) => dejavu::serif::regular(),
-            (Family::Serif, true) => dejavu::serif::bold(),
-            (Family::Mono, false) => dejavu::sans_mono::regular(),
-            (Family::Mono, true) => dejavu::sans_mono::bold(),
+            (Family::Sans, false) => trimmed!("sans"),
+            (Family::Sans, true) => trimmed!("sans-bold"),
+            (Family::Serif, false) => trimmed!("serif"),
+            (Family::Serif, true) => trimmed!("serif-bold"),
+            (Family::Mono, false) => trimmed!("mono"),
+            (Family::Mono, true) => trimmed!("mono-bold"),
         }
     }
 }

@@ -4,30 +4,40 @@ use greenroom_core::tools::{Findings, Info, Progress, Sink};
 use greenroom_core::{Engine, Error, Identity, Options, Result};
 use greenroom_files::Game;
 
-macro_rules! engine {
-    ($name:literal, $title:literal, $($module:ident)::+) => {
-        EngineKind {
-            name: $name,
-            title: $title,
-            detect: $($module)::+::detect,
-            open: $($module)::+::open,
-            recognises: $($module)::+::tools::recognises,
-            info: $($module)::+::tools::info,
-            extract: $($module)::+::tools::extract,
-            check: $($module)::+::tools::check,
-        }
+macro_rules! engines {
+    ($($(#[$only:meta])? $name:literal, $title:literal, $($module:ident)::+;)*) => {
+        const ENGINES: &[EngineKind] = &[$(
+            $(#[$only])?
+            EngineKind {
+                name: $name,
+                title: $title,
+                detect: $($module)::+::detect,
+                open: $($module)::+::open,
+                recognises: $($module)::+::tools::recognises,
+            },
+        )*];
+
+        /// In the engines' order, and apart from them so that a program that only plays links none of it.
+        pub(crate) const TOOLS: &[Tools] = &[$(
+            $(#[$only])?
+            Tools {
+                info: $($module)::+::tools::info,
+                extract: $($module)::+::tools::extract,
+                check: $($module)::+::tools::check,
+            },
+        )*];
     };
 }
 
-const ENGINES: &[EngineKind] = &[
-    engine!("director", "Macromedia Director", greenroom_director),
-    engine!("dreamfactory", "CyberFlix DreamFactory", greenroom_dreamfactory),
-    engine!("nspace", "n-Space", greenroom_nspace),
-    engine!("daggerfall", "Daggerfall", greenroom_daggerfall),
-    engine!("grime", "LucasArts GrimE", greenroom_grime),
+engines! {
+    "director", "Macromedia Director", greenroom_director;
+    "dreamfactory", "CyberFlix DreamFactory", greenroom_dreamfactory;
+    "nspace", "n-Space", greenroom_nspace;
+    "daggerfall", "Daggerfall", greenroom_daggerfall;
+    "grime", "LucasArts GrimE", greenroom_grime;
     #[cfg(test)]
-    engine!("toy", "Toy", crate::tests::toy),
-];
+    "toy", "Toy", crate::tests::toy;
+}
 
 type Extract = fn(&Game, Option<&str>, &dyn Sink, &dyn Progress) -> Result<Findings>;
 
@@ -41,9 +51,12 @@ pub struct EngineKind {
     pub(crate) open: fn(&Game, Options) -> Result<Box<dyn Engine>>,
     /// Wider than `detect`: also assets and archives that cannot be played.
     pub(crate) recognises: fn(&Game) -> bool,
-    pub(crate) info: fn(&Game, Option<&str>) -> Result<Info>,
-    pub(crate) extract: Extract,
-    pub(crate) check: fn(&Game, &dyn Progress) -> Result<Findings>,
+}
+
+pub(crate) struct Tools {
+    pub info: fn(&Game, Option<&str>) -> Result<Info>,
+    pub extract: Extract,
+    pub check: fn(&Game, &dyn Progress) -> Result<Findings>,
 }
 
 impl EngineKind {

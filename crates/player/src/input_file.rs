@@ -1,13 +1,13 @@
 //! Input as text: what `--input` reads and `--record` writes.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use encoding_rs::{UTF_8, WINDOWS_1252};
-use greenroom_core::{Context, Error, Input, Options, Result, limits};
+use greenroom_core::{Context, Error, Input, Options, Result, limits, typed_text};
+
+use crate::action_log::ActionLog;
 
 /// One thing done before a tick.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub struct InputFile {
     pub(crate) save: Option<Vec<u8>>,
     /// Where a recording stopped.
     ticks: Option<u64>,
-    actions: BTreeMap<u64, Vec<Action>>,
+    actions: ActionLog,
 }
 
 impl InputFile {
@@ -40,29 +40,31 @@ impl InputFile {
         Self { seed: options.seed, start, parameters, ticks: Some(0), ..Self::default() }
     }
 
-    pub(crate) fn record(&mut self, tick: u64, action: Action) {
-        self.actions.entry(tick).or_default().push(action);
+    /// `tick` is no earlier than any so far.
+    pub(crate) fn record(&mut self, tick: u64, action: &Action) {
+        self.actions.push(tick, action);
     }
 
     /// Ends the recording at `tick`, dropping whatever comes later.
     pub(crate) fn end_at(&mut self, tick: u64) {
-        self.actions.split_off(&tick.saturating_add(1));
+        self.actions.drop_after(tick);
         self.ticks = Some(tick);
     }
 
     pub(crate) fn drop_up_to(&mut self, tick: u64) {
-        self.actions.retain(|&other, _| other > tick);
+        self.actions = self.actions.since(tick).skip_while(|&(own, _)| own == tick).collect();
     }
 
     /// Reads UTF-8, UTF-16 with a byte-order mark, or Windows-1252. An error names its line.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let text = encoding.decode(bytes).0.replace("\r\n", "\n");
-        let mut file = Self::default();
-        for (index, line) in text.trim_end_matches('\x1a').split(['\n', '\r']).enumerate() {
+        let text = typed_text(bytes);
+        let (mut file, mut actions) = (Self::default(), Vec::new());
+        for (index, line) in text.trim_end_matches('\x1a').lines().enumerate() {
             let line = Line(line.trim_start_matches('\u{feff}'));
-            file.parse_line(line).within(|| format!("line {}", index + 1))?;
+            file.parse_line(line, &mut actions).within(|| format!("line {}", index + 1))?;
         }
+        actions.sort_by_key(|&(tick, _)| tick);
+        file.actions = actions.into_iter().collect();
         let unpack = |packed: Vec<u8>| {
             miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, limits::FILE_BYTES)
                 .map_err(|_| Error::damaged("its save lines are incomplete or changed"))
@@ -71,7 +73,7 @@ impl InputFile {
         Ok(file)
     }
 
-    fn parse_line(&mut self, mut line: Line<'_>) -> Result<()> {
+    fn parse_line(&mut self, mut line: Line<'_>, actions: &mut Vec<(u64, Action)>) -> Result<()> {
         let first = line.word();
         match first.to_ascii_lowercase().as_str() {
             "" => {}
@@ -92,7 +94,7 @@ impl InputFile {
             _ => {
                 let tick = first.parse().ok().filter(|&tick| tick > 0);
                 let tick = tick.ok_or_else(|| expected("a tick, counted from 1", first))?;
-                self.record(tick, line.action()?);
+                actions.push((tick, line.action()?));
             }
         }
         match line.word() {
@@ -109,12 +111,12 @@ impl InputFile {
 
     /// What applies before step `tick`.
     pub fn at(&self, tick: u64) -> impl Iterator<Item = Action> {
-        self.actions.get(&tick).into_iter().flatten().cloned()
+        self.actions.since(tick).map_while(move |(own, action)| (own == tick).then_some(action))
     }
 
     /// Where a replay ends; 0 if the file is empty.
     pub fn last_tick(&self) -> u64 {
-        self.ticks.max(self.actions.keys().next_back().copied()).unwrap_or(0)
+        self.ticks.unwrap_or(0).max(self.actions.last_tick())
     }
 }
 
@@ -267,9 +269,7 @@ impl fmt::Display for InputFile {
         if let Some(ticks) = self.ticks {
             writeln!(f, "ticks {ticks}")?;
         }
-        for (tick, actions) in &self.actions {
-            actions.iter().try_for_each(|action| writeln!(f, "{tick} {action}"))?;
-        }
+        self.actions.since(0).try_for_each(|(tick, action)| writeln!(f, "{tick} {action}"))?;
         if let Some(save) = &self.save {
             let packed = miniz_oxide::deflate::compress_to_vec_zlib(save, 6);
             packed.chunks(72).try_for_each(|part| writeln!(f, "save {}", BASE64_STANDARD.encode(part)))?;

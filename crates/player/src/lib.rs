@@ -14,7 +14,23 @@
 //! let save = player.save()?;
 //! # Ok::<(), greenroom_player::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Open a game | [`Game::open`] or [`Game::from_bytes`], then [`Player::open`] |
+//! | Play | [`Player::step`] 60 times a second, then [`Player::draw`] and [`Player::take_output`] |
+//! | Save and rewind | [`Player::save`] and [`Player::resume`]; [`Player::keep_rewind`] and [`Player::rewind`] |
+//! | Record and replay | [`Player::recording`] and [`InputFile`] |
+//! | Look inside a game | [`tools`] |
+//! | Set a run beside the original's | [`compare`] |
+//!
+//! `examples/embed.rs` is a whole host. The feature `chd` reads CHD disc images, and `threads` lets
+//! [`tools`] use all cores.
+//!
+//! What these pages show keeps working in later releases. Hidden items, and the other `greenroom-` crates,
+//! may change.
 
+mod action_log;
 pub mod compare;
 mod engines;
 pub mod host;

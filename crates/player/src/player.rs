@@ -108,7 +108,7 @@ impl Player {
         self.tick = self.tick.saturating_add(1);
         let mut input = Vec::new();
         for action in actions {
-            self.recording.record(self.tick, action.clone());
+            self.recording.record(self.tick, &action);
             match action {
                 Action::Input(one) => {
                     self.held.hear(&one);
@@ -239,7 +239,8 @@ impl Player {
                 self.keep_snapshot();
             }
         }
-        self.output = Output { ending: None, ..waiting };
+        self.output = waiting;
+        self.output.ending = None;
         self.output.sound.fill([0; 2]);
         Ok(ticks)
     }

@@ -1,10 +1,10 @@
 //! Looking inside a game without playing it.
 
+use greenroom_core::Result;
 pub use greenroom_core::tools::{Findings, Info, Progress, Sink};
-use greenroom_core::{Error, Result};
 use greenroom_files::Game;
 
-use crate::engines::{EngineKind, unrecognised};
+use crate::engines::{EngineKind, TOOLS, Tools, unrecognised};
 
 /// Daggerfall's own tools.
 pub mod daggerfall {
@@ -12,10 +12,11 @@ pub mod daggerfall {
 }
 
 /// Those that can play the game come first. Never empty.
-fn engines_for(game: &Game) -> Result<Vec<&'static EngineKind>> {
-    let mut engines: Vec<_> = EngineKind::all().iter().filter(|engine| (engine.recognises)(game)).collect();
+fn engines_for(game: &Game) -> Result<Vec<(&'static EngineKind, &'static Tools)>> {
+    let mut engines: Vec<_> =
+        EngineKind::all().iter().zip(TOOLS).filter(|(engine, _)| (engine.recognises)(game)).collect();
     if engines.len() > 1 {
-        engines.sort_by_cached_key(|engine| !matches!((engine.detect)(game), Some(Ok(_))));
+        engines.sort_by_cached_key(|(engine, _)| !matches!((engine.detect)(game), Some(Ok(_))));
     }
     if engines.is_empty() { Err(unrecognised(game)) } else { Ok(engines) }
 }
@@ -27,8 +28,8 @@ pub fn recognises(game: &Game) -> bool {
 
 /// Says what the game is and lists what it, or the part named by `start`, holds.
 pub fn info(game: &Game, start: Option<&str>) -> Result<Info> {
-    let engine = engines_for(game)?[0];
-    let mut info = (engine.info)(game, start)?;
+    let (engine, tools) = engines_for(game)?[0];
+    let mut info = (tools.info)(game, start)?;
     info.json.insert("engine".into(), engine.name().into());
     Ok(info)
 }
@@ -44,21 +45,20 @@ pub fn extract(
     if start.is_some() {
         engines.truncate(1);
     }
-    gather(&engines, |engine| (engine.extract)(game, start, sink, progress))
+    gather(&engines, |tools| (tools.extract)(game, start, sink, progress))
 }
 
 /// Decodes everything, with every engine that recognises something in the game.
 pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
-    gather(&engines_for(game)?, |engine| (engine.check)(game, progress))
+    gather(&engines_for(game)?, |tools| (tools.check)(game, progress))
 }
 
 /// One engine's failure does not stop the others.
-fn gather(engines: &[&EngineKind], work: impl Fn(&EngineKind) -> Result<Findings>) -> Result<Findings> {
-    if let [only] = engines {
+fn gather(engines: &[(&EngineKind, &Tools)], work: impl Fn(&Tools) -> Result<Findings>) -> Result<Findings> {
+    if let [(_, only)] = engines {
         return work(only);
     }
-    let failed = |error: Error| Findings { errors: vec![error], ..Findings::default() };
     let mut findings = Findings::default();
-    engines.iter().for_each(|engine| findings.merge(work(engine).unwrap_or_else(failed)));
+    engines.iter().for_each(|(_, tools)| findings.merge(work(tools).unwrap_or_else(Findings::from)));
     Ok(findings)
 }

@@ -1,5 +1,7 @@
 //! Goals and hints for levels of engines that have no language. `docs/file-formats.md` has the syntax.
 //!
+//! Internal to Greenroom: it has no stable API, apart from what `greenroom-player` re-exports.
+//!
 //! ```
 //! use greenroom_rules::{Progress, Rules};
 //!
@@ -17,7 +19,7 @@ mod parse;
 use std::collections::BTreeSet;
 
 pub use caption::{Anchor, caption};
-use greenroom_core::Picture;
+use greenroom_core::{Picture, State};
 use greenroom_gfx::text::Fonts;
 use serde::{Deserialize, Serialize};
 
@@ -91,6 +93,11 @@ impl Condition {
 }
 
 impl Progress {
+    /// Gives a trace's state its `hint` and `won`.
+    pub fn add_to(&self, state: &mut State) {
+        (state["hint"], state["won"]) = (self.text().into(), self.won.into());
+    }
+
     pub fn won(&self) -> bool {
         self.won
     }

@@ -1,9 +1,6 @@
-use greenroom_core::{Context, Error, Result};
+use greenroom_core::{Context, Error, Result, limits, typed_text};
 
 use crate::{Condition, Effect, Rule, Rules};
-
-/// Every rule is tried on every tick.
-const MOST_BYTES: usize = 32 << 10;
 
 const COMPARISONS: [(&str, [bool; 3]); 7] = [
     ("<=", [true, true, false]),
@@ -18,14 +15,15 @@ const COMPARISONS: [(&str, [bool; 3]); 7] = [
 impl Rules {
     /// `is_fact` says whether the engine supplies a fact of that name, which is in lower case.
     pub fn parse(bytes: &[u8], is_fact: impl Fn(&str) -> bool) -> Result<Self> {
-        if bytes.len() > MOST_BYTES {
+        if bytes.len() > limits::RULES_BYTES {
             return Err(Error::too_large(format!(
-                "{} bytes of rules (the limit is {MOST_BYTES})",
-                bytes.len()
+                "{} bytes of rules (the limit is {})",
+                bytes.len(),
+                limits::RULES_BYTES
             )));
         }
-        let text = str::from_utf8(bytes).map_err(|_| Error::invalid("a rules file must be UTF-8 text"))?;
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').split('\n').map(str::trim));
+        let text = typed_text(bytes);
+        let lines = (1..).zip(text.lines().map(str::trim));
         let lines: Vec<(usize, _)> =
             lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).collect();
         let rules = lines.iter().map(|(number, line)| Line(line).rule().within(|| format!("line {number}")));

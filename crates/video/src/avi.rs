@@ -1,9 +1,9 @@
 //! Video for Windows' container.
 
-use greenroom_core::{Context, Error, Reader, Result, Rgb};
+use greenroom_core::{Context, Error, Reader, Result, Rgb, limits};
 use greenroom_files::Span;
 
-use crate::film::{Edit, MOST_SAMPLES, Sample, codec_name, too_many_samples};
+use crate::film::{Edit, Sample, codec_name, too_many_samples};
 use crate::sound::Coding;
 use crate::{Film, Format, Time, Track, TrackKind};
 
@@ -28,7 +28,7 @@ fn chunks(data: &Span, start: u64, size: u64) -> impl Iterator<Item = Chunk> {
             _ => Chunk { tag, offset, size },
         })
     })
-    .take(2 * MOST_SAMPLES)
+    .take(2 * limits::FILM_SAMPLES)
 }
 
 struct Stream {
@@ -109,7 +109,7 @@ fn scanned(data: &Span, movie: &Chunk) -> Vec<(Chunk, bool)> {
         _ => vec![chunk],
     };
     let all = chunks(data, movie.offset, movie.size).flat_map(opened);
-    all.map(|chunk| (chunk, true)).take(MOST_SAMPLES + 1).collect()
+    all.map(|chunk| (chunk, true)).take(limits::FILM_SAMPLES + 1).collect()
 }
 
 pub(crate) fn read(data: &Span) -> Result<Film> {
@@ -124,7 +124,7 @@ pub(crate) fn read(data: &Span) -> Result<Film> {
         lists.map(|list| Stream::read(data, &list)).collect::<Result<_>>().within(|| "AVI stream")?;
     let entries = find(b"idx1").and_then(|index| indexed(data, index, movie));
     let entries = entries.unwrap_or_else(|_| scanned(data, movie));
-    if entries.len() > MOST_SAMPLES {
+    if entries.len() > limits::FILM_SAMPLES {
         return Err(too_many_samples());
     }
     for (chunk, is_key) in entries {

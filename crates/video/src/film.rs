@@ -7,8 +7,6 @@ use greenroom_files::{File, Span};
 use crate::sound::Coding;
 use crate::{Time, avi, quicktime};
 
-/// In all of a film's tracks together: nine hours at 30 frames a second.
-pub(crate) const MOST_SAMPLES: usize = 1 << 20;
 /// A rate of 1, in QuickTime's fixed point.
 pub(crate) const FULL_RATE: i64 = 1 << 16;
 
@@ -87,7 +85,7 @@ pub(crate) fn codec_name(code: &[u8]) -> String {
 }
 
 pub(crate) fn too_many_samples() -> Error {
-    Error::too_large(format!("a film of more than {MOST_SAMPLES} frames"))
+    Error::too_large(format!("a film of more than {} frames", limits::FILM_SAMPLES))
 }
 
 impl Film {

@@ -1,4 +1,6 @@
 //! QuickTime and AVI films. A film in any codec opens and has its duration; Cinepak is decoded.
+//!
+//! Internal to Greenroom: it has no stable API, apart from what `greenroom-player` re-exports.
 
 mod avi;
 mod cinepak;

@@ -1,14 +1,12 @@
 //! QuickTime's container, with its movie atom in either fork, compressed or not.
 
-use greenroom_core::{ByteOrder, Context, Error, Reader, Result, Rgb};
+use greenroom_core::{ByteOrder, Context, Error, Reader, Result, Rgb, limits};
 use greenroom_files::{File, ResourceFork};
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
-use crate::film::{Edit, MOST_SAMPLES, Sample, codec_name, too_many_samples};
+use crate::film::{Edit, Sample, codec_name, too_many_samples};
 use crate::sound::Coding;
 use crate::{Film, Format, Time, Track, TrackKind};
-
-const LARGEST_MOVIE_ATOM: usize = 32 << 20;
 
 fn atoms<'a>(parent: &Reader<'a>) -> impl Iterator<Item = ([u8; 4], Reader<'a>)> + use<'a> {
     let mut rest = parent.clone();
@@ -47,7 +45,7 @@ fn movie_atom(file: &File) -> Result<Vec<u8>> {
             };
             let size = size.clamp(8, fork.size() - offset);
             if header.ends_with(b"moov") {
-                return fork.read(offset + 8, (size - 8).min(LARGEST_MOVIE_ATOM as u64));
+                return fork.read(offset + 8, (size - 8).min(limits::FILM_INDEX_BYTES as u64));
             }
             offset += size;
         }
@@ -75,12 +73,12 @@ pub(crate) fn read(file: &File) -> Result<Film> {
     let mut movie = Reader::big(&stored);
     if let Ok(compressed) = atom(&movie, b"cmov") {
         let stream = atom(&compressed, b"cmvd")?.at(4)?.rest();
-        inflated = decompress_to_vec_zlib_with_limit(stream, LARGEST_MOVIE_ATOM)
+        inflated = decompress_to_vec_zlib_with_limit(stream, limits::FILM_INDEX_BYTES)
             .map_err(|_| Error::damaged("the compressed movie atom does not inflate"))?;
         movie = atom(&Reader::big(&inflated), b"moov")?;
     }
     let (time_scale, duration) = clock(&atom(&movie, b"mvhd")?)?;
-    let (mut tracks, mut budget) = (Vec::new(), MOST_SAMPLES);
+    let (mut tracks, mut budget) = (Vec::new(), limits::FILM_SAMPLES);
     for (number, (_, trak)) in (1..).zip(atoms(&movie).filter(|(tag, _)| tag == b"trak")).take(1000) {
         let track = track(&trak, time_scale, budget).within(|| format!("track {number}"))?;
         budget -= track.samples.len();

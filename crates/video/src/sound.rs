@@ -55,10 +55,9 @@ pub(crate) fn decode(data: &Span, track: &Track) -> Result<Clip> {
 }
 
 fn edited(media: Clip, track: &Track) -> Result<Clip> {
-    /// Edits may repeat media and leave silences, but not without bound.
-    const MOST_GROWTH: usize = 16;
     const SPARE_SAMPLES: usize = 16 << 20;
-    let most = (media.samples.len().saturating_mul(MOST_GROWTH) + SPARE_SAMPLES).min(limits::FILE_BYTES / 2);
+    let most = (media.samples.len().saturating_mul(limits::FILM_SOUND_GROWTH) + SPARE_SAMPLES)
+        .min(limits::FILE_BYTES / 2);
     let place = |time: crate::Time| {
         let frame = time.count(media.rate).clamp(0, i32::MAX.into()) as usize;
         frame << usize::from(media.stereo)

@@ -1,4 +1,6 @@
-//! A ray tracer, run as the build script. It writes every picture of the demo into one archive.
+//! A ray tracer. It prints every picture of the demo as a name and a record, each behind its length.
+//!
+//! The build script compiles it with `rustc` alone, so it can use no other crate.
 
 mod camera;
 mod finish;
@@ -12,10 +14,10 @@ mod solids;
 mod tree;
 mod vector;
 
-use std::path::PathBuf;
+use std::io::{self, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, fs, io, thread};
+use std::thread;
 
 use shots::Shot;
 
@@ -30,12 +32,10 @@ fn record(shot: &Shot) -> Vec<u8> {
     let level =
         |distance: f32| bounds.partition_point(|&bound| bound < distance).min(plan::CLEAR.into()) as u8;
     bytes.extend(exposure.distances.iter().map(|distance| distance.map_or(plan::CLEAR, level)));
-    let packed = miniz_oxide::deflate::compress_to_vec(&bytes, 4);
-    [&[shot.name.len() as u8], shot.name.as_bytes(), &(packed.len() as u32).to_le_bytes(), &packed].concat()
+    [&[shot.name.len() as u8], shot.name.as_bytes(), &(bytes.len() as u32).to_le_bytes(), &bytes].concat()
 }
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=tracer");
     let shots = shots::all();
     let (records, next) = (vec![OnceLock::new(); shots.len()], AtomicUsize::new(0));
     let work = || {
@@ -46,6 +46,8 @@ fn main() -> io::Result<()> {
     thread::scope(|scope| {
         (0..thread::available_parallelism().map_or(1, usize::from)).for_each(|_| _ = scope.spawn(work))
     });
-    let archive: Vec<u8> = records.into_iter().filter_map(OnceLock::into_inner).flatten().collect();
-    fs::write(PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("pictures.bin"), archive)
+    records
+        .into_iter()
+        .filter_map(OnceLock::into_inner)
+        .try_for_each(|record| io::stdout().write_all(&record))
 }

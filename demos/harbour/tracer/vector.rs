@@ -22,9 +22,20 @@ pub const fn hex(colour: u32) -> Vector {
     v(r * r, g * g, b * b)
 }
 
+/// Of degrees, by the series: the standard library's differ between platforms.
+fn sine_and_cosine(degrees: f32) -> (f32, f32) {
+    const STEPS: [f64; 8] = [8.0, 7.0, 6.0, 5.0, 4.0, 3.0, 2.0, 1.0];
+    let angle = ((f64::from(degrees) + 180.0).rem_euclid(360.0) - 180.0).to_radians();
+    let series = |odd: f64| {
+        let factor = |step: f64| 1.0 / ((2.0 * step - 1.0 + odd) * (2.0 * step + odd));
+        STEPS.iter().fold(1.0, |rest, &step| 1.0 - rest * angle * angle * factor(step))
+    };
+    ((angle * series(1.0)) as f32, series(0.0) as f32)
+}
+
 /// From degrees.
 pub fn towards(heading: f32, pitch: f32) -> Vector {
-    let ((sh, ch), (sp, cp)) = (libm::sincosf(heading.to_radians()), libm::sincosf(pitch.to_radians()));
+    let ((sh, ch), (sp, cp)) = (sine_and_cosine(heading), sine_and_cosine(pitch));
     v(ch * cp, sh * cp, sp)
 }
 

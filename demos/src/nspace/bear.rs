@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use greenroom_nspace::fixed::{Bounds, Quaternion, Vector};
+use greenroom_nspace::format::fixed::{Bounds, Quaternion, Vector};
 use greenroom_nspace::format::{
     AnimationFrame, AnimationId, Database, Joint, Key, ModelId, Skeleton, SkeletonId, StateId, StateTable,
 };

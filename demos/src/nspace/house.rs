@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use greenroom_core::Rgb;
-use greenroom_nspace::fixed::{Bounds, Vector};
+use greenroom_nspace::format::fixed::{Bounds, Vector};
 use greenroom_nspace::format::{CELL, Database, Mesh, Portal, Room, RoomId, Texture, Tile};
 
 use super::shapes::{quad, v};

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use greenroom_core::Rgb;
-use greenroom_nspace::fixed::{Bounds, Vector};
+use greenroom_nspace::format::fixed::{Bounds, Vector};
 use greenroom_nspace::format::{Database, Face, Mesh, Model, ModelId, Texture};
 
 use super::textures::{Surface, dimmed};

@@ -1,8 +1,8 @@
 //! Doors, furniture and toys, and where they stand.
 
-use greenroom_nspace::fixed::{Angle, Vector};
+use greenroom_nspace::format::fixed::{Angle, Vector};
+use greenroom_nspace::format::trigonometry::Trigonometry;
 use greenroom_nspace::format::{Class, Database, Placement, Template, TemplateId};
-use greenroom_nspace::trigonometry::Trigonometry;
 
 use super::bear::SKELETON;
 use super::house::DOORWAY;

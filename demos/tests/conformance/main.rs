@@ -2,6 +2,8 @@
 
 mod damage;
 mod grime;
+mod mutations;
+mod released;
 mod saltmarrow;
 
 use greenroom_demos::{DEMOS, Demo};

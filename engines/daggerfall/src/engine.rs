@@ -1,32 +1,18 @@
 //! A game folder as an [`Engine`].
 
-use greenroom_core::{
-    Control, Engine, Error, Identity, Input, Key, Options, Output, Overlay, Picture, Pointer,
-};
+use greenroom_core::{Control, Engine, Error, Input, Key, Options, Output, Overlay, Picture, Pointer};
 use greenroom_core::{Redraw, Result, Start, State, snapshot};
 use greenroom_files::Game;
 use greenroom_rules::{Progress, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::assets::{Atlas, Library, Site, full_name};
-use crate::controls::{self, Controller};
 use crate::draw::{Lighting, MapView, Scene, View};
-use crate::speaker::{Notes, Speaker};
-use crate::world::{Changes, Cue, Manager, Visit};
+use crate::title::library;
+use crate::world::input::{self, CONTROLS, Controller};
+use crate::world::{Changes, Cue, Manager, Notes, Speaker, Visit};
 
 const LONGEST_ANSWER: usize = 32;
-
-pub fn detect(game: &Game) -> Option<Result<Identity>> {
-    let fingerprint = |game: &Game| Library::open(game)?.fingerprint().transpose();
-    // Mods leave it as it is, unless they bring all that there is to play.
-    let bare = Game { mods: Vec::new(), ..game.clone() };
-    let fingerprint = fingerprint(&bare).or_else(|| fingerprint(game))?;
-    Some(fingerprint.map(|fingerprint| Identity { title: "Daggerfall dungeons".into(), fingerprint }))
-}
-
-pub(crate) fn library(game: &Game) -> Result<Library> {
-    Library::open(game).ok_or_else(|| Error::unsupported("it has none of Daggerfall's files"))
-}
 
 /// The site's rules file, if it has one.
 pub(crate) fn rules(library: &Library, site: &Site, manager: &Manager) -> Result<Rules> {
@@ -135,13 +121,13 @@ impl Daggerfall {
 
     fn play(&mut self) {
         let Session { visit, controller, lighting, map, .. } = &mut self.session;
-        if controller.is_pressed(controls::FLY) {
+        if controller.keys.is_pressed(input::FLY) {
             visit.toggle_flight();
         }
-        if controller.is_pressed(controls::LIGHT) {
+        if controller.keys.is_pressed(input::LIGHT) {
             *lighting = lighting.next();
         }
-        if controller.is_pressed(controls::MAP) {
+        if controller.keys.is_pressed(input::MAP) {
             *map = map.is_none().then(MapView::default);
         }
         if let Some(map) = map {
@@ -195,7 +181,7 @@ impl Engine for Daggerfall {
     fn state(&self) -> State {
         let Session { visit, progress, lighting, map, .. } = &self.session;
         let mut state = visit.state(&self.manager);
-        (state["hint"], state["won"]) = (progress.text().into(), progress.won().into());
+        progress.add_to(&mut state);
         (state["light"], state["map"]) = (serde_json::json!(lighting), map.is_some().into());
         state
     }
@@ -235,7 +221,7 @@ impl Engine for Daggerfall {
     }
 
     fn controls(&self) -> &'static [Control] {
-        controls::CARD
+        CONTROLS
     }
 
     fn starts(&mut self) -> Vec<Start> {

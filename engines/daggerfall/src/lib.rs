@@ -1,17 +1,17 @@
-//! Daggerfall's dungeons, from the game's own files or Daggerfall Unity's JSON. See `docs/daggerfall.md`.
+//! Daggerfall's dungeons, from the game's own files or Daggerfall Unity's JSON.
 //!
-//! The supported API is `greenroom-player`. These modules are public for the demo and the tests.
+//! The supported API is `greenroom-player`; what is hidden here is public only for the demo, tests and benchmarks.
 
 #[doc(hidden)]
 pub mod assets;
-mod controls;
 mod draw;
 mod engine;
 #[doc(hidden)]
 pub mod format;
-mod speaker;
+mod title;
 pub mod tools;
 #[doc(hidden)]
 pub mod world;
 
-pub use engine::{detect, open};
+pub use engine::open;
+pub use title::detect;

@@ -1,18 +1,18 @@
 //! A movie as an [`Engine`].
 
 use greenroom_core::{
-    Control, Engine, Error, Input, Key, Options, Output, Overlay, Picture, Pointer, Redraw, Result, Start,
-    State, Timeline, snapshot,
+    Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, Start, State,
+    Timeline, snapshot,
 };
 use greenroom_files::Game;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::Assets;
-use crate::draw::Screen;
+use crate::draw::{Screen, overlays};
 use crate::script::machine::Machine;
-use crate::script::values::Value;
+use crate::script::values::{Value, Work};
 use crate::title::{Title, is_playable};
-use crate::world::{Playback, World, overlays};
+use crate::world::{CONTROLS, Playback, World};
 
 struct Director {
     assets: Assets,
@@ -43,6 +43,8 @@ pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
 
 impl Director {
     fn playback<T>(&mut self, output: &mut Output, act: impl FnOnce(&mut Playback, &mut Machine) -> T) -> T {
+        // Reading the state is work too, and must not bear on play.
+        self.machine.values.heap.work = Work::default();
         let mut playback = Playback::new(&mut self.world, &mut self.assets, &mut self.screen, output);
         let result = act(&mut playback, &mut self.machine);
         self.assets.report(output);
@@ -98,10 +100,6 @@ impl Engine for Director {
     }
 
     fn controls(&self) -> &'static [Control] {
-        &[
-            Control { keys: &[Key::Mouse], action: "Click and drag; the movie's menus are at the top edge" },
-            Control { keys: &[Key::Control], action: "The Mac's command key" },
-            Control { keys: &[Key::Alt], action: "The Mac's option key" },
-        ]
+        CONTROLS
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use greenroom_core::{
-    Control, Engine, Error, Input, Key, Options, Output, Overlay, Picture, Pointer, Redraw, Result, Start,
-    State, snapshot,
+    Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, Start, State,
+    snapshot,
 };
 use greenroom_files::Game;
 
@@ -12,7 +12,7 @@ use crate::assets::Assets;
 use crate::draw::Screen;
 use crate::format::{Kind, Version};
 use crate::title::Title;
-use crate::world::{Play, World};
+use crate::world::{CONTROLS, Play, World};
 
 struct DreamFactory {
     assets: Assets,
@@ -71,12 +71,6 @@ impl Engine for DreamFactory {
     }
 
     fn controls(&self) -> &'static [Control] {
-        &[
-            Control { keys: &[Key::Mouse], action: "Use things; rest at an edge to look round" },
-            Control { keys: &[Key::Left, Key::Right], action: "Turn" },
-            Control { keys: &[Key::Up], action: "Walk" },
-            Control { keys: &[Key::Space], action: "Hold to skip an opening" },
-            Control { keys: &[Key::Escape], action: "Skip a film or a line" },
-        ]
+        CONTROLS
     }
 }

@@ -1,10 +1,13 @@
 //! CyberFlix DreamFactory: version 5 games, and version 4 rooms and stages.
+//!
+//! The supported API is `greenroom-player`; what is hidden here is public only for the demo, tests and benchmarks.
 
 mod assets;
 mod draw;
 mod engine;
+#[doc(hidden)]
 pub mod format;
-mod panorama;
+#[doc(hidden)]
 pub mod script;
 mod title;
 pub mod tools;

@@ -1,92 +1,18 @@
 //! A disc as an [`Engine`].
 
-use std::collections::BTreeSet;
-
 use greenroom_core::{
-    Context, Control, Engine, Error, Identity, Input, Key, Options, Output, Overlay, Picture, Redraw, Result,
-    Start, State, snapshot, stable_hash,
+    Context, Control, Engine, Error, Input, Options, Output, Overlay, Picture, Redraw, Result, Start, State,
+    snapshot,
 };
 use greenroom_files::Game;
 use greenroom_rules::{Progress, Rules};
 use serde::{Deserialize, Serialize};
 
+use crate::assets::Level;
 use crate::draw::{View, overlays};
-use crate::fixed::{ONE, Vector};
-use crate::format::{Disc, LevelNumber, Release};
-use crate::speaker::{Note, Speaker};
-use crate::tools::level_name;
-use crate::world::{Level, Pad, World};
-
-const JUMP: &[Key] = &[Key::Space];
-const WALK: &[Key] = &[Key::Shift];
-const GRAB: &[Key] = &[Key::E];
-const ACT: &[Key] = &[Key::F, Key::Enter];
-const CAMERA: &[Key] = &[Key::R];
-
-pub fn detect(game: &Game) -> Option<Result<Identity>> {
-    Disc::recognises(game).then(|| {
-        let disc = Disc::open(game)?;
-        let title = match disc.release {
-            Release::RugratsUs => "Rugrats: Search for Reptar".into(),
-            Release::HomeMade => disc.image.volume_name()?,
-        };
-        Ok(Identity { title, fingerprint: stable_hash(disc.executable.bytes()) })
-    })
-}
-
-pub(crate) fn level_named(name: &str) -> Result<LevelNumber> {
-    let number = name
-        .trim()
-        .to_ascii_lowercase()
-        .trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ' ')
-        .parse();
-    number.map(LevelNumber).map_err(|_| {
-        Error::missing(format!("no level is named {name:?}; levels go by number, and `info` lists them"))
-    })
-}
-
-/// The keys and the stick, between two frames.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Controller {
-    held: BTreeSet<Key>,
-    /// Since the last frame, so that a tap shorter than one still counts.
-    pressed: BTreeSet<Key>,
-    stick: Vector,
-}
-
-impl Controller {
-    fn apply(&mut self, input: &Input) {
-        match *input {
-            Input::Press(key) if self.held.insert(key) => self.pressed.extend([key]),
-            Input::Release(key) => self.held.retain(|&other| other != key),
-            Input::Stick { x, y } => {
-                self.stick = Vector::new(x.clamp(-127, 127), 0, -y.clamp(-127, 127)).scaled(ONE.into(), 127)
-            }
-            _ => {}
-        }
-    }
-
-    fn sample(&mut self) -> Pad {
-        let pressed = std::mem::take(&mut self.pressed);
-        let is_pressed = |keys: &[Key]| keys.iter().any(|key| pressed.contains(key));
-        let is_held = |keys: &[Key]| is_pressed(keys) || keys.iter().any(|key| self.held.contains(key));
-        let axis = |more: &[Key], less: &[Key]| ONE * (i32::from(is_held(more)) - i32::from(is_held(less)));
-        let keys = Vector::new(
-            axis(&[Key::Right, Key::D], &[Key::Left, Key::A]),
-            0,
-            axis(&[Key::Up, Key::W], &[Key::Down, Key::S]),
-        );
-        Pad {
-            stick: keys.zip(self.stick, |key, stick| if key == 0 { stick } else { key }),
-            walks: is_held(WALK),
-            holds_jump: is_held(JUMP),
-            jumps: is_pressed(JUMP),
-            grabs: is_pressed(GRAB),
-            acts: is_pressed(ACT),
-            resets_camera: is_pressed(CAMERA),
-        }
-    }
-}
+use crate::format::{Disc, LevelNumber};
+use crate::title::{level_name, level_named};
+use crate::world::{CONTROLS, Controller, Note, Pad, Speaker, World};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Saved {
@@ -193,7 +119,7 @@ impl Engine for NSpace {
 
     fn state(&self) -> State {
         let mut state = self.saved.world.state(&self.loaded.level);
-        (state["hint"], state["won"]) = (self.saved.progress.text().into(), self.saved.progress.won().into());
+        self.saved.progress.add_to(&mut state);
         state
     }
 
@@ -240,16 +166,6 @@ impl Engine for NSpace {
     }
 
     fn controls(&self) -> &'static [Control] {
-        &[
-            Control {
-                keys: &[Key::Up, Key::Left, Key::Down, Key::Right, Key::W, Key::A, Key::S, Key::D],
-                action: "Run",
-            },
-            Control { keys: WALK, action: "Walk" },
-            Control { keys: JUMP, action: "Jump; higher if held" },
-            Control { keys: GRAB, action: "Pick up or put down" },
-            Control { keys: ACT, action: "Use or throw" },
-            Control { keys: CAMERA, action: "Camera behind" },
-        ]
+        CONTROLS
     }
 }

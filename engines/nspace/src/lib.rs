@@ -1,13 +1,17 @@
 //! n-Space's PlayStation engine: the levels of Rugrats: Search for Reptar, for free roaming.
+//!
+//! The supported API is `greenroom-player`; what is hidden here is public only for the demo, tests and benchmarks.
 
+mod assets;
 mod draw;
 mod engine;
-pub mod fixed;
+#[doc(hidden)]
 pub mod format;
-mod speaker;
+mod title;
 pub mod tools;
-pub mod trigonometry;
 mod world;
 
-pub use engine::{detect, open};
+pub use engine::open;
+pub use title::detect;
+#[doc(hidden)]
 pub use world::{Cylinder, Effect};

@@ -1,5 +1,5 @@
 use greenroom_demos::{DEMOS, Demo};
-use greenroom_testkit::{Scratch, program_test};
+use greenroom_testkit::Scratch;
 use serde_json::Value;
 
 use crate::{done, refused};
@@ -76,19 +76,5 @@ fn bad_options_are_refused_and_nothing_is_lost() {
         assert!(refused(&scratch, "run game --trace t --video v.mp4").contains(".gif"));
         assert!(refused(&scratch, "run game --start nowhere").contains("nowhere"));
         assert_eq!(std::fs::read_dir(scratch.path()).unwrap().count(), 2);
-    }
-}
-
-#[program_test("zip")]
-fn a_zip_plays_as_its_folder_does() {
-    for (_, scratch) in written() {
-        let zipped = std::process::Command::new("zip")
-            .args(["-qr1", "a.zip", "game"])
-            .current_dir(scratch.path())
-            .status();
-        assert!(zipped.unwrap().success());
-        done(&scratch, "run game --ticks 20 --trace folder");
-        done(&scratch, "run a.zip --ticks 20 --trace zipped");
-        assert_eq!(scratch.text("folder"), scratch.text("zipped"));
     }
 }

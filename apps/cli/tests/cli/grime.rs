@@ -11,6 +11,8 @@ fn a_script_is_mended_packed_and_played() {
     done(&scratch, "grime pack in -o game/local.m4b");
     scratch.write("new.txt", done(&scratch, "grime decompile in/_system.lua").replace("borken", "mended"));
     done(&scratch, "grime compile new.txt -o new.lua --base in/_system.lua");
+    // Its own earlier output lies beside its input, and is no reason to refuse.
+    done(&scratch, "grime compile new.txt -o new.lua --base in/_system.lua");
     done(&scratch, "grime diff in/_system.lua new.lua -o fix/_system.lua.patchr");
     assert!(
         done(&scratch, "grime show-patch in/_system.lua fix/_system.lua.patchr")

@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod comparing;
+mod copies;
 mod daggerfall;
 mod demos;
 mod grime;
+mod installing;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 

@@ -80,12 +80,10 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned> Kept<T> {
         let kept = |value: T, path| Self { written: value.clone(), value, path };
         let name = path.display().to_string();
         let damage = match fs::read(&path) {
-            Ok(bytes) => {
-                match serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)) {
-                    Ok(value) => return (kept(value, Some(path)), None),
-                    Err(damage) => damage,
-                }
-            }
+            Ok(bytes) => match serde_json::from_str(&greenroom_core::typed_text(&bytes)) {
+                Ok(value) => return (kept(value, Some(path)), None),
+                Err(damage) => damage,
+            },
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 return (kept(T::default(), Some(path)), None);
             }

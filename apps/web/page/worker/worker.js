@@ -79,8 +79,11 @@ self.onmessage = async ({ data: { id, call, values } }) => {
     const value = calls[call](...values);
     self.postMessage({ id, value }, handedOver);
   } catch (error) {
-    // The module throws its own errors as text. Anything else has left it in an unknown state.
+    // The module throws its own errors as text, and explains a panic in a plain Error. Anything but text
+    // has left it in an unknown state.
     const isOwn = typeof error === "string";
-    self.postMessage({ id, error: isOwn ? error : `The player has failed: ${error}`, fatal: !isOwn });
+    const isExplained = error?.name === "Error";
+    const message = isOwn ? error : isExplained ? error.message : `The player has failed: ${error}`;
+    self.postMessage({ id, error: message, fatal: !isOwn });
   }
 };

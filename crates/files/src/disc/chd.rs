@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::Mutex;
 
 use chd::Chd;
-use greenroom_core::{Error, Reader, Result};
+use greenroom_core::{Error, Reader, Result, contained};
 
 use super::Track;
 use super::sector::Layout;
@@ -16,8 +16,8 @@ const MOST_TRACKS: usize = 99;
 
 pub(super) fn tracks(image: &Span) -> Result<Vec<Track>> {
     let metadata = refuse_absurd_sizes(image)?;
-    let file =
-        Chd::open(BufReader::new(Cursor { image: image.clone(), position: 0 }), None).map_err(error)?;
+    let reader = BufReader::new(Cursor { image: image.clone(), position: 0 });
+    let file = contained("CHD", || Chd::open(reader, None).map_err(error))?;
     let (size, hunk) = (file.header().logical_bytes(), file.get_hunksized_buffer());
     let frames = Span::new(Hunks { size, state: Mutex::new(Decoded { file, number: None, hunk }) });
     let (mut tracks, mut stored_at, mut next) = (Vec::new(), 0, 0u32);
@@ -115,9 +115,11 @@ impl Source for Hunks {
         while !buffer.is_empty() {
             let (wanted, skip) = ((offset / hunk.len() as u64) as u32, (offset % hunk.len() as u64) as usize);
             if number.take() != Some(wanted) {
-                file.hunk(wanted)
-                    .and_then(|mut stored| stored.read_hunk_in(&mut Vec::new(), hunk))
-                    .map_err(error)?;
+                contained("CHD", || {
+                    file.hunk(wanted)
+                        .and_then(|mut stored| stored.read_hunk_in(&mut Vec::new(), hunk))
+                        .map_err(error)
+                })?;
             }
             *number = Some(wanted);
             let length = (hunk.len() - skip).min(buffer.len());

@@ -1,6 +1,6 @@
 //! Cue sheets.
 
-use greenroom_core::{Context, Error, Result};
+use greenroom_core::{Context, Error, Result, typed_text};
 
 use super::sector::{FRAMES_PER_SECOND, Layout};
 use super::{Disc, Track};
@@ -32,12 +32,9 @@ impl Sheet {
         if file.size() > LONGEST_SHEET {
             return Ok(None);
         }
-        let bytes = file.read_all()?;
-        let encoding =
-            if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-        let text = encoding.decode(&bytes).0;
+        let text = typed_text(&file.read_all()?);
         let lines = || {
-            text.split(['\r', '\n'])
+            text.lines()
                 .filter_map(|line| line.trim().split_once([' ', '\t']))
                 .map(|(word, rest)| (word.to_ascii_uppercase(), rest.trim()))
         };

@@ -12,6 +12,10 @@ use crate::{File, Span, Tree};
 const ENDINGS: [&str; 10] =
     [".cue", ".bin", ".cdr", ".chd", ".dmg", ".hfs", ".img", ".iso", ".mdf", ".toast"];
 
+/// What people keep beside a game: notes, manuals and covers.
+const PAPERS: [&str; 12] =
+    [".txt", ".nfo", ".diz", ".md", ".pdf", ".htm", ".html", ".url", ".jpg", ".jpeg", ".png", ".sfv"];
+
 /// The two sides of a hybrid disc make one tree. Either side is enough if the other cannot be read.
 fn tree_of(disc: &Disc) -> Result<Tree> {
     let iso = iso9660::files(disc).map(Tree::from_stored);
@@ -37,7 +41,8 @@ pub(crate) fn cue_sheet(file: &File, neighbours: &Tree) -> Result<Option<(Tree, 
     Ok(Some((tree_of(&disc)?, tracks)))
 }
 
-/// A lone disc's files take its image's folder; each of several gets a folder with its image's name.
+/// A lone disc's files take its image's folder, or the root if only papers lie outside that folder.
+/// Each of several gets a folder with its image's name.
 pub(crate) fn all(tree: Tree) -> Result<Tree> {
     let (mut discs, mut images, mut refusal) = (BTreeMap::new(), BTreeSet::new(), None);
     for ending in ENDINGS {
@@ -69,8 +74,14 @@ pub(crate) fn all(tree: Tree) -> Result<Tree> {
         return refusal.map_or(Ok(tree.clone()), Err);
     }
     let lone = discs.len() == 1;
+    let is_paper = |path: &str| PAPERS.iter().any(|ending| path.to_ascii_lowercase().ends_with(ending));
+    let is_all = |folder: &str| tree.paths().all(|path| path.starts_with(folder) || is_paper(path));
     let mounted = discs.iter().fold(Tree::default(), |all, (stem, (folder, files))| {
-        all.overlaid(&files.moved_into(if lone { folder } else { stem }))
+        all.overlaid(&files.moved_into(match lone {
+            true if is_all(folder) => "",
+            true => folder,
+            false => stem,
+        }))
     });
     Ok(mounted.overlaid(&tree.without(&images)))
 }

@@ -108,3 +108,20 @@ fn a_folder_may_span_sectors_and_a_cut_image_is_named() {
     let message = Game::from_bytes("cut.iso", image).unwrap_err().to_string();
     assert!(message.starts_with("cut.iso: ") && message.contains("cut short"), "{message}");
 }
+
+/// The decoder panics on some maps with a broken code table.
+#[cfg(feature = "chd")]
+#[corpus_test]
+fn a_damaged_chd_is_refused() {
+    let sound = sample("xa-disc.chd");
+    let map = u64::from_be_bytes(sound[40..48].try_into().unwrap()) as usize;
+    let mut contained = 0;
+    for at in map + 16..map + 40 {
+        let mut bytes = sound.clone();
+        bytes[at] ^= 0xb7;
+        let read = |game: Game| game.tree.files().try_for_each(|file| file.read().map(drop));
+        let refusal = Game::from_bytes("a.chd", bytes).and_then(read).err();
+        contained += usize::from(refusal.is_some_and(|error| error.cause().contains("cannot be decoded")));
+    }
+    assert!(contained > 0);
+}

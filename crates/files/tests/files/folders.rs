@@ -1,4 +1,4 @@
-use greenroom_files::Game;
+use greenroom_files::{File, Game, Tree};
 use greenroom_testkit::Scratch;
 
 use crate::paths;
@@ -12,6 +12,15 @@ fn a_named_file_brings_its_folder() {
     assert_eq!(game.named().unwrap().read().unwrap(), b"one");
     assert_eq!(game.tree.read("DATA/CAF\u{c9}.dir").unwrap(), b"two");
     assert_eq!(game.tree.list(""), ["Data", "Start.dir"]);
+}
+
+#[test]
+fn a_bare_name_finds_the_file_nearest_the_root() {
+    let tree_of = |paths: &[&str]| paths.iter().map(|path| File::new(*path, Vec::new())).collect::<Tree>();
+    let tree = tree_of(&["a/b/Song", "z/SONG", "y/song", "birdsong"]);
+    assert_eq!(tree.find("Song").unwrap().path, "y/song");
+    assert!(tree.find("b").is_none());
+    assert_eq!(tree.overlaid(&tree_of(&["song"])).find("Song").unwrap().path, "song");
 }
 
 #[test]

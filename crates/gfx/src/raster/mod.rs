@@ -15,21 +15,18 @@
 //! ```
 
 mod cover;
-mod lanes;
 mod material;
 mod setup;
 mod shade;
 #[cfg(test)]
 mod tests;
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-mod wasm_lanes;
 
-use lanes::Width;
 pub use material::{
     Blend, Clut, Cull, Depth, IndexedTexture, Mapping, Material, Paint, PointLight, Texture, Wrap,
 };
 use setup::Projected;
 
+use crate::lanes::Width;
 use crate::{Bounds, Mat4, Picture, Rect, Rgb, Surface, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,9 +1,9 @@
 //! The loops over pixels. A pixel's value depends on its place alone, never on its lane.
 
-use super::lanes::{Kernel, Lanes};
 use super::material::Texels;
 use super::setup::{Shading, Slope, Triangle};
 use super::{Blend, Depth, Material, Paint, Wrap};
+use crate::lanes::{Kernel, Lanes};
 use crate::{Rect, Surface};
 
 const OPAQUE: u32 = 0xff00_0000;
@@ -153,6 +153,9 @@ fn lit<V: Lanes>(triangle: &Triangle, place: Place<V>, distance: V, mut tint: [V
         let dz = V::float(light.position.z).add(distance);
         let square = dx.mul(dx).add(dy.mul(dy)).add(dz.mul(dz));
         let fade = V::float(1.0).sub(square.mul(V::float(light.inverse_square_range))).max(V::float(0.0));
+        if !fade.at_least(V::float(f32::MIN_POSITIVE)).any() {
+            continue;
+        }
         let facing = V::float(light.height * (1.0 - SCATTERED)).div(square.sqrt()).add(V::float(SCATTERED));
         let strength = fade.mul(fade).mul(facing.min(V::float(1.0)));
         tint = [

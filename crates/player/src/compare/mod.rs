@@ -16,9 +16,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use greenroom_core::{Error, Result};
+use greenroom_core::{Error, Result, limits};
 use recording::Cell;
 pub use recording::Recording;
 
@@ -93,17 +93,27 @@ fn names(pattern: &str, field: &str) -> bool {
     format!(".{}.", field.to_lowercase()).contains(&format!(".{}.", pattern.to_lowercase()))
 }
 
+/// The indices of the fields that answer to each name, which is in lower case behind a dot.
+type Endings = HashMap<String, Vec<usize>>;
+
+fn endings(recording: &Recording) -> Endings {
+    let mut endings = Endings::new();
+    for (index, field) in recording.fields.iter().enumerate() {
+        let whole = format!(".{}", field.to_lowercase());
+        for (start, _) in whole.match_indices('.').take(if recording.is_table { 1 } else { limits::NESTING })
+        {
+            endings.entry(whole[start..].into()).or_default().push(index);
+        }
+    }
+    endings
+}
+
 /// A table may shorten a trace's name: `y` is `player.y`, if no other field that ends so is as short.
-fn find(name: &str, among: &[String], may_shorten: bool) -> Result<Option<usize>> {
+fn find(name: &str, among: &[String], endings: &Endings) -> Result<Option<usize>> {
     let name = name.to_lowercase();
     let ending = format!(".{}", name.strip_prefix("state.").unwrap_or(&name));
-    let fits = |other: &String| {
-        let other = format!(".{}", other.to_lowercase());
-        other == ending || (may_shorten && other.ends_with(&ending))
-    };
-    let mut found: Vec<_> = (0..among.len())
-        .filter(|&index| fits(&among[index]))
-        .map(|index| (among[index].matches('.').count(), index))
+    let mut found: Vec<_> = (endings.get(&ending).into_iter().flatten())
+        .map(|&index| (among[index].matches('.').count(), index))
         .collect();
     found.sort_unstable();
     match found[..] {
@@ -126,8 +136,9 @@ fn pair_fields([first, second]: [&Recording; 2]) -> Result<Vec<[usize; 2]>> {
             .collect());
     }
     let (table, other) = if second.is_table { (second, first) } else { (first, second) };
+    let endings = endings(other);
     let pair = |(index, name): (usize, &String)| {
-        let found = find(name, &other.fields, !other.is_table).transpose()?;
+        let found = find(name, &other.fields, &endings).transpose()?;
         Some(found.map(|found| if second.is_table { [found, index] } else { [index, found] }))
     };
     table.fields.iter().enumerate().filter_map(pair).collect()
@@ -200,9 +211,9 @@ pub fn compare(first: &Recording, second: &Recording, settings: &Settings) -> Re
     }
 
     let unmatched = [0, 1].map(|side| {
+        let paired = BTreeSet::from_iter(pairs.iter().map(|pair| pair[side]));
         let is_alone = |&(index, name): &(usize, &String)| {
-            !pairs.iter().any(|pair| pair[side] == index)
-                && !settings.ignored.iter().any(|pattern| names(pattern, name))
+            !paired.contains(&index) && !settings.ignored.iter().any(|pattern| names(pattern, name))
         };
         // A table is expected to hold only a few of a trace's fields.
         let is_worth_telling = both[side].is_table || !both[1 - side].is_table;

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
-use greenroom_core::{Context, Error, Result};
+use greenroom_core::{Context, Error, Result, typed_text};
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,8 +38,7 @@ pub struct Recording {
 impl Recording {
     /// Tells a trace from a table by its content.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let (text, _, is_not_unicode) = UTF_8.decode(bytes);
-        let text = if is_not_unicode { WINDOWS_1252.decode(bytes).0 } else { text };
+        let text = typed_text(bytes);
         match text.trim_start().chars().next() {
             None => Err(Error::damaged("the file is empty")),
             Some('{') => Self::read_trace(&text),

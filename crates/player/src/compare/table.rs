@@ -5,6 +5,8 @@ use greenroom_core::{Context, Error, Result};
 use super::recording::{Cell, Recording};
 
 const SEPARATORS: [u8; 5] = *b",;\t| ";
+/// How spreadsheets write a value that they lack.
+const UNKNOWN: [&str; 3] = ["", "n/a", "#n/a"];
 const TICK_NAMES: [&str; 4] = ["tick", "ticks", "frame", "frames"];
 
 /// Each row with its line.
@@ -93,9 +95,8 @@ fn cell(text: &str, separator: u8) -> Result<Cell> {
 }
 
 pub fn read(text: &str) -> Result<Recording> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let attempt = |separator: u8| {
-        let records = records(&text, separator);
+        let records = records(text, separator);
         header(&records).map(|(row, column)| (separator, records, row, column))
     };
     let no_header =
@@ -111,7 +112,8 @@ pub fn read(text: &str) -> Result<Recording> {
     let mut table = Recording { is_table: true, fields, ..Recording::default() };
     for (line, cells) in &records[header_row + 1..] {
         let read = |column: usize, name: &str| {
-            let text = cells.get(column).filter(|text| !text.is_empty());
+            let text =
+                cells.get(column).filter(|text| !UNKNOWN.iter().any(|mark| text.eq_ignore_ascii_case(mark)));
             // A hash can happen to look like a number.
             let cell = text.map(|text| {
                 if name.eq_ignore_ascii_case("picture") {

@@ -16,6 +16,7 @@ fn a_table_reads_alike_however_it_was_saved() {
         "tick,player.y,won\n2,668,0\n4,VALUE.5,1\n",
         "\u{feff}Jump, level 1\r\n\r\nTick;Y;Won\r\n2;668,0;FALSE\r\n4;VALUE,5;\r\n;;\r\n",
         "frame\ty\r2\t\r4\tVALUE.50\r",
+        "tick,y,won\n2,#N/A,n/a\n4,VALUE.5,1\n",
         "tick,y\nn,units\n2,668\n4,VALUE.5\n",
         "sep=,\ny,tick\n668,2\n\"VALUE,5\",4\n",
         "t   y\n2   0x29c\n4   VALUE.5\n",

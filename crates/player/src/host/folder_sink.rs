@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -13,8 +13,8 @@ use super::whole_file::WholeFile;
 pub struct FolderSink {
     folder: PathBuf,
     inputs: Inputs,
-    /// In lower case, since some file systems ignore it.
-    written: Mutex<BTreeSet<String>>,
+    /// In lower case, since some file systems ignore it. Each has the last number given to a namesake.
+    written: Mutex<BTreeMap<String, usize>>,
 }
 
 impl FolderSink {
@@ -27,18 +27,24 @@ impl FolderSink {
     pub fn count(&self) -> usize {
         self.written.lock().unwrap_or_else(PoisonError::into_inner).len()
     }
+
+    fn unused_name(&self, wanted: &str) -> String {
+        let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
+        let (stem, extension) = split_extension(wanted);
+        let (mut name, mut number) =
+            (wanted.to_owned(), written.get(&wanted.to_lowercase()).copied().unwrap_or(1));
+        while written.contains_key(&name.to_lowercase()) {
+            number += 1;
+            name = format!("{stem}-{number}{extension}");
+        }
+        written.extend([(name.to_lowercase(), 1), (wanted.to_lowercase(), number)]);
+        name
+    }
 }
 
 impl Sink for FolderSink {
     fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
-        let wanted = safe_path(path);
-        let (stem, extension) = split_extension(&wanted);
-        let (mut name, mut number) = (wanted.clone(), 1);
-        while !self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_lowercase()) {
-            number += 1;
-            name = format!("{stem}-{number}{extension}");
-        }
-        let path = self.folder.join(name);
+        let path = self.folder.join(self.unused_name(&safe_path(path)));
         self.inputs.spare(&path)?;
         let mut file = WholeFile::create(&path)?;
         file.append(contents)?;

@@ -173,7 +173,9 @@ impl Session {
             let value = self.player.eval(&code);
             self.deliver()?;
             if let Some(value) = value.in_file("--eval")? {
-                (self.listener)(&Output { printed: value + "\n", ..Output::default() });
+                let mut output = Output::default();
+                output.print_line(&value);
+                (self.listener)(&output);
             }
         }
         Ok(())

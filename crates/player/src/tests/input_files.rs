@@ -48,8 +48,8 @@ proptest! {
     fn a_recording_is_read_back(text in "[a#\"\\\\n \t\r\né”]{0,8}", seed: u64) {
         let (start, parameters) = (Some(text.clone()), vec![(text.clone(), text.clone())]);
         let mut file = InputFile::recording(&Options { seed, start, parameters, ..Options::default() });
-        file.record(1, Action::Input(Input::Type(text.clone())));
-        file.record(2, Action::Eval(text));
+        file.record(1, &Action::Input(Input::Type(text.clone())));
+        file.record(2, &Action::Eval(text));
         file.end_at(9);
         prop_assert_eq!(parse(&file.to_string()), file);
     }

@@ -72,7 +72,7 @@ fn pictures_and_sound_equal_ffmpegs() {
 #[program_test("ffmpeg")]
 fn another_codec_keeps_its_duration_and_is_named() {
     let scratch = Scratch::default();
-    for (codec, name, letters) in [("rpza", "a.mov", "rpza"), ("msvideo1", "b.avi", "MSVC")] {
+    for (codec, name, letters) in [("mjpeg", "a.mov", "jpeg"), ("msvideo1", "b.avi", "MSVC")] {
         let film = open(made(&scratch, &format!("-c:v {codec} -c:a pcm_alaw"), name));
         assert_eq!(film.duration.count(60), 72);
         assert_eq!((film.tracks[0].codec.as_str(), film.tracks[1].kind), (letters, TrackKind::Sound));

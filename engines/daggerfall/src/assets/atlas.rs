@@ -70,7 +70,7 @@ pub struct Atlas {
 }
 
 /// Letter case, spacing and apostrophes make no difference.
-pub fn folded(name: &str) -> String {
+pub(crate) fn folded(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -128,7 +128,7 @@ impl Atlas {
     }
 
     /// Each with the shortest name that finds it.
-    pub fn dungeons_to_start(&self) -> impl Iterator<Item = (String, &Place)> {
+    pub(crate) fn dungeons_to_start(&self) -> impl Iterator<Item = (String, &Place)> {
         let mut namesakes: BTreeMap<_, Vec<_>> = BTreeMap::new();
         self.dungeons()
             .for_each(|place| namesakes.entry(folded(&place.location.name)).or_default().push(place));
@@ -153,7 +153,7 @@ impl Atlas {
     }
 
     /// The dungeons with `words` in their name and region.
-    pub fn search(&self, words: &str) -> Vec<&Place> {
+    pub(crate) fn search(&self, words: &str) -> Vec<&Place> {
         let words: Vec<_> = words.split([' ', ',', '/']).map(folded).collect();
         let matches = |place: &&Place| {
             let text = folded(&(place.location.name.clone() + &maps::region_name(place.region)));
@@ -164,7 +164,7 @@ impl Atlas {
 
     /// By `NAME`, `NAME, REGION`, `REGION/NAME`, `REGION-INDEX` or a block's name. A name that two
     /// regions share is an error.
-    pub fn exact(&self, start: &str) -> Result<Option<Site>> {
+    pub(crate) fn exact(&self, start: &str) -> Result<Option<Site>> {
         let numbers = |(region, index): (&str, &str)| Some((region.parse().ok()?, index.parse().ok()?));
         if let Some(place) =
             start.trim().split_once('-').and_then(numbers).and_then(|key| self.dungeons.get(&key))
@@ -221,6 +221,6 @@ impl Atlas {
     }
 }
 
-pub fn full_name(place: &Place) -> String {
+pub(crate) fn full_name(place: &Place) -> String {
     format!("{}, {}", place.location.name, maps::region_name(place.region))
 }

@@ -9,7 +9,7 @@ pub const BLOCKS: &str = "BLOCKS.BSA";
 pub const MAPS: &str = "MAPS.BSA";
 pub const MESHES: &str = "ARCH3D.BSA";
 pub const SOUNDS: &str = "DAGGER.SND";
-pub const PACKED: &str = "PACKED.DAT";
+pub(crate) const PACKED: &str = "PACKED.DAT";
 pub const CLIMATE: &str = "CLIMATE.PAK";
 pub const TEXTS: &str = "TEXT.RSC";
 pub const PALETTE: &str = "ART_PAL.COL";
@@ -31,7 +31,7 @@ pub enum Kind {
 
 impl Kind {
     /// The game finds its files by name, and so do we. `name` is in upper case.
-    pub fn of_name(name: &str) -> Option<Self> {
+    pub(crate) fn of_name(name: &str) -> Option<Self> {
         Some(match (name, name.rsplit_once('.')?) {
             (SOUNDS, _) | (_, (_, "BSA")) => Self::Archive,
             (PACKED, _) => Self::Packed,
@@ -51,10 +51,10 @@ impl Kind {
     }
 
     /// A file that the user named may have been renamed, or be another game's with a common ending.
-    pub fn of_named(file: &File) -> Option<Self> {
+    pub(crate) fn of_named(file: &File) -> Option<Self> {
         let (name, head) = (file.name().to_ascii_uppercase(), file.data.head(4096).ok()?);
-        let says =
-            |word: &str| is_json(&head) && head.windows(word.len()).any(|part| part == word.as_bytes());
+        let head = greenroom_core::typed_text(&head);
+        let says = |word: &str| head.trim_start().starts_with(['{', '/']) && head.contains(word);
         let stem = name.split('.').next().unwrap_or_default();
         match Self::of_name(&name) {
             Some(Self::Palette) => [768, 776].contains(&file.data.size()).then_some(Self::Palette),
@@ -69,12 +69,8 @@ impl Kind {
     }
 
     /// Whether a folder that holds such a file has something of Daggerfall's, and not just of any game.
-    pub fn is_telling(&self, name: &str) -> bool {
+    pub(crate) fn is_telling(&self, name: &str) -> bool {
         name == PALETTE
             || !matches!(self, Self::Palette | Self::Rules | Self::Packed | Self::Texts | Self::Mesh(_))
     }
-}
-
-fn is_json(bytes: &[u8]) -> bool {
-    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start().starts_with(b"{")
 }

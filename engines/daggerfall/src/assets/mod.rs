@@ -6,7 +6,8 @@ pub mod kind;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-pub use atlas::{Atlas, Site, folded, full_name};
+pub use atlas::{Atlas, Site};
+pub(crate) use atlas::{folded, full_name};
 use greenroom_audio::Clip;
 use greenroom_core::{Context, Error, Result, stable_hash};
 use greenroom_files::{File, Game, Span, Tree};
@@ -98,7 +99,7 @@ impl Library {
         name
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (&str, &Entry)> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &Entry)> {
         self.entries.iter().map(|(name, entry)| (name.as_str(), entry))
     }
 
@@ -142,7 +143,7 @@ impl Library {
         record.read_all().and_then(|bytes| decode(&bytes)).within(|| format!("{what} {key}")).in_file(archive)
     }
 
-    pub fn block_names(&self) -> BTreeSet<String> {
+    pub(crate) fn block_names(&self) -> BTreeSet<String> {
         let loose = self.entries().filter(|(_, entry)| matches!(entry.kind, Kind::Block(_)));
         let stored = self.archive(kind::BLOCKS).into_iter().flatten().flat_map(|archive| &archive.records);
         let stored = stored.map(|record| record.key.to_string().to_ascii_uppercase());
@@ -204,7 +205,7 @@ impl Library {
     }
 
     /// The name of the rules file that is called after `site`.
-    pub fn rules_of(&self, site: &Site) -> Option<&str> {
+    pub(crate) fn rules_of(&self, site: &Site) -> Option<&str> {
         let wanted = folded(site.name().trim_end_matches(".RDB"));
         self.entries
             .keys()
@@ -213,7 +214,7 @@ impl Library {
     }
 
     /// Of the names and sizes of the blocks; `None` if there is neither a block nor a location.
-    pub fn fingerprint(&self) -> Result<Option<u64>> {
+    pub(crate) fn fingerprint(&self) -> Result<Option<u64>> {
         if let Some(archive) = self.archive(kind::BLOCKS)? {
             return Ok(Some(archive.hash));
         }

@@ -51,15 +51,15 @@ impl Skins {
     /// With no palette, pictures are grey.
     pub fn new(library: &Library) -> Self {
         let mut problems = Vec::new();
-        let greys = |()| (0..=255).map(|grey| Rgb::new(grey, grey, grey)).collect();
-        let palette = library.palette().map_err(|error| problems.push(error)).unwrap_or_else(greys);
+        let palette =
+            library.palette().map_err(|error| problems.push(error)).unwrap_or_else(|()| Palette::greys());
         let (skins, parts) = (Cache::new(limits::CACHE_BYTES / 2), Cache::new(limits::CACHE_BYTES / 3));
         Self { palette, skins, parts, problems }
     }
 
     /// Index 0 is clear in a sprite.
     pub fn skin(&mut self, library: &Library, picture: Option<PictureId>, is_sprite: bool) -> Arc<Skin> {
-        self.skins.get(&(picture, is_sprite)).unwrap_or_else(|| {
+        self.skins.get_or_insert_with((picture, is_sprite), || {
             let record =
                 picture.and_then(|id| library.picture(id).map_err(|error| self.problems.push(error)).ok());
             let is_stand_in = record.is_none();
@@ -69,8 +69,12 @@ impl Skins {
             };
             let frames: Vec<_> = frames.iter().map(|frame| Texture::from_indices(frame, &clut)).collect();
             let size = frames.iter().map(Texture::byte_size).sum();
-            self.skins.insert((picture, is_sprite), Skin { frames, is_stand_in }, size)
+            (Skin { frames, is_stand_in }, size)
         })
+    }
+
+    pub fn forget_parts(&mut self) {
+        self.parts.clear();
     }
 
     pub fn parts(&mut self, library: &Library, shape: &Shape, table: &TextureTable) -> Arc<Vec<Part>> {

@@ -1,6 +1,6 @@
 //! Daggerfall Unity's world data: one block or location to a JSON file.
 
-use greenroom_core::{Error, Result};
+use greenroom_core::{Error, Result, typed_text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -57,9 +57,32 @@ struct Model {
     action_resource: Option<Action>,
 }
 
+/// Comments and trailing commas, which people leave when they edit, become spaces.
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))
-        .map_err(|error| Error::damaged(error.to_string()))
+    let mut text = typed_text(bytes);
+    // What cannot be stripped is no JSON, and the parser says where.
+    let _ = json_strip_comments::strip(&mut text);
+    serde_json::from_slice(&with_whole_numbers(text)).map_err(|error| Error::damaged(error.to_string()))
+}
+
+/// Scripts write `5.0` for 5. The fraction becomes spaces, so that an error still gives the right column.
+fn with_whole_numbers(json: String) -> Vec<u8> {
+    let (mut json, mut is_quoted, mut at) = (json.into_bytes(), false, 0);
+    while let Some(&byte) = json.get(at) {
+        match byte {
+            b'\\' => at += 1,
+            b'"' => is_quoted = !is_quoted,
+            b'.' if !is_quoted => {
+                let end = at + 1 + json[at + 1..].iter().take_while(|&&digit| digit == b'0').count();
+                if end > at + 1 && !json.get(end).is_some_and(u8::is_ascii_alphanumeric) {
+                    json[at..end].fill(b' ');
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    json
 }
 
 pub fn read_block(bytes: &[u8]) -> Result<Block> {
@@ -80,7 +103,9 @@ pub fn read_block(bytes: &[u8]) -> Result<Block> {
 
 fn read_object(object: Object) -> Result<rdb::Object> {
     let Resources { model_resource, light_resource, flat_resource } = object.resources;
-    let is = |name: &str, number: u8| object.r#type == name || object.r#type == number;
+    let is = |name: &str, number: u8| {
+        object.r#type.as_str().is_some_and(|own| own.eq_ignore_ascii_case(name)) || object.r#type == number
+    };
     let resource = match (model_resource, light_resource, flat_resource) {
         (Some(model), ..) if is("Model", 1) => Resource::Model(rdb::Model {
             angles: [model.x_rotation, model.y_rotation, model.z_rotation],

@@ -216,7 +216,7 @@ fn write_header<'a>(
 }
 
 /// The files hold only regions' numbers.
-pub fn region_name(region: u8) -> String {
+pub(crate) fn region_name(region: u8) -> String {
     REGIONS.split(',').nth(region.into()).map_or_else(|| format!("Region {region}"), String::from)
 }
 
@@ -230,7 +230,7 @@ const REGIONS: &str = "Alik'r Desert,Dragontail Mountains,Glenpoint Foothills,Da
     Totambu,Mournoth,Ephesus,Santaki,Antiphyllos,Bergama,Gavaudon,Tulune,Glenumbra Moors,Ilessan Hills,\
     Cybiades";
 
-pub const DUNGEON_TYPES: [&str; 19] = [
+pub(crate) const DUNGEON_TYPES: [&str; 19] = [
     "Crypt",
     "OrcStronghold",
     "HumanStronghold",

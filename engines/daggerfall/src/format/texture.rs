@@ -1,16 +1,14 @@
 //! TEXTURE.nnn: paletted pictures, some with several frames.
 
-use greenroom_core::{Context, Error, Reader, Result, Writer};
+use greenroom_core::{Context, Error, Reader, Result, Writer, limits};
 use greenroom_gfx::Surface;
 
 use super::{name_bytes, narrow};
 
 /// Archives of the game that are not in this format.
-pub const UNREADABLE: [u16; 3] = [215, 217, 436];
+pub(crate) const UNREADABLE: [u16; 3] = [215, 217, 436];
 const ROW_STRIDE: usize = 256;
 const PACKED_ROW: u16 = 0x8000;
-/// Of all of a record's frames; the game's largest have a small part of this.
-const MOST_PIXELS: usize = 4 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
@@ -33,7 +31,7 @@ pub fn solid(archive: u16, record: u8) -> Option<Record> {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Record>> {
-    let mut room = 8 * MOST_PIXELS;
+    let mut room = 8 * limits::TEXTURE_PIXELS;
     let counted = |index| {
         let record = read_record(bytes, index)?;
         let pixels = record.frames.iter().map(|frame| frame.pixels().len() + 64).sum();
@@ -49,7 +47,7 @@ fn record_count(bytes: &[u8]) -> Result<usize> {
     reader.skip(24 + 20 * count).map(|()| count)
 }
 
-pub fn read_record(bytes: &[u8], index: usize) -> Result<Record> {
+pub(crate) fn read_record(bytes: &[u8], index: usize) -> Result<Record> {
     let count = record_count(bytes)?;
     if index >= count {
         return Err(Error::missing(format!("no record {index} among its {count}")));
@@ -66,7 +64,7 @@ fn read_at(file: &Reader, start: usize) -> Result<Record> {
     let data = start.saturating_add(header.u32()? as usize);
     let (_, count, _) = (header.u16()?, usize::from(header.u16()?), header.u16()?);
     let scale = [header.i16()?, header.i16()?];
-    if width.max(1).saturating_mul(height.max(1)).saturating_mul(count) > MOST_PIXELS {
+    if width.max(1).saturating_mul(height.max(1)).saturating_mul(count) > limits::TEXTURE_PIXELS {
         return Err(header.damaged(format!("{count} frames of {width}x{height}")));
     }
     let frame = |index: usize| {

@@ -39,7 +39,7 @@ const KEY: [(&str, &str); 11] = [
 
 /// The SVG, and what was missing.
 pub fn floor_plans(game: &Game, start: Option<&str>) -> Result<(String, Vec<Error>)> {
-    let library = crate::engine::library(game)?;
+    let library = crate::title::library(game)?;
     let site = Atlas::read(&library).find(start)?;
     let manager = created(&library, &site)?;
     let title = site.place().map_or_else(|| site.name().into(), full_name);

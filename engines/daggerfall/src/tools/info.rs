@@ -21,7 +21,7 @@ fn answer(lines: Vec<String>, json: Value) -> Info {
 
 /// `start` names one dungeon or block, or else is searched for among names and regions.
 pub fn info(game: &Game, start: Option<&str>) -> Result<Info> {
-    let library = crate::engine::library(game)?;
+    let library = crate::title::library(game)?;
     let atlas = Atlas::read(&library);
     let Some(start) = start else {
         return match (atlas.named(), library.named()) {

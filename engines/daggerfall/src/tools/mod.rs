@@ -2,9 +2,9 @@
 
 mod check;
 mod extract;
-mod figures;
 mod floor_plans;
 mod info;
+mod published;
 mod scene;
 
 pub use check::check;

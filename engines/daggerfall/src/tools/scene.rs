@@ -100,7 +100,10 @@ impl<'a> Exporter<'a> {
         Ok(self.scene.mesh(&(shape.name() + if shape.is_stand_in { " (missing)" } else { "" }), &primitives))
     }
 
+    /// Owes nothing to earlier calls: a loose mesh may share its number with the archive's.
     pub fn lone_mesh(&mut self, shape: &Shape) -> Result<Vec<u8>> {
+        (self.scene, self.materials) = Default::default();
+        self.skins.forget_parts();
         let mesh = self.mesh(shape, &TextureTable::default())?;
         self.scene.node(Node { name: shape.name(), mesh, ..Node::default() });
         self.finish()

@@ -77,7 +77,7 @@ pub enum Stimulus {
 pub struct Trigger(pub u8);
 
 impl Trigger {
-    pub fn stimuli(self) -> &'static [Stimulus] {
+    pub(crate) fn stimuli(self) -> &'static [Stimulus] {
         match self.0 {
             1 => &[Stimulus::Step],
             2 | 6 => &[Stimulus::Click],
@@ -163,7 +163,7 @@ impl Action {
         Some(Self { id, source, target: None, kind, trigger, sound, duration: duration / 20.0, delta })
     }
 
-    pub fn moves(&self) -> bool {
+    pub(crate) fn moves(&self) -> bool {
         matches!(self.kind, ActionKind::Slide(_) | ActionKind::Turn(_))
     }
 

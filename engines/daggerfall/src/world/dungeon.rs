@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use greenroom_core::limits;
 use greenroom_gfx::{Bounds, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -52,9 +53,9 @@ pub struct Flat {
 pub struct Marker(pub u8);
 
 impl Marker {
-    pub const NEW_GAME: Self = Self(8);
+    pub(crate) const NEW_GAME: Self = Self(8);
     pub const ARRIVAL: Self = Self(10);
-    pub const TREASURE: Self = Self(19);
+    pub(crate) const TREASURE: Self = Self(19);
 
     pub fn of(picture: PictureId) -> Option<Self> {
         (picture.archive == 199).then_some(Self(picture.record))
@@ -89,11 +90,11 @@ impl Flat {
     }
 
     /// Lamps and fires give their own light.
-    pub fn shines(&self) -> bool {
+    pub(crate) fn shines(&self) -> bool {
         self.sprite.picture.archive == 210
     }
 
-    pub fn burns(&self) -> bool {
+    pub(crate) fn burns(&self) -> bool {
         self.shines() && matches!(self.sprite.picture.record, 0 | 1 | 6 | 16..=20)
     }
 }
@@ -112,13 +113,13 @@ pub struct Light {
 pub struct Lock(pub u8);
 
 impl Lock {
-    pub const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
 
     pub(super) fn of_trigger(word: u32) -> Self {
         Self([0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 25, 30, 50, 128, 255][(word >> 4 & 15) as usize])
     }
 
-    pub fn is_magical(self) -> bool {
+    pub(crate) fn is_magical(self) -> bool {
         self.0 >= 20
     }
 }
@@ -187,7 +188,7 @@ impl Dungeon {
         self.flats.get(self.flats.binary_search_by_key(&id, |flat| flat.id).ok()?)
     }
 
-    pub fn action_of(&self, id: ObjectId) -> Option<&Action> {
+    pub(crate) fn action_of(&self, id: ObjectId) -> Option<&Action> {
         self.actions.get(self.actions.binary_search_by_key(&id, |action| action.source).ok()?)
     }
 
@@ -196,7 +197,7 @@ impl Dungeon {
     }
 
     /// Whether it is a door, an exit, or something that the player can set off.
-    pub fn responds(&self, id: ObjectId) -> bool {
+    pub(crate) fn responds(&self, id: ObjectId) -> bool {
         self.object(id).is_some_and(|object| object.flags.door || object.flags.exit)
             || self.action_of(id).is_some_and(|action| !action.trigger.stimuli().is_empty())
     }
@@ -214,12 +215,10 @@ impl Dungeon {
     }
 
     /// Each thing that the player can set off, with each other object that it moves or unlocks.
-    pub fn links(&self) -> impl Iterator<Item = (ObjectId, ObjectId)> {
-        /// A block of nothing but one chain would give the square of its length.
-        const LONGEST: usize = 64;
+    pub(crate) fn links(&self) -> impl Iterator<Item = (ObjectId, ObjectId)> {
         let triggers = self.actions.iter().filter(|action| !action.trigger.stimuli().is_empty());
         triggers.flat_map(|first| {
-            let worked = self.chain(first.source).take(LONGEST).skip(1).filter(|action| {
+            let worked = self.chain(first.source).take(limits::CHAIN_LINKS).skip(1).filter(|action| {
                 use ActionKind::{Close, Lock, Open, Unlock};
                 action.moves() || matches!(action.kind, Lock | Unlock | Open | Close)
             });
@@ -228,12 +227,12 @@ impl Dungeon {
     }
 
     /// Each teleporter, with where it leads.
-    pub fn teleporters(&self) -> impl Iterator<Item = (ObjectId, ObjectId)> {
+    pub(crate) fn teleporters(&self) -> impl Iterator<Item = (ObjectId, ObjectId)> {
         let teleports = self.actions.iter().filter(|action| action.kind == ActionKind::Teleport);
         teleports.filter_map(|action| Some((action.source, action.target?)))
     }
 
-    pub fn water_level(&self, at: Vec3) -> Option<f32> {
+    pub(crate) fn water_level(&self, at: Vec3) -> Option<f32> {
         let over = |Water(bounds): &&Water| bounds.distance(Vec3 { y: bounds.max.y, ..at }) == 0.0;
         self.waters.iter().find(over).map(|water| water.0.max.y)
     }

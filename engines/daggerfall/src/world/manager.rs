@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use greenroom_core::{Error, Result};
+use greenroom_core::{Error, Result, limits};
 use greenroom_gfx::{Bounds, Mat4, Quat, Vec3};
 
 use super::{Action, ActionId, BLOCK_SIDE, Destination, Door, Dungeon, Exit, Flags, Flat, Light, LightId};
@@ -18,9 +18,6 @@ const EXIT: MeshId = MeshId(70300);
 const BRICK_WALL: MeshId = MeshId(72100);
 /// They hang far enough from walls to trap the player.
 const TAPESTRIES: std::ops::RangeInclusive<u32> = 42500..=42571;
-/// The game's dungeons have at most 22 blocks, of a few hundred objects each.
-const MOST_BLOCKS: usize = 256;
-const MOST_OBJECTS: usize = 50_000;
 
 /// `default` initialises it, and dropping it destroys it.
 #[derive(Debug, Default)]
@@ -63,7 +60,7 @@ impl Manager {
             });
         }
         let placements = site.placements();
-        if placements.len() > MOST_BLOCKS {
+        if placements.len() > limits::LEVEL_BLOCKS {
             return Err(Error::too_large(format!("{} has {} blocks", site.name(), placements.len())));
         }
         let failures = placements.iter().filter_map(|placement| self.load_block(library, placement).err());
@@ -79,8 +76,11 @@ impl Manager {
     /// Adds a block to the current dungeon.
     pub fn load_block(&mut self, library: &Library, placement: &Placement) -> Result<()> {
         let block = library.block(&placement.name)?;
-        if self.next_id().0 as usize + self.dungeon.lights.len() + block.objects().count() > MOST_OBJECTS {
-            return Err(Error::too_large(format!("more than {MOST_OBJECTS} objects")).within(&placement.name));
+        if self.next_id().0 as usize + self.dungeon.lights.len() + block.objects().count()
+            > limits::LEVEL_OBJECTS
+        {
+            return Err(Error::too_large(format!("more than {} objects", limits::LEVEL_OBJECTS))
+                .within(&placement.name));
         }
         let [x, z] = placement.grid.map(|square| f32::from(square) * BLOCK_SIDE);
         let origin = flipped(Vec3::new(x, 0.0, z));
@@ -208,16 +208,16 @@ impl Manager {
         maps::block_file_name(letter, number)
     }
 
-    pub fn enable(&mut self) {
+    pub(crate) fn enable(&mut self) {
         self.is_enabled = true;
     }
 
     /// The dungeon is hidden and does not run, and keeps its state.
-    pub fn disable(&mut self) {
+    pub(crate) fn disable(&mut self) {
         self.is_enabled = false;
     }
 
-    pub fn is_enabled(&self) -> bool {
+    pub(crate) fn is_enabled(&self) -> bool {
         self.is_enabled
     }
 
@@ -225,7 +225,7 @@ impl Manager {
         &self.dungeon
     }
 
-    pub fn dungeon_mut(&mut self) -> &mut Dungeon {
+    pub(crate) fn dungeon_mut(&mut self) -> &mut Dungeon {
         &mut self.dungeon
     }
 

@@ -43,11 +43,11 @@ pub struct Changes {
 }
 
 impl Dungeon {
-    pub fn changes(&self) -> &Changes {
+    pub(crate) fn changes(&self) -> &Changes {
         &self.changes
     }
 
-    pub fn restore(&mut self, changes: Changes) {
+    pub(crate) fn restore(&mut self, changes: Changes) {
         let old = std::mem::replace(&mut self.changes, changes);
         let moved =
             [&old, &self.changes].into_iter().flat_map(|all| all.travels.keys().chain(all.swings.keys()));
@@ -88,16 +88,16 @@ impl Dungeon {
     }
 
     /// From 0 to 1.
-    pub fn travelled(&self, action: &Action) -> f32 {
+    pub(crate) fn travelled(&self, action: &Action) -> f32 {
         self.changes.travels.get(&action.source).map_or(0.0, |travel| travel.part(action.ticks()))
     }
 
     /// From 0 to 1.
-    pub fn swung(&self, id: ObjectId) -> f32 {
+    pub(crate) fn swung(&self, id: ObjectId) -> f32 {
         self.changes.swings.get(&id).map_or(0.0, |swing| swing.part(SWING_TICKS))
     }
 
-    pub fn is_playing(&self, action: &Action) -> bool {
+    pub(crate) fn is_playing(&self, action: &Action) -> bool {
         self.changes.travels.get(&action.source).is_some_and(|travel| travel.is_moving(action.ticks()))
     }
 
@@ -107,11 +107,11 @@ impl Dungeon {
     }
 
     /// Or opening.
-    pub fn is_open(&self, id: ObjectId) -> bool {
+    pub(crate) fn is_open(&self, id: ObjectId) -> bool {
         self.changes.swings.get(&id).is_some_and(|swing| swing.outward)
     }
 
-    pub fn open_doors(&self) -> impl Iterator<Item = ObjectId> {
+    pub(crate) fn open_doors(&self) -> impl Iterator<Item = ObjectId> {
         self.changes.swings.iter().filter(|(_, swing)| swing.outward).map(|(&id, _)| id)
     }
 

@@ -5,28 +5,38 @@
 mod action;
 mod console;
 mod dungeon;
+pub(crate) mod input;
 mod manager;
 mod mechanisms;
 mod shape;
 mod solids;
+mod sound;
+mod state;
 mod texture_table;
 mod visit;
 mod walker;
 
 use std::f32::consts::TAU;
 
-pub use action::{Action, ActionId, ActionKind, Stimulus, TextId, Trigger};
-pub use dungeon::{Counts, Destination, Door, Dungeon, Exit, Flags, Flat, Light, LightId, Lock, Marker};
-pub use dungeon::{Object, ObjectId, Water};
+pub use action::{Action, ActionKind};
+pub(crate) use action::{ActionId, Stimulus, TextId};
+pub(crate) use dungeon::Water;
+pub(crate) use dungeon::{Destination, Door, Exit, Flags, LightId, Lock, Marker};
+pub use dungeon::{Dungeon, Flat, Light};
+pub use dungeon::{Object, ObjectId};
 use greenroom_gfx::Vec3;
 pub use manager::Manager;
-pub use mechanisms::Changes;
-pub use shape::{Face, Shape, Sprite};
+pub(crate) use mechanisms::Changes;
+pub use shape::Face;
+pub(crate) use shape::{Shape, Sprite};
+pub(crate) use sound::{Notes, Speaker};
 pub use texture_table::TextureTable;
-pub use visit::{Cue, Intent, Visit};
-pub use walker::{Gait, Walker};
+pub use visit::Intent;
+pub(crate) use visit::{Cue, Visit};
+pub(crate) use walker::Gait;
+pub use walker::Walker;
 
-pub const BLOCK_SIDE: f32 = 2048.0;
+pub(crate) const BLOCK_SIDE: f32 = 2048.0;
 pub const METRES_PER_UNIT: f32 = 0.025;
 
 /// From the files' axes to the world's, and back.

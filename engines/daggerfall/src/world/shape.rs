@@ -51,7 +51,7 @@ impl Shape {
     }
 
     /// A cube that rests on the object's place.
-    pub fn stand_in(id: Option<MeshId>) -> Self {
+    pub(crate) fn stand_in(id: Option<MeshId>) -> Self {
         let sides = [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)];
         let faces = sides.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).filter_map(|(across, up)| {
             let corner = |[u, v]: [f32; 2]| {

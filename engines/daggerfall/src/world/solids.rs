@@ -24,7 +24,7 @@ pub struct Solids(Vec<Triangle>);
 
 impl Solids {
     /// What stops the player. A door does so only while it is shut.
-    pub fn within(dungeon: &Dungeon, region: Bounds) -> Self {
+    pub(crate) fn within(dungeon: &Dungeon, region: Bounds) -> Self {
         Self::of(dungeon, region, |object| object.flags.solid && dungeon.swung(object.id) == 0.0)
     }
 
@@ -44,7 +44,7 @@ impl Solids {
     }
 
     /// The first face within `reach`. `direction` has length 1.
-    pub fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
+    pub(crate) fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
         let hits = self.0.iter().filter_map(|triangle| {
             let (height, closing) = (triangle.height(from), -triangle.normal.dot(direction));
             let distance = height / closing;
@@ -57,7 +57,7 @@ impl Solids {
     }
 
     /// The face that reaches deepest into a sphere.
-    pub fn touch(&self, centre: Vec3, radius: f32) -> Option<Contact> {
+    pub(crate) fn touch(&self, centre: Vec3, radius: f32) -> Option<Contact> {
         let touches = self.0.iter().filter_map(|triangle| {
             let height = Some(triangle.height(centre)).filter(|&height| height > 0.0 && height < radius)?;
             let away =

@@ -73,7 +73,7 @@ pub struct Visit {
 
 impl Visit {
     /// At the arrival marker, else at the first flat or object that there is.
-    pub fn arrive(&mut self, dungeon: &Dungeon) {
+    pub(crate) fn arrive(&mut self, dungeon: &Dungeon) {
         let marker = dungeon.flats.iter().find(|flat| flat.marker().is_some()).map(|flat| flat.centre);
         let place = dungeon.arrival.or(dungeon.new_game).or(marker).or_else(|| dungeon.centre(ObjectId(1)));
         self.put(dungeon, place.unwrap_or_default());
@@ -165,7 +165,7 @@ impl Visit {
     }
 
     /// The nearest object under the crosshair and within reach.
-    pub fn aimed_at(&self, dungeon: &Dungeon) -> Option<ObjectId> {
+    pub(crate) fn aimed_at(&self, dungeon: &Dungeon) -> Option<ObjectId> {
         let (eye, ahead) = (self.walker.eye(), -self.walker.camera().z);
         // What can be used may lie flush with a wall, so it is taken to be a little nearer.
         let objects = [(false, 0.0), (true, 4.0)].into_iter().filter_map(|(works, nearer)| {
@@ -184,7 +184,7 @@ impl Visit {
         flats.chain(objects).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }
 
-    pub fn say(&mut self, words: impl Into<String>) {
+    pub(crate) fn say(&mut self, words: impl Into<String>) {
         let words = words.into();
         let ticks = 120 + 3 * words.len().min(1000) as u32;
         self.message = Some((words, ticks));

@@ -81,7 +81,7 @@ impl Walker {
         )
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         self.feet.is_finite()
             && [self.yaw, self.pitch, self.rise, self.eye_lag].iter().all(|part| part.is_finite())
     }
@@ -103,7 +103,7 @@ impl Walker {
     }
 
     /// Towards the longest clear view, and among equals towards the middle of the dungeon.
-    pub fn face_open_space(&mut self, dungeon: &Dungeon) {
+    pub(crate) fn face_open_space(&mut self, dungeon: &Dungeon) {
         const FAR: f32 = 1024.0;
         let solids = Solids::within(dungeon, Bounds::around(self.eye(), Vec3::new(FAR, 1.0, FAR)));
         let inwards = dungeon.bounds().centre() - self.feet;

@@ -10,7 +10,7 @@ use greenroom_daggerfall::format::rdb::{Block, Model, Object, Reference, Resourc
 use greenroom_daggerfall::format::texture::{self, Record};
 use greenroom_daggerfall::format::{PictureId, json, palette};
 use greenroom_daggerfall::world::{METRES_PER_UNIT, flipped};
-use greenroom_gfx::{Rgb, Surface, Vec3, png};
+use greenroom_gfx::{Picture, Rgb, Surface, Vec3, png};
 use greenroom_testkit::corpus;
 use serde_json::Value;
 
@@ -105,14 +105,18 @@ impl Glb {
         triangles.collect()
     }
 
+    pub fn textures(&self) -> Vec<Picture> {
+        let images = self.document["images"].as_array().unwrap();
+        images.iter().map(|image| png::decode(self.view(image)).unwrap()).collect()
+    }
+
     /// Its triangles as meshes, one for each cube of 256 units that has any, with the cube's corner;
     /// and the files of their textures.
     pub fn as_meshes(&self) -> (Vec<([i32; 3], Mesh)>, Files) {
         // The export took the wrong palette.
         let colours = palette::read(&read("original/PAL.PAL")).unwrap();
         let indices: BTreeMap<Rgb, u8> = (0..=255).map(|index| (colours[index], index)).collect();
-        let frames = Vec::from_iter(self.document["images"].as_array().unwrap().iter().map(|image| {
-            let picture = png::decode(self.view(image)).unwrap();
+        let frames = Vec::from_iter(self.textures().iter().map(|picture| {
             Surface::from_fn(picture.width(), picture.height(), |x, y| indices[&picture.get(x, y).unwrap()])
         }));
         let mut meshes: BTreeMap<[i32; 3], Mesh> = BTreeMap::new();

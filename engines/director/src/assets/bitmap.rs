@@ -42,32 +42,58 @@ pub struct Bitmap {
 struct Saved {
     width: usize,
     height: usize,
+    form: Form,
+    /// One, three or four for each pixel.
     #[serde(with = "serde_bytes")]
-    rgba: Vec<u8>,
+    bytes: Vec<u8>,
     anchor: Point,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Form {
+    OneBit,
+    Indexed(Arc<Palette>),
+    Direct,
+    Alpha,
 }
 
 impl From<Bitmap> for Saved {
     fn from(bitmap: Bitmap) -> Self {
-        let pixels = bitmap.pixels.rgba(&bitmap.palette);
-        Self {
-            width: pixels.width(),
-            height: pixels.height(),
-            rgba: pixels.pixels().concat(),
-            anchor: bitmap.anchor,
-        }
+        let (form, bytes) = match &bitmap.pixels {
+            Pixels::OneBit(pixels) => (Form::OneBit, pixels.pixels().into()),
+            Pixels::Indexed(pixels) => (Form::Indexed(bitmap.palette.clone()), pixels.pixels().into()),
+            Pixels::Direct(pixels) => (Form::Direct, pixels.map(<[u8; 3]>::from).pixels().concat()),
+            Pixels::Alpha(pixels) => (Form::Alpha, pixels.pixels().concat()),
+        };
+        let (size, anchor) = (bitmap.bounds(), bitmap.anchor);
+        Self { width: size.right as usize, height: size.bottom as usize, form, bytes, anchor }
     }
 }
 
 impl TryFrom<Saved> for Bitmap {
     type Error = Error;
 
-    fn try_from(Saved { width, height, rgba, anchor }: Saved) -> Result<Self> {
-        Ok(Self {
-            anchor,
-            ..Self::of_pixels(Surface::from_pixels(width, height, rgba.as_chunks().0.to_vec())?)
-        })
+    fn try_from(Saved { width, height, form, bytes, anchor }: Saved) -> Result<Self> {
+        let (pixels, palette) = match form {
+            Form::OneBit => (Pixels::OneBit(Surface::from_pixels(width, height, bytes)?), None),
+            Form::Indexed(palette) => {
+                (Pixels::Indexed(Surface::from_pixels(width, height, bytes)?), Some(palette))
+            }
+            Form::Direct => {
+                let colours = bytes.as_chunks().0.iter().copied().map(Rgb::from).collect();
+                (Pixels::Direct(Surface::from_pixels(width, height, colours)?), None)
+            }
+            Form::Alpha => {
+                (Pixels::Alpha(Surface::from_pixels(width, height, bytes.as_chunks().0.into())?), None)
+            }
+        };
+        Ok(Self::new(pixels, palette.unwrap_or_else(unused_palette), anchor))
     }
+}
+
+fn unused_palette() -> Arc<Palette> {
+    static UNUSED: OnceLock<Arc<Palette>> = OnceLock::new();
+    UNUSED.get_or_init(|| Arc::new(BuiltInPalette::SystemMac.colours())).clone()
 }
 
 impl PartialEq for Bitmap {
@@ -84,9 +110,7 @@ impl Bitmap {
     }
 
     pub fn of_pixels(pixels: Surface<[u8; 4]>) -> Self {
-        static UNUSED: OnceLock<Arc<Palette>> = OnceLock::new();
-        let palette = UNUSED.get_or_init(|| Arc::new(BuiltInPalette::SystemMac.colours())).clone();
-        Self::new(Pixels::Alpha(pixels), palette, Point::ZERO)
+        Self::new(Pixels::Alpha(pixels), unused_palette(), Point::ZERO)
     }
 
     pub fn bounds(&self) -> Rect {
@@ -94,7 +118,7 @@ impl Bitmap {
     }
 
     #[inline]
-    pub fn rgba_at(&self, at: Point) -> Option<[u8; 4]> {
+    pub(crate) fn rgba_at(&self, at: Point) -> Option<[u8; 4]> {
         match &self.pixels {
             Pixels::OneBit(pixels) => pixels.get(at).map(|bit| [!bit, !bit, !bit, 255]),
             Pixels::Indexed(pixels) => pixels.get(at).map(|index| self.palette[index].opaque()),

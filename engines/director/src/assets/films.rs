@@ -52,7 +52,7 @@ impl Assets {
         self.remember(&AssetId::of_file(file), |assets| &mut assets.films.indexes, Film::byte_size, open)
     }
 
-    pub fn film_sound(&mut self, file: &Arc<str>, track: usize) -> Option<Arc<Clip>> {
+    pub(crate) fn film_sound(&mut self, file: &Arc<str>, track: usize) -> Option<Arc<Clip>> {
         let (film, id) =
             (self.film(file)?, AssetId { file: file.clone(), member: MemberRef::new(track as u16) });
         let track = film.tracks.get(track)?;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use bitmap::{Bitmap, Image};
-pub use films::FilmFrame;
+pub(crate) use films::FilmFrame;
 use greenroom_audio::Clip;
 use greenroom_core::{Cache, Error, Output, Reader, Result, limits};
 use greenroom_files::{File, Tree};
@@ -32,7 +32,7 @@ pub struct AssetId {
 
 impl AssetId {
     /// No member has the number 0, so it can stand for a picture or a sound that is a file of its own.
-    pub fn of_file(path: &str) -> Self {
+    pub(crate) fn of_file(path: &str) -> Self {
         Self { file: path.into(), member: MemberRef::new(0) }
     }
 
@@ -94,7 +94,7 @@ impl Assets {
     }
 
     /// Hands over what has failed to load since the last call.
-    pub fn report(&mut self, output: &mut Output) {
+    pub(crate) fn report(&mut self, output: &mut Output) {
         self.problems.drain(..).for_each(|error| output.report(error));
     }
 
@@ -115,7 +115,7 @@ impl Assets {
     }
 
     /// The shared cast that lies beside a movie.
-    pub fn shared_cast(&self, movie: &str) -> Option<&File> {
+    pub(crate) fn shared_cast(&self, movie: &str) -> Option<&File> {
         let folder = movie.rsplit_once('/').map_or("", |(folder, _)| folder);
         let names = ["SHARED.DIR", "SHARED.DXR", "Shared Cast"];
         names.iter().find_map(|name| self.tree.get(&format!("{folder}/{name}")))

@@ -21,7 +21,7 @@ impl<K: PartialEq, V> Recent<K, V> {
         self.entries.last().map(|(_, value, _)| value.clone())
     }
 
-    pub fn keep(&mut self, key: K, value: V, size: usize) -> Arc<V> {
+    pub(crate) fn keep(&mut self, key: K, value: V, size: usize) -> Arc<V> {
         let mut used = size;
         let fits = |(.., size): &&(K, Arc<V>, usize)| {
             used += size;

@@ -27,6 +27,8 @@ pub(super) struct Colours {
     pub palette: Arc<Palette>,
     /// For each colour of 6 bits a channel, one more than its nearest index, or 0 until that is known.
     nearest: Vec<u16>,
+    /// The palette that was last asked about, and the values of its indices.
+    translated: Option<(Arc<Palette>, Box<[Value; 256]>)>,
 }
 
 impl Colours {
@@ -35,7 +37,7 @@ impl Colours {
     }
 
     pub fn new(depth: Depth, palette: Arc<Palette>) -> Self {
-        Self { depth, palette, nearest: Vec::new() }
+        Self { depth, palette, nearest: Vec::new(), translated: None }
     }
 
     pub fn suits(&self, scene: &Scene) -> bool {
@@ -54,6 +56,15 @@ impl Colours {
             Depth::Indexed => colour.index(&self.palette).into(),
             Depth::Direct => direct(colour.rgb(&self.palette)),
         }
+    }
+
+    /// What each index of a bitmap with this palette becomes on the stage.
+    pub fn values_of(&mut self, palette: &Arc<Palette>) -> &[Value; 256] {
+        self.translated.take_if(|(known, _)| self.depth == Depth::Direct && !Arc::ptr_eq(known, palette));
+        let value = |index: usize| {
+            if self.depth == Depth::Direct { direct(palette.0[index]) } else { index as Value }
+        };
+        &self.translated.get_or_insert_with(|| (Arc::clone(palette), Box::new(std::array::from_fn(value)))).1
     }
 
     #[inline]

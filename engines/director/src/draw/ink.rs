@@ -67,15 +67,43 @@ fn tinted(value: Value, fore: Value, back: Value, colours: &mut Colours) -> Valu
 }
 
 /// A plain brush on a 32-bit stage, in a form that compiles to vector instructions.
+#[inline(always)]
 pub(super) fn lay_over(source: &[[u8; 4]], least_opacity: u8, blend: u8, target: &mut [Value]) {
     let widened = |level: u32| level + (level >> 7);
-    for (under, &[r, g, b, opacity]) in target.iter_mut().zip(source) {
-        let amount = (widened((opacity | least_opacity).into()) * widened(blend.into())) >> 8;
-        let over = !u32::from_be_bytes([255, r, g, b]);
+    for (under, &texel) in target.iter_mut().zip(source) {
+        let texel = u32::from_be_bytes(texel);
+        let amount = (widened(texel & 255 | u32::from(least_opacity)) * widened(blend.into())) >> 8;
+        let over = !texel >> 8;
         let lanes = |mask: u32| {
             ((over & mask) * amount + (*under & mask) * (256 - amount) + (mask & 0x80_8080)) >> 8 & mask
         };
         *under = lanes(0xFF_00FF) | lanes(0xFF00);
+    }
+}
+
+/// Copies indexed pixels in one pass, but for those that `matte` lacks or whose value is `left_out`.
+#[inline(always)]
+pub(super) fn copy_indices(
+    source: &[u8],
+    values: &[Value; 256],
+    matte: Option<&[bool]>,
+    left_out: Value,
+    target: &mut [Value],
+) {
+    let pixels = target.iter_mut().zip(source);
+    match matte {
+        None => {
+            for (under, &index) in pixels {
+                let over = values[usize::from(index)];
+                *under = if over == left_out { *under } else { over };
+            }
+        }
+        Some(matte) => {
+            for ((under, &index), &solid) in pixels.zip(matte) {
+                let over = values[usize::from(index)];
+                *under = if solid { over } else { *under };
+            }
+        }
     }
 }
 
@@ -93,6 +121,16 @@ impl Brush {
         matches!(self.ink, Ink::Copy | Ink::Matte | Ink::Blend)
             && (self.fore, self.back) == (colours.black(), WHITE)
             && !self.hilite
+    }
+
+    /// If all that it does is to copy, the one value that it leaves out, or else [`CLEAR`].
+    pub fn copies_all_but(&self, colours: &Colours) -> Option<Value> {
+        let is_bare =
+            self.art == Art::Colour && self.fore == colours.black() && self.blend == 255 && !self.hilite;
+        match self.ink {
+            Ink::BackgroundTransparent if is_bare => Some(self.back),
+            _ => (is_bare && self.is_plain(colours)).then_some(CLEAR),
+        }
     }
 
     /// Like [`Self::apply`], with an opacity for each pixel.

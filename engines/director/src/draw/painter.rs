@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use greenroom_gfx::lanes::vectorised;
 use greenroom_gfx::{Point, Rect, Rgb, Surface};
 
 use super::colours::{self, CLEAR, Colours, Value, WHITE};
-use super::ink::{Art, Brush, lay_over, uses_matte};
+use super::ink::{Art, Brush, copy_indices, lay_over, uses_matte};
 use super::mapping::stretched;
 use super::patterns::Pattern;
 use super::shape::Figure;
@@ -40,6 +41,33 @@ impl Columns {
             }
         }
     }
+}
+
+/// Gives `combine` each row of `area` with its source's line and pixels, under the widest vectors.
+#[inline(always)]
+fn blit<T: Copy + Default>(
+    (source, picks, line): (&Surface<T>, &Columns, impl Fn(i32) -> usize),
+    (canvas, area): (&mut Surface<Value>, Rect),
+    combine: impl Fn(usize, &[T], &mut [Value]),
+) {
+    let mut picked = Vec::new();
+    vectorised(
+        #[inline(always)]
+        || {
+            for y in area.top..area.bottom {
+                let line = line(y);
+                let pixels = match picks {
+                    Columns::Run(run) => &source.row(line)[run.clone()],
+                    Columns::Stretched(columns) => {
+                        picked.resize(columns.len(), T::default());
+                        picks.each(source.row(line), &mut picked, |pixel, _| pixel);
+                        &picked
+                    }
+                };
+                combine(line, pixels, &mut canvas.row_mut(y as usize)[columns(area)]);
+            }
+        },
+    );
 }
 
 fn fetch_row(bitmap: &Bitmap, line: usize, picks: &Columns, row: &mut [Value], colours: &mut Colours) {
@@ -101,7 +129,6 @@ pub(super) struct Painter {
     row: Vec<Value>,
     spare: Vec<Value>,
     opacities: Vec<u8>,
-    texels: Vec<[u8; 4]>,
 }
 
 impl Painter {
@@ -114,7 +141,6 @@ impl Painter {
             row: Vec::new(),
             spare: Vec::new(),
             opacities: Vec::new(),
-            texels: Vec::new(),
         }
     }
 
@@ -221,23 +247,34 @@ impl Painter {
             (&bitmap.pixels, self.colours.depth, matte, mask, sprite.quad)
             && brush.is_plain(&self.colours)
         {
-            self.texels.resize(width, [0; 4]);
-            for y in area.top..area.bottom {
-                let texels = match &picks {
-                    Columns::Run(run) => &pixels.row(line(y))[run.clone()],
-                    stretched => {
-                        stretched.each(pixels.row(line(y)), &mut self.texels, |texel, _| texel);
-                        &self.texels
-                    }
-                };
-                lay_over(
-                    texels,
-                    if uses_alpha { 0 } else { 255 },
-                    sprite.blend,
-                    &mut self.canvas.row_mut(y as usize)[columns(area)],
-                );
-            }
-            return;
+            let (least_opacity, blend) = (if uses_alpha { 0 } else { 255 }, sprite.blend);
+            return blit(
+                (pixels, &picks, line),
+                (&mut self.canvas, area),
+                #[inline(always)]
+                |_, texels, target| lay_over(texels, least_opacity, blend, target),
+            );
+        }
+        if let (Pixels::Indexed(pixels), None, None, Some(left_out)) =
+            (&bitmap.pixels, mask, sprite.quad, brush.copies_all_but(&self.colours))
+            && (matte.is_none() || matches!(picks, Columns::Run(_)))
+        {
+            let values = self.colours.values_of(&bitmap.palette);
+            let first = if let Columns::Run(run) = &picks { run.start } else { 0 };
+            return blit(
+                (pixels, &picks, line),
+                (&mut self.canvas, area),
+                #[inline(always)]
+                |line, indices, target| {
+                    copy_indices(
+                        indices,
+                        values,
+                        matte.map(|matte| &matte.row(line)[first..]),
+                        left_out,
+                        target,
+                    )
+                },
+            );
         }
         self.row.resize(width, CLEAR);
         self.opacities.resize(width, 255);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use greenroom_core::{Error, Output, Picture, Redraw, Result, Rgb, limits};
+use greenroom_core::{Error, Output, Picture, Redraw, Result, limits};
+use greenroom_gfx::lanes::vectorised;
 use greenroom_gfx::{Damage, Rect, Surface};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -19,6 +20,7 @@ use crate::format::{Colour, Ink, Pixels, Transition};
 struct Still {
     scene: Scene,
     /// Pixels left standing by sprites with trails, until another sprite's change wipes them.
+    #[serde(with = "super::trails")]
     trails: Option<Arc<Surface<Value>>>,
 }
 
@@ -98,17 +100,28 @@ fn matches_colours(sprite: &Sprite, assets: &mut Assets) -> bool {
 }
 
 fn show(painter: &Painter, scene: &Scene, area: Rect, picture: &mut Picture) {
-    let palette = scene.shown_palette.as_ref().unwrap_or(&scene.palette).0.map(Rgb::opaque);
+    let palette = scene.shown_palette.as_ref().unwrap_or(&scene.palette);
+    let palette =
+        (scene.depth == Depth::Indexed).then(|| palette.0.map(|colour| u32::from_le_bytes(colour.opaque())));
     let width = picture.width();
-    for y in area.top as usize..area.bottom as usize {
-        let pixels = picture.pixels_mut()[y * width..][columns(area)]
-            .iter_mut()
-            .zip(&painter.canvas.row(y)[columns(area)]);
-        match scene.depth {
-            Depth::Indexed => pixels.for_each(|(pixel, &index)| *pixel = palette[usize::from(index as u8)]),
-            Depth::Direct => pixels.for_each(|(pixel, &value)| *pixel = Rgb::hex(!value).opaque()),
-        }
-    }
+    vectorised(
+        #[inline(always)]
+        || {
+            for y in area.top as usize..area.bottom as usize {
+                let row = &mut picture.pixels_mut()[y * width..][columns(area)];
+                let pixels = row.iter_mut().zip(&painter.canvas.row(y)[columns(area)]);
+                if let Some(palette) = &palette {
+                    for (pixel, &index) in pixels {
+                        *pixel = palette[index as usize & 255].to_le_bytes();
+                    }
+                } else {
+                    for (pixel, &value) in pixels {
+                        *pixel = (!(value << 8)).to_be_bytes();
+                    }
+                }
+            }
+        },
+    );
 }
 
 impl Still {

@@ -96,7 +96,7 @@ impl Pixels {
     }
 
     /// A JPEG, GIF, PNG or BMP.
-    pub fn decode_file(bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn decode_file(bytes: &[u8]) -> Result<Self> {
         let picture = greenroom_gfx::image::decode(bytes)?;
         Surface::from_pixels(picture.width(), picture.height(), picture.pixels().to_vec()).map(Self::Alpha)
     }
@@ -122,7 +122,7 @@ impl Pixels {
     }
 
     /// In true colour, whatever its depth.
-    pub fn rgba(&self, palette: &Palette) -> Surface<[u8; 4]> {
+    pub(crate) fn rgba(&self, palette: &Palette) -> Surface<[u8; 4]> {
         match self {
             Self::OneBit(pixels) => pixels.map(|bit| [!bit, !bit, !bit, 255]),
             Self::Indexed(pixels) => pixels.map(|index| palette[index].opaque()),
@@ -139,7 +139,7 @@ impl Pixels {
         }
     }
 
-    pub fn byte_size(&self) -> usize {
+    pub(crate) fn byte_size(&self) -> usize {
         match self {
             Self::OneBit(pixels) | Self::Indexed(pixels) => pixels.byte_size(),
             Self::Direct(pixels) => pixels.byte_size(),

@@ -34,12 +34,12 @@ impl MemberRef {
     }
 
     /// Where a member of `library` names another, -1 stands for its own.
-    pub fn named_in(self, library: u16) -> Self {
+    pub(crate) fn named_in(self, library: u16) -> Self {
         if self.library as i16 <= 0 { Self { library, ..self } } else { self }
     }
 
     /// `the number of member`, which has any library but the first in its upper half.
-    pub fn lingo_number(self) -> i32 {
+    pub(crate) fn lingo_number(self) -> i32 {
         i32::from(self.number) | if self.library > 1 { i32::from(self.library) << 16 } else { 0 }
     }
 }
@@ -135,7 +135,7 @@ pub struct TextInfo {
 
 impl BitmapInfo {
     /// Of a picture that is made or loaded during play, registered at its middle.
-    pub fn of_size(width: i32, height: i32, depth: u8) -> Self {
+    pub(crate) fn of_size(width: i32, height: i32, depth: u8) -> Self {
         Self {
             rect: Rect::new(0, 0, width, height),
             registration: Point::new(width / 2, height / 2),
@@ -149,7 +149,7 @@ impl BitmapInfo {
     }
 
     /// The registration point, from the top left corner.
-    pub fn anchor(&self) -> Point {
+    pub(crate) fn anchor(&self) -> Point {
         self.registration - self.rect.top_left()
     }
 }
@@ -318,7 +318,7 @@ impl MemberKind {
         }
     }
 
-    pub fn field_mut(&mut self) -> Option<&mut FieldInfo> {
+    pub(crate) fn field_mut(&mut self) -> Option<&mut FieldInfo> {
         match self {
             Self::Field(info) | Self::Button(_, info) | Self::Text(TextInfo { field: info, .. }) => {
                 Some(info)

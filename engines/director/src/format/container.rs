@@ -35,7 +35,7 @@ pub struct ChunkId(pub u32);
 
 impl ChunkId {
     /// The owner of the chunks that belong to the movie as a whole.
-    pub const MOVIE: Self = Self(1024);
+    pub(crate) const MOVIE: Self = Self(1024);
 }
 
 /// A chunk's contents, without its header.
@@ -47,7 +47,7 @@ pub struct Chunk {
 
 impl Chunk {
     /// Contents are big-endian in files of either order.
-    pub fn reader(&self) -> Reader<'_> {
+    pub(crate) fn reader(&self) -> Reader<'_> {
         Reader::big(&self.bytes).with_origin(self.origin)
     }
 }
@@ -177,7 +177,7 @@ impl Container {
         self.order
     }
 
-    pub fn form(&self) -> Tag {
+    pub(crate) fn form(&self) -> Tag {
         self.form
     }
 
@@ -194,7 +194,7 @@ impl Container {
         self.entries.get(&id).copied()
     }
 
-    pub fn child(&self, owner: ChunkId, tag: &[u8; 4]) -> Option<ChunkId> {
+    pub(crate) fn child(&self, owner: ChunkId, tag: &[u8; 4]) -> Option<ChunkId> {
         self.children.get(&(owner, Tag(*tag))).copied()
     }
 
@@ -205,7 +205,7 @@ impl Container {
     }
 
     /// Fails if a chunk lies beyond the end of the file.
-    pub fn check_whole(&self) -> Result<()> {
+    pub(crate) fn check_whole(&self) -> Result<()> {
         self.entries.values().try_for_each(|&entry| self.contents(entry).map(drop))
     }
 

@@ -55,7 +55,7 @@ impl Ink {
         Self::Darkest,
     ];
 
-    pub fn from_number(number: u8) -> Option<Self> {
+    pub(crate) fn from_number(number: u8) -> Option<Self> {
         Self::ALL.into_iter().chain([Self::Lighten, Self::Darken]).find(|ink| ink.number() == number)
     }
 
@@ -70,10 +70,9 @@ pub struct CellType(pub u8);
 
 impl CellType {
     pub const EMPTY: Self = Self(0);
-    pub const BITMAP: Self = Self(1);
-    pub const FIELD: Self = Self(7);
+    pub(crate) const BITMAP: Self = Self(1);
     /// Whatever its member is.
-    pub const MEMBER: Self = Self(16);
+    pub(crate) const MEMBER: Self = Self(16);
 
     /// A shape that has no member, and whether it is filled.
     pub fn shape(self) -> Option<(ShapeKind, bool)> {
@@ -149,11 +148,11 @@ impl Layout {
         })
     }
 
-    pub const fn cell_bytes(self) -> usize {
+    pub(crate) const fn cell_bytes(self) -> usize {
         [20, 24, 24, 48][self as usize]
     }
 
-    pub const fn effect_bytes(self) -> usize {
+    pub(crate) const fn effect_bytes(self) -> usize {
         self.cell_bytes() * [2, 2, 6, 6][self as usize]
     }
 
@@ -229,7 +228,7 @@ pub enum Tempo {
 }
 
 impl Tempo {
-    pub fn from_code(code: u8) -> Option<Self> {
+    pub(crate) fn from_code(code: u8) -> Option<Self> {
         Some(match code {
             1..=120 => Self::FramesPerSecond(code.into()),
             128 => Self::WaitForClick,

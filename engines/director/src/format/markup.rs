@@ -36,7 +36,7 @@ impl StyledText {
             .filter_map(|(run, end)| Some((self.bytes.get(run.start..end)?, &run.style)))
     }
 
-    pub fn from_html(mut html: &[u8], base: TextStyle) -> Self {
+    pub(crate) fn from_html(mut html: &[u8], base: TextStyle) -> Self {
         let (mut text, mut open) = (Self::default(), Vec::<(String, TextStyle)>::new());
         let mut is_hidden = false;
         while let Some((&byte, rest)) = html.split_first() {
@@ -73,7 +73,7 @@ impl StyledText {
         text.or_plain(base)
     }
 
-    pub fn to_html(&self) -> Vec<u8> {
+    pub(crate) fn to_html(&self) -> Vec<u8> {
         let mut html = b"<html><body>".to_vec();
         for (bytes, style) in self.styled_parts() {
             let size = HTML_SIZES.iter().position(|&size| size >= style.size).unwrap_or(6) + 1;
@@ -94,7 +94,7 @@ impl StyledText {
         [&html[..], b"</body></html>"].concat()
     }
 
-    pub fn from_rtf(mut rtf: &[u8], base: TextStyle) -> Self {
+    pub(crate) fn from_rtf(mut rtf: &[u8], base: TextStyle) -> Self {
         let (mut text, mut outer, mut tables) = (Self::default(), Vec::new(), RtfTables::default());
         let (mut style, mut place) = (base.clone(), RtfPlace::Text);
         while let Some((&byte, rest)) = rtf.split_first() {
@@ -138,7 +138,7 @@ impl StyledText {
         text.or_plain(base)
     }
 
-    pub fn to_rtf(&self) -> Vec<u8> {
+    pub(crate) fn to_rtf(&self) -> Vec<u8> {
         let (mut fonts, mut colours, mut body) = (Vec::new(), Vec::new(), Vec::new());
         for (index, (bytes, style)) in self.styled_parts().enumerate() {
             let Rgb { r, g, b } = style.colour;

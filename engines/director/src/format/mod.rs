@@ -30,23 +30,28 @@ pub mod write;
 
 pub use bitmap::Pixels;
 pub use cast::{
-    Alignment, BitmapInfo, BoxType, ButtonKind, FieldInfo, FilmLoopInfo, Link, Member, MemberKind, MemberRef,
-    ScriptType, Shape, ShapeKind, TextInfo,
+    Alignment, BoxType, ButtonKind, FieldInfo, Link, Member, MemberKind, MemberRef, ScriptType, Shape,
+    ShapeKind,
 };
+pub(crate) use cast::{BitmapInfo, FilmLoopInfo, TextInfo};
 pub use colour::Colour;
 pub use config::Config;
-pub use container::{Chunk, ChunkEntry, ChunkId, Container, Tag};
-pub use font::EmbeddedFont;
+pub use container::Container;
+pub(crate) use container::{ChunkEntry, ChunkId, Tag};
+pub(crate) use font::EmbeddedFont;
 pub use frame::{
     Cell, CellType, Frame, Ink, PaletteChange, PaletteEffect, Tempo, Transition, TransitionKind,
 };
-pub use library::Library;
+pub(crate) use library::Library;
 pub use movie::Movie;
 pub use palette::{BuiltInPalette, PaletteRef};
 pub use projector::Projector;
-pub use score::{Behaviour, Label, Score, SpanId};
-pub use sound::{CuePoint, decode_sound_file};
-pub use text::{Face, FontMap, Paragraph, StyleRun, StyledText, TextStyle};
-pub use vector_shape::{Fill, Hundredths, VectorShape, Vertex};
+pub use score::Score;
+pub(crate) use score::{Behaviour, Label, SpanId};
+pub(crate) use sound::{CuePoint, decode_sound_file};
+pub use text::{Face, StyledText, TextStyle};
+pub(crate) use text::{FontMap, Paragraph, StyleRun};
+pub(crate) use vector_shape::{Fill, Hundredths, VectorShape, Vertex};
 pub use version::{Platform, Version};
-pub use video::{Pace, VideoInfo};
+pub(crate) use video::Pace;
+pub use video::VideoInfo;

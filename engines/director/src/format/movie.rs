@@ -7,7 +7,7 @@ use greenroom_core::{Context, Error, Reader, Result};
 use greenroom_files::File;
 use greenroom_gfx::Palette;
 
-use super::container::Packing;
+use super::container::{Chunk, Packing};
 use super::lingo::{Script, ScriptContext};
 use super::{
     ChunkId, Config, Container, CuePoint, EmbeddedFont, FontMap, Label, Library, Member, MemberKind,
@@ -74,6 +74,8 @@ impl Movie {
             .transpose()?;
         let is_listed = listed.is_some();
         movie.libraries = listed.unwrap_or_else(|| vec![Library::only(movie.config.first_member)]);
+        // Read once, however many libraries share them.
+        let mut script_chunks = None;
         for (number, library) in
             (1..).zip(movie.libraries.clone()).filter(|(_, library)| library.path.is_empty())
         {
@@ -95,10 +97,10 @@ impl Movie {
                 Some(_) => movie.config.version.max(Version::D8_5),
                 None => movie.config.version.min(Version::D8),
             };
-            later_scripts
-                .or(scripts)
-                .map(|context| movie.read_scripts(context, number, version))
-                .transpose()?;
+            if let Some(context) = later_scripts.or(scripts) {
+                let chunks = script_chunks.take().map_or_else(|| movie.script_chunks(), Ok)?;
+                movie.read_scripts(context, script_chunks.insert(chunks), number, version)?;
+            }
         }
         Ok(movie)
     }
@@ -129,11 +131,19 @@ impl Movie {
         Ok(())
     }
 
-    fn read_scripts(&mut self, context: ChunkId, library: u16, version: Version) -> Result<()> {
+    fn script_chunks(&self) -> Result<BTreeMap<u32, Chunk>> {
+        let parts = self.container.entries().filter(|(_, entry)| matches!(&entry.tag.0, b"Lscr" | b"Lnam"));
+        parts.map(|(id, _)| Ok((id.0, self.container.read(id)?))).collect()
+    }
+
+    fn read_scripts(
+        &mut self,
+        context: ChunkId,
+        parts: &BTreeMap<u32, Chunk>,
+        library: u16,
+        version: Version,
+    ) -> Result<()> {
         let container = &self.container;
-        let parts = container.entries().filter(|(_, entry)| matches!(&entry.tag.0, b"Lscr" | b"Lnam"));
-        let parts =
-            parts.map(|(id, _)| Ok((id.0, container.read(id)?))).collect::<Result<BTreeMap<_, _>>>()?;
         let part = |id| {
             parts
                 .get(&id)
@@ -142,7 +152,8 @@ impl Movie {
         };
         let mut stored =
             container.parse(context, |reader| ScriptContext::read(reader, version, part))?.into_scripts();
-        let own = self.members.iter().filter(|(slot, _)| slot.library == library);
+        let own =
+            self.members.range(MemberRef { library, number: 0 }..=MemberRef { library, number: u16::MAX });
         for (slot, number) in
             own.filter_map(|(&slot, member)| Some((slot, member.script_number?))).collect::<Vec<_>>()
         {
@@ -154,7 +165,7 @@ impl Movie {
     }
 
     /// An external cast, which has no score.
-    pub fn is_cast(&self) -> bool {
+    pub(crate) fn is_cast(&self) -> bool {
         matches!(&self.container.form().0, b"MC95" | b"FGDC")
     }
 
@@ -163,7 +174,7 @@ impl Movie {
     }
 
     /// A member's chunk of this kind, unless it has none or an empty one.
-    pub fn media_chunk(&self, slot: MemberRef, tag: &[u8; 4]) -> Option<ChunkId> {
+    pub(crate) fn media_chunk(&self, slot: MemberRef, tag: &[u8; 4]) -> Option<ChunkId> {
         let id = self.container.child(self.members.get(&slot)?.chunk?, tag)?;
         (!self.container.is_empty(id)).then_some(id)
     }
@@ -225,7 +236,7 @@ impl Movie {
         }
     }
 
-    pub fn cue_points(&self, slot: MemberRef) -> Result<Vec<CuePoint>> {
+    pub(crate) fn cue_points(&self, slot: MemberRef) -> Result<Vec<CuePoint>> {
         self.media_chunk(slot, b"cupt")
             .map_or(Ok(Vec::new()), |_| self.media(slot, b"cupt", CuePoint::read_all))
     }

@@ -124,7 +124,7 @@ impl Default for PaletteRef {
 
 impl PaletteRef {
     /// As the score and Lingo number palettes: built-in ones are negative, and 0 is none.
-    pub fn from_number(number: i16) -> Option<Self> {
+    pub(crate) fn from_number(number: i16) -> Option<Self> {
         if number >= 0 {
             return MemberRef::stored(number as u16).map(Self::Member);
         }
@@ -148,7 +148,7 @@ impl PaletteRef {
     }
 
     /// See [`MemberRef::named_in`].
-    pub fn named_in(self, library: u16) -> Self {
+    pub(crate) fn named_in(self, library: u16) -> Self {
         if let Self::Member(member) = self { Self::Member(member.named_in(library)) } else { self }
     }
 

@@ -45,7 +45,7 @@ impl Projector {
         archive_offset(data).is_some()
     }
 
-    pub fn is_for_mac(data: &Span) -> bool {
+    pub(crate) fn is_for_mac(data: &Span) -> bool {
         Self::recognise(data) && data.head(2).is_ok_and(|start| start != b"MZ")
     }
 

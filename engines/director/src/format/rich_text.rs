@@ -15,7 +15,6 @@ const PARAGRAPHS: u32 = 7;
 const FONTS: u32 = 8;
 const STYLE_NUMBERS: usize = 77;
 const PARAGRAPH_NUMBERS: usize = 54;
-const MOST_NUMBERS: usize = 1 << 20;
 
 /// What all sections of one kind hold.
 #[derive(Default)]
@@ -47,7 +46,10 @@ impl<'a> Section<'a> {
                 0x80.. => {
                     let count = if code & 0x40 == 0 { 1 } else { body.u8()? };
                     let last = self.numbers.last().copied().unwrap_or(0);
-                    self.numbers.resize((self.numbers.len() + usize::from(count)).min(MOST_NUMBERS), last);
+                    self.numbers.resize(
+                        (self.numbers.len() + usize::from(count)).min(limits::RICH_TEXT_NUMBERS),
+                        last,
+                    );
                 }
                 _ => self.numbers.push(leading_number(&mut body)? as i32),
             }

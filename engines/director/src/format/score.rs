@@ -96,11 +96,11 @@ impl Score {
         Ok(Self { layout, channels: shown.max(used).min(layout.channels()), ..score })
     }
 
-    pub fn frame_count(&self) -> u32 {
+    pub(crate) fn frame_count(&self) -> u32 {
         self.patches.len() as u32
     }
 
-    pub fn channel_count(&self) -> usize {
+    pub(crate) fn channel_count(&self) -> usize {
         if self.channels == 0 { self.layout.channels() } else { self.channels }
     }
 
@@ -136,7 +136,7 @@ impl Score {
         Some([info.u32().ok()?, info.u32().ok()?])
     }
 
-    pub fn behaviours(&self, span: SpanId) -> impl Iterator<Item = Behaviour<'_>> {
+    pub(crate) fn behaviours(&self, span: SpanId) -> impl Iterator<Item = Behaviour<'_>> {
         let records = if span.0 == 0 { &[] } else { self.entry(span.0.saturating_add(1)) };
         records.as_chunks::<8>().0.iter().filter_map(|record| {
             let mut record = Reader::big(record);
@@ -148,7 +148,7 @@ impl Score {
         })
     }
 
-    pub fn byte_size(&self) -> usize {
+    pub(crate) fn byte_size(&self) -> usize {
         self.bytes.len()
             + size_of_val(self.patches.as_slice())
             + self.keys.iter().map(Vec::len).sum::<usize>()

@@ -95,7 +95,7 @@ pub(super) fn read_split(header: Reader<'_>, samples: Reader<'_>) -> Result<Clip
 }
 
 /// A whole sound file, Shockwave Audio too.
-pub fn decode_sound_file(bytes: &[u8]) -> Result<Clip> {
+pub(crate) fn decode_sound_file(bytes: &[u8]) -> Result<Clip> {
     if bytes.get(36..40) != Some(b"MACR") {
         return greenroom_audio::decode_file(bytes);
     }

@@ -15,11 +15,11 @@ impl Face {
     pub const PLAIN: Self = Self(0);
     pub const BOLD: Self = Self(1);
     pub const ITALIC: Self = Self(2);
-    pub const UNDERLINE: Self = Self(4);
-    pub const OUTLINE: Self = Self(8);
-    pub const SHADOW: Self = Self(16);
-    pub const CONDENSE: Self = Self(32);
-    pub const EXTEND: Self = Self(64);
+    pub(crate) const UNDERLINE: Self = Self(4);
+    pub(crate) const OUTLINE: Self = Self(8);
+    pub(crate) const SHADOW: Self = Self(16);
+    pub(crate) const CONDENSE: Self = Self(32);
+    pub(crate) const EXTEND: Self = Self(64);
 
     pub const fn has(self, bit: Self) -> bool {
         self.0 & bit.0 != 0
@@ -133,7 +133,7 @@ impl FontMap {
     }
 
     /// `VWFM`, which movies brought over from version 3 keep.
-    pub fn read_old(mut reader: Reader<'_>, platform: Platform) -> Result<Self> {
+    pub(crate) fn read_old(mut reader: Reader<'_>, platform: Platform) -> Result<Self> {
         let count = reader.u16().unwrap_or(0);
         let numbers = reader.records(count.into(), 2, Reader::u16)?;
         let fonts = numbers.into_iter().map(|number| Ok((number, platform.decode(reader.pascal()?))));

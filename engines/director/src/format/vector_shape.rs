@@ -127,7 +127,7 @@ impl VectorShape {
     }
 
     /// Each piece of each curve, as the four points of a cubic Bézier.
-    pub fn curves(&self) -> impl Iterator<Item = Vec<[Point; 4]>> {
+    pub(crate) fn curves(&self) -> impl Iterator<Item = Vec<[Point; 4]>> {
         self.vertices.chunk_by(|_, next| !next.is_first).map(|curve| {
             let following = curve.iter().cycle().skip(1).take(curve.len() - usize::from(!self.closed));
             let piece = |(from, to): (&Vertex, &Vertex)| {
@@ -162,7 +162,7 @@ impl VectorShape {
     }
 
     /// The registration point, from the top left corner.
-    pub fn anchor(&self, bounds: Rect) -> Point {
+    pub(crate) fn anchor(&self, bounds: Rect) -> Point {
         self.registration.unwrap_or(Point::new(bounds.width() / 2, bounds.height() / 2))
     }
 }

@@ -9,9 +9,9 @@ pub struct Version(pub u16);
 impl Version {
     pub const D4: Self = Self(400);
     pub const D5: Self = Self(500);
-    pub const D6: Self = Self(600);
-    pub const D7: Self = Self(700);
-    pub const D8: Self = Self(800);
+    pub(crate) const D6: Self = Self(600);
+    pub(crate) const D7: Self = Self(700);
+    pub(crate) const D8: Self = Self(800);
     pub const D8_5: Self = Self(850);
 }
 

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use greenroom_audio::Clip;
-use greenroom_core::{ByteOrder, Context, Result, Rgb};
+use greenroom_core::{ByteOrder, Context, Result};
 use greenroom_gfx::{Palette, Point, Rect};
 
 use crate::format::write::{Draft, DraftMember, Media};
 use crate::format::{
-    Alignment, BitmapInfo, BoxType, Cell, CellType, Colour, Config, FieldInfo, FilmLoopInfo, Frame, Label,
-    Member, MemberKind, MemberRef, PaletteRef, Pixels, Platform, ScriptType, Shape, ShapeKind, StyledText,
-    TextStyle, Version,
+    BitmapInfo, BoxType, Cell, CellType, Colour, Config, FieldInfo, FilmLoopInfo, Frame, Label, Member,
+    MemberKind, MemberRef, PaletteRef, Pixels, Platform, ScriptType, Shape, ShapeKind, StyledText, TextStyle,
+    Version,
 };
 use crate::script::compile;
 
@@ -67,20 +67,7 @@ impl MovieBuilder {
 
     /// A box for [`Self::field`]: fixed, white, with no border.
     pub fn plain_box(width: i32, height: i32) -> FieldInfo {
-        FieldInfo {
-            rect: Rect::new(0, 0, width, height),
-            border: 0,
-            margin: 0,
-            box_shadow: 0,
-            text_shadow: 0,
-            box_type: BoxType::Fixed,
-            alignment: Alignment::Left,
-            background: Rgb::WHITE,
-            scroll: 0,
-            editable: false,
-            auto_tab: false,
-            word_wrap: true,
-        }
+        FieldInfo { box_type: BoxType::Fixed, ..FieldInfo::plain(Rect::new(0, 0, width, height)) }
     }
 
     pub fn field(&mut self, name: &str, text: &str, style: TextStyle, info: FieldInfo) -> MemberRef {
@@ -107,7 +94,7 @@ impl MovieBuilder {
     }
 
     /// Gives a member of any kind its script.
-    pub fn set_script(&mut self, slot: MemberRef, source: &str) -> Result<()> {
+    pub(crate) fn set_script(&mut self, slot: MemberRef, source: &str) -> Result<()> {
         let source = self.encode(source);
         let scripts = compile::script(&source, self.draft.config.version).within(|| slot.to_string())?;
         if let Some(member) = self.draft.members.get_mut(&slot) {

@@ -1,10 +1,12 @@
+//! Decodes every member, and looks for the files that movies link to.
+
 use std::collections::BTreeSet;
 
-use greenroom_core::tools::{Findings, Progress};
+use greenroom_core::tools::{Findings, Job, Progress};
 use greenroom_core::{Context, Error, ErrorKind, Result};
 use greenroom_files::Game;
 
-use super::movies::{Movies, stem};
+use super::contents::{Movies, path_of, stem};
 use crate::format::lingo::Op;
 use crate::format::{MemberKind, MemberRef, Movie, TextInfo};
 
@@ -12,24 +14,23 @@ use crate::format::{MemberKind, MemberRef, Movie, TextInfo};
 pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
     let Movies { tree, entries } = Movies::of(game, None)?;
     let present: BTreeSet<_> = tree.paths().map(stem).collect();
-    let mut findings = Findings::default();
-    progress.add_work(entries.len());
-    for entry in entries {
-        let path = entry.as_ref().map(|entry| entry.file.path.clone()).unwrap_or_default();
-        if let Some(movie) = findings.note(entry.and_then(|entry| Movie::open(&entry.file))) {
-            check_movie(&movie, &mut findings);
-            super::films::check_films(&movie, &tree, &mut findings);
-            let absent = links(&movie).into_iter().filter(|link| !present.contains(&stem(link)));
-            findings.warnings.extend(absent.map(|link| format!("{path}: the linked file {link} is absent")));
-        }
-        progress.step_done(&path);
-    }
-    Ok(findings)
+    let mut job = Job::checking();
+    job.each_step(&entries, progress, path_of, |entry, job| {
+        let opened = entry.as_ref().map_err(Error::clone).and_then(|entry| Movie::open(&entry.file));
+        let Some(movie) = job.findings.note(opened) else { return Ok(()) };
+        check_movie(&movie, job)?;
+        super::films::check_films(&movie, &tree, job)?;
+        let absent = links(&movie).into_iter().filter(|link| !present.contains(&stem(link)));
+        let path = path_of(entry);
+        job.findings.warnings.extend(absent.map(|link| format!("{path}: the linked file {link} is absent")));
+        Ok(())
+    })?;
+    Ok(job.findings)
 }
 
-fn check_movie(movie: &Movie, findings: &mut Findings) {
-    findings.errors.extend(movie.damage.iter().cloned());
-    for (&slot, member) in &movie.members {
+fn check_movie(movie: &Movie, job: &mut Job) -> Result<()> {
+    job.findings.errors.extend(movie.damage.iter().cloned());
+    job.each(&Vec::from_iter(&movie.members), |&(&slot, member), job| {
         let decoded = match member.kind {
             MemberKind::Bitmap(_) | MemberKind::Picture { .. } => movie.pixels(slot).map(drop),
             MemberKind::Text(TextInfo { drawn_in: Some(_), .. }) => movie.pixels(slot).map(drop),
@@ -56,8 +57,10 @@ fn check_movie(movie: &Movie, findings: &mut Findings) {
             }
         };
         let decoded = decoded.and_then(|()| check_script(movie, slot));
-        note_member(findings, movie, slot, decoded);
-    }
+        note_member(&mut job.findings, movie, slot, decoded);
+        Ok(())
+    })?;
+    Ok(())
 }
 
 /// A member with no media in the file is no fault: Director saves linked and emptied ones so.

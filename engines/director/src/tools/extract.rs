@@ -1,12 +1,17 @@
+//! Movies and their members in open formats.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use greenroom_audio::wav;
-use greenroom_core::tools::{Findings, Progress, Sink};
+use greenroom_core::tools::{Findings, Job, Progress, Sink};
 use greenroom_core::{Error, Picture, Result, Rgb};
 use greenroom_files::Game;
-use greenroom_gfx::{Point, Surface, png};
+use greenroom_gfx::{Palette, Point, Surface, png};
 
 use super::check::note_member;
+use super::contents::{Entry, Movies, path_of};
 use super::listing;
-use super::movies::{Entry, Movies};
 use crate::assets::Assets;
 use crate::draw::Look;
 use crate::format::{Member, MemberKind, MemberRef, Movie, PaletteRef, Pixels};
@@ -22,79 +27,79 @@ pub fn extract(
     progress: &dyn Progress,
 ) -> Result<Findings> {
     let Movies { tree, entries } = Movies::of(game, start)?;
-    let mut job = Extraction { assets: Assets::new(&tree, []), sink, findings: Findings::default() };
-    progress.add_work(entries.len());
-    for entry in entries {
-        let path = entry.as_ref().map(|entry| entry.file.path.clone()).unwrap_or_default();
-        if let Some((movie, entry)) =
-            job.findings.note(entry.and_then(|entry| Ok((Movie::open(&entry.file)?, entry))))
-        {
-            job.movie(&movie, &entry)?;
+    let (assets, mut job) = (Mutex::new(Assets::new(&tree, [])), Job::extracting(sink));
+    job.each_step(&entries, progress, path_of, |entry, job| {
+        let entry = entry.as_ref().map_err(Error::clone);
+        match job.findings.note(entry.and_then(|entry| Ok((Movie::open(&entry.file)?, entry)))) {
+            Some((movie, entry)) => {
+                Extraction { movie: &movie, assets: &assets, palettes: Mutex::default() }.movie(entry, job)
+            }
+            None => Ok(()),
         }
-        progress.step_done(&path);
-    }
+    })?;
     Ok(job.findings)
 }
 
 struct Extraction<'a> {
-    assets: Assets,
-    sink: &'a dyn Sink,
-    findings: Findings,
+    movie: &'a Movie,
+    assets: &'a Mutex<Assets>,
+    /// Those that are members. Finding one may open the shared cast.
+    palettes: Mutex<BTreeMap<MemberRef, Arc<Palette>>>,
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Extraction<'_> {
     /// Fails only if the sink does.
-    fn movie(&mut self, movie: &Movie, entry: &Entry) -> Result<()> {
-        let mut folder = movie.path.clone();
+    fn movie(&self, entry: &Entry, job: &mut Job) -> Result<()> {
+        let (movie, mut folder) = (self.movie, self.movie.path.clone());
         if let Some(projector) = &entry.projector {
             folder = format!("{projector}/{}", entry.file.name());
-            self.sink.write(&format!("{folder}/{}", entry.file.name()), &entry.file.read()?)?;
+            job.write(&format!("{folder}/{}", entry.file.name()), &entry.file.read()?)?;
         }
-        self.findings.errors.extend(movie.damage.iter().cloned());
-        let label = |frame| {
-            movie.labels.iter().find(|label| label.frame == frame).map(|label| text(movie, &label.name))
-        };
-        self.sink
-            .write(&format!("{folder}/movie.json"), format!("{:#}\n", listing::movie(movie)).as_bytes())?;
-        self.sink.write(&format!("{folder}/score.txt"), listing::score(&movie.score, label).as_bytes())?;
-        for (&slot, member) in &movie.members {
+        job.findings.errors.extend(movie.damage.iter().cloned());
+        let mut labels = BTreeMap::new();
+        for label in &movie.labels {
+            labels.entry(label.frame).or_insert(&label.name);
+        }
+        let label = |frame| labels.get(&frame).map(|name| text(movie, name));
+        job.write(&format!("{folder}/movie.json"), format!("{:#}\n", listing::movie(movie)).as_bytes())?;
+        job.write(&format!("{folder}/score.txt"), listing::score(&movie.score, label).as_bytes())?;
+        job.each(&Vec::from_iter(&movie.members), |&(&slot, member), job| {
             let name = text(movie, &member.name).replace(|letter: char| !letter.is_alphanumeric(), " ");
             let name: String =
                 name.split_whitespace().flat_map(|word| ["-", word]).flat_map(str::chars).take(48).collect();
             let library = if slot.library == 1 { String::new() } else { format!("cast{}/", slot.library) };
             let path = |extension| format!("{folder}/{library}{:04}{name}.{extension}", slot.number);
-            let media = self.media(movie, slot, member);
+            let media = self.media(slot, member);
             if let Ok(Some((extension, contents))) = &media {
-                self.sink.write(&path(*extension), contents)?;
+                job.write(&path(*extension), contents)?;
             }
-            if let Some(source) = self.script(movie, slot, member) {
-                self.sink.write(&path("ls"), source.as_bytes())?;
+            if let Some(source) = self.script(slot, member, &mut job.findings) {
+                job.write(&path("ls"), source.as_bytes())?;
             }
-            note_member(&mut self.findings, movie, slot, media.map(drop));
-        }
+            note_member(&mut job.findings, movie, slot, media.map(drop));
+            Ok(())
+        })?;
         Ok(())
     }
 
-    fn media(
-        &mut self,
-        movie: &Movie,
-        slot: MemberRef,
-        member: &Member,
-    ) -> Result<Option<(&'static str, Vec<u8>)>> {
+    fn media(&self, slot: MemberRef, member: &Member) -> Result<Option<(&'static str, Vec<u8>)>> {
+        let movie = self.movie;
         Ok(Some(match member.kind {
             MemberKind::Bitmap(info) if info.rect.is_empty() => return Ok(None),
             MemberKind::Bitmap(info) => {
-                ("png", self.picture(movie, slot, info.palette.named_in(slot.library), info.uses_alpha)?)
+                ("png", self.picture(slot, info.palette.named_in(slot.library), info.uses_alpha)?)
             }
-            MemberKind::Picture { .. } => ("png", self.picture(movie, slot, movie.config.palette, false)?),
-            MemberKind::Palette => {
-                let swatches = Surface::from_fn(16, 16, |x, y| (y * 16 + x) as u8);
-                ("png", png::encode_indexed(&swatches, &movie.palette(slot)?, None)?)
-            }
+            MemberKind::Picture { .. } => ("png", self.picture(slot, movie.config.palette, false)?),
+            MemberKind::Palette => ("png", png::encode_palette(&movie.palette(slot)?)?),
             MemberKind::Sound { .. } => ("wav", wav::encode(&movie.sound(slot)?)),
             MemberKind::VectorShape(ref shape) => {
                 let size = Point::new(shape.bounds().width(), shape.bounds().height());
-                let drawn = Look::VectorShape { shape: shape.clone(), size }.rendered(true, &mut self.assets);
+                let drawn =
+                    Look::VectorShape { shape: shape.clone(), size }.rendered(true, &mut locked(self.assets));
                 let Some(drawn) = drawn else { return Ok(None) };
                 ("png", png::encode(&picture(&drawn.pixels.rgba(&drawn.palette), true))?)
             }
@@ -122,33 +127,36 @@ impl Extraction<'_> {
         }))
     }
 
-    fn picture(
-        &mut self,
-        movie: &Movie,
-        slot: MemberRef,
-        palette: PaletteRef,
-        uses_alpha: bool,
-    ) -> Result<Vec<u8>> {
-        match movie.pixels(slot)? {
+    fn palette(&self, palette: PaletteRef) -> Arc<Palette> {
+        match palette {
+            PaletteRef::BuiltIn(palette) => Arc::new(palette.colours()),
+            PaletteRef::Member(member) => {
+                let find = || locked(self.assets).palette(&self.movie.path, palette);
+                Arc::clone(locked(&self.palettes).entry(member).or_insert_with(find))
+            }
+        }
+    }
+
+    fn picture(&self, slot: MemberRef, palette: PaletteRef, uses_alpha: bool) -> Result<Vec<u8>> {
+        match self.movie.pixels(slot)? {
             Pixels::OneBit(pixels) => {
-                png::encode_indexed(&pixels, &self.assets.palette(&movie.path, PaletteRef::default()), None)
+                png::encode_indexed(&pixels, &self.palette(PaletteRef::default()), None)
             }
-            Pixels::Indexed(pixels) => {
-                png::encode_indexed(&pixels, &self.assets.palette(&movie.path, palette), None)
-            }
-            Pixels::Direct(pixels) => png::encode(&picture(&pixels.map(Rgb::opaque), false)),
+            Pixels::Indexed(pixels) => png::encode_indexed(&pixels, &self.palette(palette), None),
+            Pixels::Direct(pixels) => png::encode(&pixels.to_picture(Rgb::opaque)),
             Pixels::Alpha(pixels) => png::encode(&picture(&pixels, uses_alpha)),
         }
     }
 
     /// The author's text where the movie keeps it, or else decompiled.
-    fn script(&mut self, movie: &Movie, slot: MemberRef, member: &Member) -> Option<String> {
+    fn script(&self, slot: MemberRef, member: &Member, findings: &mut Findings) -> Option<String> {
+        let movie = self.movie;
         if !member.script_source.is_empty() {
             return Some(text(movie, &member.script_source));
         }
         let decompiled = decompile::script(movie.scripts.get(&slot)?);
         let placed = |error: Error| error.within(slot.to_string()).in_file(&movie.path);
-        self.findings.errors.extend(decompiled.failures.into_iter().map(placed));
+        findings.errors.extend(decompiled.failures.into_iter().map(placed));
         Some(text(movie, &decompiled.text))
     }
 }
@@ -158,11 +166,5 @@ fn text(movie: &Movie, bytes: &[u8]) -> String {
 }
 
 fn picture(pixels: &Surface<[u8; 4]>, uses_alpha: bool) -> Picture {
-    let mut picture = Picture::new(pixels.width(), pixels.height());
-    picture
-        .pixels_mut()
-        .iter_mut()
-        .zip(pixels.pixels())
-        .for_each(|(pixel, &[r, g, b, opacity])| *pixel = [r, g, b, if uses_alpha { opacity } else { 255 }]);
-    picture
+    pixels.to_picture(|[r, g, b, opacity]| [r, g, b, if uses_alpha { opacity } else { 255 }])
 }

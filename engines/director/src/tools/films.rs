@@ -1,6 +1,6 @@
 //! Checks the films that a movie's video members link to.
 
-use greenroom_core::tools::Findings;
+use greenroom_core::tools::Job;
 use greenroom_core::{Context, Error, Result};
 use greenroom_files::Tree;
 use greenroom_video::{Decoder, Film, Track, TrackKind};
@@ -8,18 +8,20 @@ use greenroom_video::{Decoder, Film, Track, TrackKind};
 use crate::format::{MemberKind, Movie};
 
 /// Those that are absent are left to the check of links.
-pub fn check_films(movie: &Movie, tree: &Tree, findings: &mut Findings) {
+pub fn check_films(movie: &Movie, tree: &Tree, job: &mut Job) -> Result<()> {
     let videos = movie.members.values().filter(|member| matches!(member.kind, MemberKind::Video(_)));
-    for link in videos.filter_map(|member| member.link.as_ref()) {
+    job.each(&Vec::from_iter(videos.filter_map(|member| member.link.as_ref())), |link, job| {
         let name = movie.config.platform.decode(&link.file);
-        let Some(file) = name.rsplit(['/', '\\', ':']).next().and_then(|name| tree.find(name)) else {
-            continue;
-        };
-        let Some(film) = findings.note(Film::open(file)) else { continue };
-        for track in &film.tracks {
-            findings.note(decode(&film, track).in_file(&file.path));
+        if let Some(file) = name.rsplit(['/', '\\', ':']).next().and_then(|name| tree.find(name))
+            && let Some(film) = job.findings.note(Film::open(file))
+        {
+            for track in &film.tracks {
+                job.findings.note(decode(&film, track).in_file(&file.path));
+            }
         }
-    }
+        Ok(())
+    })?;
+    Ok(())
 }
 
 fn decode(film: &Film, track: &Track) -> Result<()> {

@@ -5,8 +5,8 @@ use greenroom_core::tools::Info;
 use greenroom_files::Game;
 use serde_json::{Value, json};
 
+use super::contents::{Entry, Movies};
 use super::listing;
-use super::movies::{Entry, Movies};
 use crate::format::Movie;
 
 /// A summary of each movie. A lone movie's labels and members are listed too.

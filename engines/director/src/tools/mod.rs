@@ -2,14 +2,15 @@
 
 mod builder;
 mod check;
+mod contents;
 mod extract;
 mod films;
 mod info;
 mod listing;
-mod movies;
 
+#[doc(hidden)]
 pub use builder::MovieBuilder;
 pub use check::check;
+pub use contents::recognises;
 pub use extract::extract;
 pub use info::info;
-pub use movies::recognises;

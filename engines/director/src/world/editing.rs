@@ -11,6 +11,7 @@ use super::channels::{Channel, SpriteId};
 use super::input::{BACKSPACE, DELETE, DOWN_ARROW, Keystroke, LEFT_ARROW, RIGHT_ARROW, UP_ARROW};
 use crate::draw::Field;
 use crate::format::{BoxType, MemberKind, MemberRef, StyleRun, StyledText, TextInfo, TextStyle};
+use crate::script::values::Unit;
 
 /// A field of version 4 held 32,767 bytes; later text has no such limit.
 const FIELD_BYTES: usize = 1 << 20;
@@ -106,7 +107,7 @@ impl Playback<'_> {
             .zip(new[start..].iter().rev())
             .take_while(|(a, b)| a == b)
             .count();
-        self.work += old.bytes.len() + new.len();
+        self.work.add(old.bytes.len() + new.len(), Unit::CopiedByte);
         self.set_styled_text(
             slot,
             splice(&old, start..old.bytes.len() - tail, &new[start..new.len() - tail]),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use greenroom_core::{Input, Key};
+use greenroom_core::{Control, Input, Key};
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,12 @@ use super::clock::Instant;
 use super::sound::SoundChannel;
 use crate::format::Platform;
 use crate::script::values::Text;
+
+pub const CONTROLS: &[Control] = &[
+    Control { keys: &[Key::Mouse], action: "Click and drag; the movie's menus are at the top edge" },
+    Control { keys: &[Key::Control], action: "The Mac's command key" },
+    Control { keys: &[Key::Alt], action: "The Mac's option key" },
+];
 
 const DOUBLE_CLICK_TICKS: i32 = 30;
 /// Events wait in a queue while a script runs; the original's was no longer.

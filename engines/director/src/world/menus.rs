@@ -1,6 +1,7 @@
 //! The menus of `installMenu`. The stage has no menu bar of its own, so ours slides over it when the
 //! pointer touches the top edge.
 
+use greenroom_core::limits;
 use greenroom_gfx::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
@@ -71,7 +72,7 @@ impl MenuBar {
             .split(|&byte| byte == b'\r')
             .map(<[u8]>::trim_ascii)
             .filter(|line| !line.is_empty())
-            .take(1000)
+            .take(limits::MENU_LINES)
         {
             match (line.split_at_checked(5), menus.last_mut()) {
                 (Some((word, name)), _) if word.eq_ignore_ascii_case(b"menu:") => {

@@ -1,6 +1,7 @@
 //! The movie as it plays: the playback head, live channels, events and what Lingo can reach.
 
 mod behaviours;
+mod bindings;
 mod cast;
 mod channels;
 mod clock;
@@ -9,8 +10,6 @@ mod editing;
 mod events;
 mod film_loops;
 mod input;
-mod inspection;
-mod lingo;
 mod menus;
 mod mouse;
 mod navigation;
@@ -22,6 +21,7 @@ mod settings;
 mod sound;
 mod state;
 mod tasks;
+mod timeline;
 mod timeouts;
 mod video;
 mod windows;
@@ -33,12 +33,13 @@ use serde::{Deserialize, Serialize};
 use self::cast::Cast;
 use self::channels::Channels;
 use self::clock::Instant;
-pub use self::inspection::overlays;
+pub use self::input::CONTROLS;
 use self::navigation::Head;
 use self::tasks::Task;
 use crate::assets::Assets;
 use crate::draw::{Depth, Screen};
 use crate::format::{Platform, Version};
+use crate::script::values::Work;
 
 /// Everything about a playing movie but Lingo's own values and the pixels.
 #[derive(Debug, Serialize, Deserialize)]
@@ -63,7 +64,7 @@ pub struct World {
     settings: settings::Settings,
     externals: xobjects::Externals,
     windows: windows::Windows,
-    net: lingo::Net,
+    net: bindings::Net,
     save_folder: SaveFolder,
     /// The last name given to a file dialog.
     chosen_file: Option<String>,
@@ -105,7 +106,7 @@ impl World {
             settings: settings::Settings::new(&config, depth, is_plug_in),
             externals,
             windows: windows::Windows::new(stage),
-            net: lingo::Net::new(options.parameters),
+            net: bindings::Net::new(options.parameters),
             save_folder: options.save_folder,
             chosen_file: None,
             needs_refresh: false,
@@ -148,8 +149,7 @@ pub struct Playback<'a> {
     requests: Vec<Task>,
     control: Option<tasks::Control>,
     polled: bool,
-    /// In pixels or bytes, since the machine last asked.
-    work: usize,
+    work: Work,
     /// How often the running script has changed the picture in this tick.
     stage_updates: u32,
 }
@@ -170,7 +170,7 @@ impl<'a> Playback<'a> {
             requests: Vec::new(),
             control: None,
             polled: false,
-            work: 0,
+            work: Work::default(),
             stage_updates: 0,
         }
     }

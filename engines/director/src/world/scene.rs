@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use greenroom_core::{Problem, Rgb};
+use greenroom_core::{Problem, Rgb, limits};
 use greenroom_gfx::{Point, Rect};
 
 use super::channels::SpriteId;
@@ -12,14 +12,9 @@ use super::{Playback, World};
 use crate::assets::Image;
 use crate::draw::{Field, Look, Quad, Scene, Sprite};
 use crate::format::{
-    Alignment, BoxType, Cell, Colour, FieldInfo, Ink, MemberKind, MemberRef, ShapeKind, StyledText, TextInfo,
-    TextStyle,
+    BoxType, Cell, Colour, FieldInfo, Ink, MemberKind, MemberRef, ShapeKind, StyledText, TextInfo, TextStyle,
 };
 use crate::script::library::map_point;
-
-/// Film loops may hold film loops; these bound what one channel can come to.
-const DEEPEST_LOOP: usize = 4;
-const MOST_SPRITES: usize = 4096;
 
 impl World {
     pub fn empty_scene(&self) -> Scene {
@@ -250,15 +245,16 @@ impl Playback<'_> {
     pub(super) fn add_sprites(&mut self, showing: Showing, sprites: &mut Vec<Sprite>) {
         let Showing { sprite, cell, depth, .. } = showing;
         let warp = self.world.channels.get(sprite).and_then(|channel| channel.quad).filter(|_| depth == 0);
-        let Some(whole) = self.sprite_of(sprite, cell, warp).filter(|_| sprites.len() < MOST_SPRITES) else {
-            return;
-        };
+        let Some(whole) = self.sprite_of(sprite, cell, warp) else { return };
+        if let Err(refusal) = limits::count("sprites on the stage", sprites.len() + 1, limits::SPRITES) {
+            return self.output.report(refusal);
+        }
         sprites.push(whole);
         match cell.member.and_then(|slot| Some((slot, self.world.cast.kind(slot)?))) {
-            Some((slot, &MemberKind::FilmLoop(info))) if depth < DEEPEST_LOOP => {
+            Some((slot, &MemberKind::FilmLoop(info))) if depth < limits::FILM_LOOP_NESTING => {
                 self.add_film_loop(showing, slot, info, sprites);
             }
-            Some((slot, &MemberKind::Movie(info))) if depth < DEEPEST_LOOP => {
+            Some((slot, &MemberKind::Movie(info))) if depth < limits::FILM_LOOP_NESTING => {
                 self.add_linked_movie(showing, slot, info, sprites);
             }
             Some((_, MemberKind::Video(_))) if depth > 0 => {
@@ -277,18 +273,11 @@ impl Playback<'_> {
             let colour = if cell.enabled { Rgb::BLACK } else { Rgb::hex(0x888888) };
             let style = TextStyle { font: "Chicago".into(), colour, ..TextStyle::default() };
             let info = FieldInfo {
-                rect: cell.rect.inset(2, 2),
-                border: 0,
                 margin: 2,
-                box_shadow: 0,
-                text_shadow: 0,
                 box_type: BoxType::Fixed,
-                alignment: Alignment::Left,
                 background: Rgb::hex(0xdddddd),
-                scroll: 0,
-                editable: false,
-                auto_tab: false,
                 word_wrap: false,
+                ..FieldInfo::plain(cell.rect.inset(2, 2))
             };
             let field = Field {
                 text: Arc::new(StyledText::plain(cell.text, style)),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use greenroom_audio::{Clip, Gain, Mix, Voice};
-use greenroom_core::SAMPLE_RATE;
+use greenroom_core::{SAMPLE_RATE, limits};
 use serde::{Deserialize, Serialize};
 
 use super::Playback;
@@ -16,8 +16,6 @@ use crate::format::{CuePoint, MemberKind, MemberRef};
 const CHANNELS: usize = 8;
 pub const FULL_VOLUME: i32 = 255;
 pub const TOP_SOUND_LEVEL: i32 = 7;
-/// Of queued sounds and turns of loops, in one tick. Only sounds of a few samples come near it.
-const MOST_STARTS: usize = 64;
 
 /// Counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,7 +121,7 @@ impl Playing {
             voice.seek(start);
             voice
         });
-        for _ in 0..MOST_STARTS {
+        for _ in 0..limits::SOUND_STARTS_PER_TICK {
             let loops = self.turns_left != Some(0) && !repeated.is_empty();
             let ended = voice.play_part(first, clip, if loops { repeated.end } else { end }, rate, gain, mix);
             self.time = (voice.frame() as u64 * 1000 / u64::from(clip.rate.max(1))) as i32;
@@ -230,7 +228,7 @@ impl Track {
         let volume = self.volume() * self.fade_level(now) * level;
         let (gain, mut first) =
             (Gain::of(volume, FULL_VOLUME * FULL_VOLUME * TOP_SOUND_LEVEL).panned(self.pan, 100), 0);
-        for _ in 0..MOST_STARTS {
+        for _ in 0..limits::SOUND_STARTS_PER_TICK {
             let Some(playing) = &mut self.playing else { return };
             match playing.entry.clip(assets).map_or(Some(first), |clip| playing.mix(first, &clip, gain, mix))
             {

@@ -63,7 +63,7 @@ impl World {
                 (sprite.0.to_string(), sprite_state)
             });
         json!({
-            "movie": self.cast.path().rsplit('/').next(),
+            "movie": self.cast.path().rsplit('/').next().map(str::to_uppercase),
             "frame": self.head.frame,
             "paused": self.head.paused,
             "globals": globals,

@@ -9,7 +9,7 @@ use super::xobjects::External;
 use crate::format::lingo::Name;
 use crate::script::library::Arguments;
 use crate::script::machine::Machine;
-use crate::script::values::{ExternalId, Fallible, ListKind, Value, Values};
+use crate::script::values::{ExternalId, Fallible, ListKind, Unit, Value, Values};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Timeout {
@@ -88,6 +88,10 @@ impl Playback<'_> {
         name: &str,
         arguments: Arguments,
     ) -> Fallible<Option<Value>> {
+        if name == "timeout" {
+            // It is sought among them all.
+            self.work.add(self.world.externals.iter().count(), Unit::Item);
+        }
         let (now, named) = (self.world.now.milliseconds(), |value| Name::from(machine.values.decode(value)));
         Ok(Some(match (name, &arguments[0]) {
             ("timeout", &Value::Integer(place)) => self

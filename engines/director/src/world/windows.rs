@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::mem::swap;
 
-use greenroom_core::{Error, Output, Picture, Redraw, Result};
+use greenroom_core::{Error, Output, Picture, Redraw, Result, limits};
 use greenroom_gfx::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +19,6 @@ use crate::assets::Assets;
 use crate::draw::{Scene, Screen};
 use crate::format::Colour;
 use crate::script::values::{ExternalId, Value};
-
-const MOST_WINDOWS: usize = 64;
 
 /// What each movie has of its own.
 #[derive(Debug, Serialize, Deserialize)]
@@ -180,8 +178,8 @@ impl Playback<'_> {
         if self.world.windows.has_movie(window) {
             return Ok(());
         }
-        if self.world.windows.waiting.len() >= MOST_WINDOWS {
-            return Err(Error::too_large(format!("more than {MOST_WINDOWS} windows")));
+        if self.world.windows.waiting.len() >= limits::WINDOWS {
+            return Err(Error::too_large(format!("more than {} windows", limits::WINDOWS)));
         }
         let path = self
             .paths()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use greenroom_core::{Rgb, Writer};
+use greenroom_core::Writer;
 use greenroom_director::assets::{AssetId, Assets, Image};
 use greenroom_director::draw::{Field, Look};
 use greenroom_director::format::*;
@@ -70,20 +70,8 @@ pub fn bitmap(number: u16) -> Look {
 }
 
 pub fn field(text: &str, width: i32, style: TextStyle) -> Field {
-    let info = FieldInfo {
-        rect: Rect::new(0, 0, width, 64),
-        border: 1,
-        margin: 4,
-        box_shadow: 2,
-        text_shadow: 0,
-        box_type: BoxType::AdjustToFit,
-        alignment: Alignment::Left,
-        background: Rgb::WHITE,
-        scroll: 0,
-        editable: false,
-        auto_tab: false,
-        word_wrap: true,
-    };
+    let info =
+        FieldInfo { border: 1, margin: 4, box_shadow: 2, ..FieldInfo::plain(Rect::new(0, 0, width, 64)) };
     Field {
         text: Arc::new(StyledText::plain(text, style)),
         platform: Platform::Mac,

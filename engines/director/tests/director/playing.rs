@@ -246,6 +246,47 @@ fn a_runaway_script_and_a_missing_movie_are_named() {
 }
 
 #[test]
+fn work_on_large_values_uses_up_the_ticks_instructions() {
+    // Each of these turns would take a few instructions, if its size were not counted.
+    for work in [
+        "offset(\"b\", s)",
+        "the number of words in s",
+        "item 2 of s",
+        "s = t",
+        "s < t",
+        "getPos(l, 5)",
+        "getPos([s], t)",
+        "l = m",
+        "max(l)",
+        "l + [1]",
+        "string(l)",
+    ] {
+        let mut stage = Stage::with_script(&format!(
+            "on startMovie\nglobal turns\nset s = \"a\"\nrepeat with i = 1 to 18\nset s = s & s\nend repeat
+             set t = s & \"b\"\nset s = s & \"c\"\nset l = []\nsetAt l, 30000, 1\nset m = l + 0
+             repeat with turns = 1 to 100\nset x = {work}\nend repeat\nput #done"
+        ));
+        assert_eq!(stage.output.printed, "", "{work}");
+        stage.run(100);
+        assert_eq!((&*stage.output.printed, &*stage.output.problems), ("-- #done\n", &[][..]), "{work}");
+    }
+}
+
+#[test]
+fn a_search_is_linear_and_one_endless_comparison_is_given_up() {
+    let mut stage = Stage::with_script(
+        "on long doublings\nset s = \"a\"\nrepeat with i = 1 to doublings\nset s = s & s\nend repeat\nreturn s",
+    );
+    assert_eq!(stage.eval("offset(long(19) & \"B\", long(20) & \"b\")"), "524289");
+    let from_the_front = "set s = long(20)\nrepeat with i = 1 to 20000\nset x = offset(\"A\", s)\nend repeat";
+    assert_eq!(stage.engine.eval(from_the_front, &mut stage.output), Ok(None));
+    let code =
+        "set s = long(23)\nset l = []\nset t = s & \"b\"\nrepeat with i = 1 to 100000\nadd l, t\nend repeat
+                put getPos(l, s & \"c\")";
+    assert!(stage.engine.eval(code, &mut stage.output).unwrap_err().to_string().contains("runaway"));
+}
+
+#[test]
 fn a_recorded_score_plays_back() {
     let mut stage = Stage::new(|movie| {
         movie.rectangle("box", 10, 10, true);

@@ -10,8 +10,8 @@ use greenroom_gfx::{Point, Rect};
 pub use sphere::SphereView;
 
 use crate::assets::Assets;
+use crate::assets::panorama::Layer;
 use crate::format::Step;
-use crate::panorama::Layer;
 use crate::world::{Backdrop, Lens, Lettering, Scene, Scenery, Shade};
 
 #[derive(Default)]

@@ -2,16 +2,17 @@
 
 use greenroom_core::Picture;
 use greenroom_gfx::Point;
+use greenroom_gfx::lanes::vectorised;
 
+use crate::assets::panorama::{Panorama, Rays};
 use crate::format::{Angle, Camera};
-use crate::panorama::{Panorama, Ray, Rays};
 
 /// Keeps each pixel's ray, so that turning only adds to a longitude.
 #[derive(Default)]
 pub struct SphereView {
     /// The pitch, roll, field of view and size that the rays are for.
     shape: Option<([Angle; 3], [usize; 2])>,
-    rays: Vec<Ray>,
+    rays: Vec<u32>,
 }
 
 impl SphereView {
@@ -20,13 +21,18 @@ impl SphereView {
         if self.shape != shape {
             let rays = Rays::new(camera);
             self.shape = shape;
-            self.rays.clear();
-            for y in 0..picture.height() as i32 {
-                self.rays.extend((0..picture.width() as i32).map(|x| rays.through(Point::new(x, y))));
+            self.rays.resize(picture.pixels().len(), 0);
+            for (y, row) in (0..).zip(self.rays.chunks_mut(picture.width().max(1))) {
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (x, ray) in row.iter_mut().enumerate() {
+                            *ray = rays.through(Point::new(x as i32, y)).0;
+                        }
+                    },
+                );
             }
         }
-        for (pixel, ray) in picture.pixels_mut().iter_mut().zip(&self.rays) {
-            *pixel = panorama.along(ray.turned(camera.heading)).to_ne_bytes();
-        }
+        panorama.look(&self.rays, camera.heading, picture.pixels_mut());
     }
 }

@@ -16,7 +16,7 @@ const HEADER_BYTES: u64 = 1024;
 pub struct Slot(pub u32);
 
 impl Slot {
-    pub const HEADER: Self = Self(0);
+    pub(crate) const HEADER: Self = Self(0);
     /// Where the authoring tools put a file's main script.
     pub const MAIN: Self = Self(1);
 }
@@ -47,7 +47,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] =
+    pub(crate) const ALL: [Self; 8] =
         [Self::Boot, Self::Room, Self::Stage, Self::Film, Self::Shop, Self::Cast, Self::Puppet, Self::Bank];
 
     pub fn word(self) -> &'static str {
@@ -55,13 +55,13 @@ impl Kind {
     }
 
     /// In version 5, and then in version 4.
-    pub fn endings(self) -> [&'static str; 2] {
+    pub(crate) fn endings(self) -> [&'static str; 2] {
         let new = [".boot", ".sett", ".stag", ".move", ".shop", ".cast", ".pupp", ".trak"];
         let old = ["bootfile", ".set", ".stg", ".mov", ".shp", ".cst", ".pup", ".trk"];
         [new[self as usize], old[self as usize]]
     }
 
-    pub fn by_name(path: &str) -> Option<(Self, Version)> {
+    pub(crate) fn by_name(path: &str) -> Option<(Self, Version)> {
         let path = path.to_ascii_lowercase();
         Self::ALL.into_iter().find_map(|kind| {
             let which = kind.endings().iter().position(|ending| path.ends_with(ending))?;
@@ -93,7 +93,7 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn reader(&self) -> Reader<'_> {
+    pub(crate) fn reader(&self) -> Reader<'_> {
         Reader::new(&self.bytes, self.order).with_origin(self.origin)
     }
 

@@ -1,6 +1,7 @@
 //! Fields at fixed offsets, which is how the formats are laid out and published.
 
-use greenroom_core::{Reader, Result, Rgb, Writer};
+pub(super) use greenroom_core::windows_1252::encode as encode_text;
+use greenroom_core::{Reader, Result, Rgb, Writer, windows_1252};
 use greenroom_gfx::{Palette, Point, Rect};
 
 use super::{Name, Position, Slot};
@@ -8,11 +9,7 @@ use super::{Name, Position, Slot};
 pub(super) const VERSION_5: u32 = 0x0005_0000;
 
 pub(super) fn decode_text(bytes: &[u8]) -> Name {
-    encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into()
-}
-
-pub(super) fn encode_text(text: &str) -> Vec<u8> {
-    encoding_rs::WINDOWS_1252.encode(text).0.into()
+    windows_1252::decode(bytes).into()
 }
 
 pub(super) trait Fields: Sized {
@@ -125,7 +122,7 @@ impl Layout {
         self.long(at, count as i32)
     }
 
-    pub fn double(&mut self, at: usize, value: f64) -> &mut Self {
+    pub(crate) fn double(&mut self, at: usize, value: f64) -> &mut Self {
         self.bytes(at, &value.to_le_bytes())
     }
 
@@ -140,7 +137,7 @@ impl Layout {
         self.text(at, name, 16)
     }
 
-    pub fn link(&mut self, at: usize, slot: impl Into<Option<Slot>>) -> &mut Self {
+    pub(crate) fn link(&mut self, at: usize, slot: impl Into<Option<Slot>>) -> &mut Self {
         self.long(at, slot.into().map_or(0, |slot| slot.0 as i32))
     }
 
@@ -152,7 +149,7 @@ impl Layout {
         self.short(at, point.y).short(at + 2, point.x)
     }
 
-    pub fn rect(&mut self, at: usize, rect: Rect) -> &mut Self {
+    pub(crate) fn rect(&mut self, at: usize, rect: Rect) -> &mut Self {
         self.point(at, rect.top_left()).point(at + 4, Point::new(rect.right, rect.bottom))
     }
 

@@ -146,7 +146,7 @@ impl Segment {
         })
     }
 
-    pub fn frame_named(&self, name: &str) -> Option<usize> {
+    pub(crate) fn frame_named(&self, name: &str) -> Option<usize> {
         self.frames.iter().position(|frame| !name.is_empty() && frame.name.is(name))
     }
 }

@@ -21,7 +21,8 @@ mod units;
 
 pub use bank::{Bank, NamedSound, Theme};
 pub use boot::{Boot, Permanent};
-pub use container::{Block, Container, ContainerWriter, Kind, Slot, Version};
+pub(crate) use container::Block;
+pub use container::{Container, ContainerWriter, Kind, Slot, Version};
 pub use film::{Action, Film, FilmFrame, Jump, Segment};
 pub use picture::{Depths, NOTHING_THERE, Step};
 pub use puppet::{LAYERS, LayerPose, Line, Puppet, Stance};

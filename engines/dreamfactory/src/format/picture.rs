@@ -87,7 +87,7 @@ impl Step {
         Palette(self.table.map(Rgb::hex))
     }
 
-    pub fn byte_size(&self) -> usize {
+    pub(crate) fn byte_size(&self) -> usize {
         2 * self.pixels.byte_size() + size_of::<Self>()
     }
 

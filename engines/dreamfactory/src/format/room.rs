@@ -256,7 +256,7 @@ impl Room {
             .collect()
     }
 
-    pub fn byte_size(&self) -> usize {
+    pub(crate) fn byte_size(&self) -> usize {
         4096 + self.paths.iter().map(|path| size_of_val(path.frames.as_slice())).sum::<usize>()
     }
 }

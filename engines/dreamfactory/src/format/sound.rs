@@ -1,7 +1,7 @@
 //! Sounds (SOUN) and their three codecs. Each block decodes alone.
 
 use greenroom_audio::Clip;
-use greenroom_core::{Reader, Result};
+use greenroom_core::{Reader, Result, limits};
 
 use super::fields::{Fields, Layout};
 use super::{Container, Slot};
@@ -14,7 +14,6 @@ pub enum Codec {
 }
 
 const BLOCK_SAMPLES: usize = 4095;
-const MOST_SAMPLES: usize = 16 << 20;
 #[rustfmt::skip]
 const IMA_STEPS: [i32; 89] = [
     7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 19, 21, 23, 25, 28, 31, 34, 37, 41, 45, 50, 55, 60, 66, 73, 80, 88, 97, 107,
@@ -73,7 +72,7 @@ impl Codec {
                                 }
                             }
                         }
-                        3 if samples.len() < MOST_SAMPLES => {
+                        3 if samples.len() < limits::SOUND_SAMPLES => {
                             samples.resize(samples.len() + count, sample(level))
                         }
                         3 => return Err(block.damaged("an absurdly long sound")),

@@ -38,7 +38,7 @@ impl Sphere {
     }
 
     /// The patches over a direction, from the root to the finest.
-    pub fn covering(&self, longitude: f64, latitude: f64) -> impl Iterator<Item = &Patch> {
+    pub(crate) fn covering(&self, longitude: f64, latitude: f64) -> impl Iterator<Item = &Patch> {
         let covers = move |patch: &&Patch| {
             (patch.longitude - longitude).abs().max((patch.latitude - latitude).abs()) < patch.half_extent
         };

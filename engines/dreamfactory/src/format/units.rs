@@ -66,7 +66,7 @@ pub struct Angle(i32);
 
 impl Angle {
     pub const TURN: i32 = 1 << 24;
-    pub const HALF: Self = Self(Self::TURN / 2);
+    pub(crate) const HALF: Self = Self(Self::TURN / 2);
     pub const QUARTER: Self = Self(Self::TURN / 4);
 
     pub const fn new(parts: i32) -> Self {
@@ -82,7 +82,7 @@ impl Angle {
     }
 
     /// The short way round.
-    pub const fn signed(self) -> i32 {
+    pub(crate) const fn signed(self) -> i32 {
         if self.0 > Self::HALF.0 { self.0 - Self::TURN } else { self.0 }
     }
 
@@ -90,7 +90,7 @@ impl Angle {
         f64::from(self.signed()) * TAU / f64::from(Self::TURN)
     }
 
-    pub fn sin_cos(self) -> (f64, f64) {
+    pub(crate) fn sin_cos(self) -> (f64, f64) {
         libm::sincos(self.radians())
     }
 
@@ -98,7 +98,7 @@ impl Angle {
         (self - other).signed().abs()
     }
 
-    pub fn towards(self, target: Self, step: i32) -> Self {
+    pub(crate) fn towards(self, target: Self, step: i32) -> Self {
         let step = step.saturating_abs();
         Self::new(self.0 + (target - self).signed().clamp(-step, step))
     }
@@ -145,13 +145,13 @@ impl Position {
         self.to(other).iter().map(|delta| delta * delta).sum::<f64>().sqrt()
     }
 
-    pub fn ground_distance(self, other: Self) -> f64 {
+    pub(crate) fn ground_distance(self, other: Self) -> f64 {
         let [x, y, _] = self.to(other);
         (x * x + y * y).sqrt()
     }
 
     /// 0x41df00
-    pub fn bearing(self, other: Self) -> Angle {
+    pub(crate) fn bearing(self, other: Self) -> Angle {
         let [x, y, _] = self.to(other);
         Angle::from_radians(libm::atan2(y, x))
     }

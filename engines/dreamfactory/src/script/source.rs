@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use greenroom_core::{Error, Result};
+use greenroom_core::{Error, Result, windows_1252};
 
 use super::{Program, Word};
 use crate::format::{Token, Version, write_tokens};
@@ -99,7 +99,7 @@ fn quoted(text: &str, quote: char) -> Result<(String, usize), String> {
     let (mut inside, mut characters) = (String::new(), text.char_indices().skip(1).peekable());
     while let Some((at, character)) = characters.next() {
         if character == quote && characters.next_if(|&(_, next)| next == quote).is_none() {
-            if inside.chars().count() > 255 || encoding_rs::WINDOWS_1252.encode(&inside).2 {
+            if inside.chars().count() > 255 || !windows_1252::can_encode(&inside) {
                 return Err("a string holds at most 255 characters, all of Windows-1252".into());
             }
             return Ok((inside, at + 1));

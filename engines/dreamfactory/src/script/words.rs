@@ -136,7 +136,7 @@ impl Word {
     }
 
     /// Whether version 5 brought it.
-    pub fn is_new(self) -> bool {
+    pub(crate) fn is_new(self) -> bool {
         matches!(self as u16, 4030..8000 | 12111..16000 | 16057..20000 | 20122..24000)
     }
 
@@ -144,12 +144,12 @@ impl Word {
         self >= Self::Message
     }
 
-    pub fn is_transition(self) -> bool {
+    pub(crate) fn is_transition(self) -> bool {
         self >= Self::BarnDoorClose
     }
 
     /// Its last argument is a call, which the receiver runs.
-    pub fn is_send(self) -> bool {
+    pub(crate) fn is_send(self) -> bool {
         self.identifier().starts_with("SendTo")
     }
 }

@@ -1,7 +1,9 @@
+//! Decodes every file, and looks for faults in its scripts.
+
 use std::collections::BTreeSet;
 
-use greenroom_core::tools::{Findings, Progress};
-use greenroom_core::{Error, Result};
+use greenroom_core::Result;
+use greenroom_core::tools::{Findings, Job, Progress};
 use greenroom_files::Game;
 
 use super::contents::{Asset, Opened};
@@ -12,28 +14,22 @@ use crate::world::{Support, support};
 
 /// Decodes everything, lists the unbuilt commands that scripts use, and tests RedJack's published figures.
 pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
-    let (files, mut findings) = (chosen(game, None)?, Findings::default());
-    let (mut unbuilt, mut faults) = (BTreeSet::new(), Vec::new());
-    progress.add_work(files.len());
-    for file in &files {
-        if let Some(opened) = findings.note(Opened::new(file)) {
-            let version = opened.container.version;
-            opened.decode(&mut findings, &mut |name, asset| {
-                if let Asset::Script(tokens) = asset {
-                    unbuilt.extend(tokens.iter().filter_map(|token| unbuilt_command(token, version)));
-                    let first = Program::parse(tokens, version).faults.into_iter().next();
-                    faults.extend(
-                        first.map(|(line, fault)| {
-                            format!("{}: script {name}, line {line}: {fault}", file.path)
-                        }),
-                    );
-                }
-                Ok::<_, Error>(())
-            })?;
-        }
-        progress.step_done(&file.path);
+    let (files, mut job) = (chosen(game, None)?, Job::checking());
+    let scripts = job.each_step(
+        &files,
+        progress,
+        |file| file.path.clone(),
+        |file, job| {
+            let Some(opened) = job.findings.note(Opened::new(file)) else { return Ok(Vec::new()) };
+            let faults = opened.decode(job, &|name, asset, _| Ok(script_faults(&opened, name, asset)))?;
+            Ok(faults.into_iter().flatten().collect())
+        },
+    )?;
+    let (mut findings, mut unbuilt) = (job.findings, BTreeSet::new());
+    for (commands, fault) in scripts.into_iter().flatten() {
+        unbuilt.extend(commands);
+        findings.warnings.extend(fault);
     }
-    findings.warnings.extend(faults);
     if !unbuilt.is_empty() {
         findings
             .warnings
@@ -41,6 +37,16 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
     }
     published::test(game, &files, &mut findings);
     Ok(findings)
+}
+
+/// Of a script: the commands that are not built, and the first line that does not parse.
+fn script_faults(file: &Opened, name: &str, asset: Asset) -> Option<(BTreeSet<String>, Option<String>)> {
+    let (Asset::Script(tokens), version) = (asset, file.container.version) else { return None };
+    let first = Program::parse(tokens, version).faults.into_iter().next();
+    Some((
+        tokens.iter().filter_map(|token| unbuilt_command(token, version)).collect(),
+        first.map(|(line, fault)| format!("{}: script {name}, line {line}: {fault}", file.path)),
+    ))
 }
 
 fn unbuilt_command(token: &Token, version: Version) -> Option<String> {

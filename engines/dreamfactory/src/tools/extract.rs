@@ -1,13 +1,15 @@
+//! A game's files in open formats.
+
 use greenroom_audio::wav;
-use greenroom_core::tools::{Findings, Progress, Sink};
+use greenroom_core::tools::{Findings, Job, Progress, Sink};
 use greenroom_core::{Result, Rgb};
-use greenroom_files::Game;
-use greenroom_gfx::{Palette, Picture, png};
+use greenroom_files::{File, Game};
+use greenroom_gfx::{Palette, png};
 
 use super::contents::{Asset, Opened};
 use super::{chosen, info};
+use crate::assets::panorama::{Layer, Panorama};
 use crate::format::Sprite;
-use crate::panorama::{Layer, Panorama};
 use crate::script::decompile;
 
 /// Gives each file a folder with `contents.json` and, named by container and name, its assets:
@@ -18,24 +20,22 @@ pub fn extract(
     sink: &dyn Sink,
     progress: &dyn Progress,
 ) -> Result<Findings> {
-    let (files, mut findings) = (chosen(game, start)?, Findings::default());
-    progress.add_work(files.len());
-    for file in &files {
-        if let Some(opened) = findings.note(Opened::new(file)) {
-            sink.write(
-                &format!("{}/contents.json", file.path),
-                format!("{:#}\n", info::describe(&opened)).as_bytes(),
-            )?;
-            opened.decode(&mut findings, &mut |name, asset| {
-                let mut converted = convert(&opened, asset)?.into_iter();
-                converted.try_for_each(|(ending, bytes)| {
-                    sink.write(&format!("{}/{name}{ending}", file.path), &bytes)
-                })
-            })?;
-        }
-        progress.step_done(&file.path);
-    }
-    Ok(findings)
+    let (files, mut job) = (chosen(game, start)?, Job::extracting(sink));
+    job.each_step(&files, progress, |file| file.path.clone(), write_file)?;
+    Ok(job.findings)
+}
+
+fn write_file(file: &File, job: &mut Job) -> Result<()> {
+    let Some(opened) = job.findings.note(Opened::new(file)) else { return Ok(()) };
+    job.write(
+        &format!("{}/contents.json", file.path),
+        format!("{:#}\n", info::describe(&opened)).as_bytes(),
+    )?;
+    opened.decode(job, &|name, asset, job| {
+        let mut converted = convert(&opened, asset)?.into_iter();
+        converted.try_for_each(|(ending, bytes)| job.write(&format!("{}/{name}{ending}", file.path), &bytes))
+    })?;
+    Ok(())
 }
 
 /// Each file's ending and contents.
@@ -46,8 +46,7 @@ fn convert(file: &Opened, asset: Asset) -> Result<Vec<(&'static str, Vec<u8>)>> 
         Asset::Picture(step) => {
             let mut files = vec![(".png", png::encode_indexed(&step.pixels, &step.palette(), None)?)];
             if let Some(depths) = &step.depths {
-                let greys = (0..=255).map(|level| Rgb::new(level, level, level)).collect();
-                files.push((" depth.png", png::encode_indexed(&depths.levels, &greys, None)?));
+                files.push((" depth.png", png::encode_indexed(&depths.levels, &Palette::greys(), None)?));
             }
             files
         }
@@ -55,7 +54,7 @@ fn convert(file: &Opened, asset: Asset) -> Result<Vec<(&'static str, Vec<u8>)>> 
             let flat = |layer| Panorama::read(&file.container, sphere, layer);
             // Nearer is brighter: white at one world unit, and half as bright at four.
             let grey = |distance: u32| [(255.0 / (distance as f32 / 1e5).sqrt()) as u8; 3];
-            let colours = flat(Layer::Colour)?.unrolled(u32::to_ne_bytes);
+            let colours = flat(Layer::Colour)?.unrolled(u32::to_le_bytes);
             let depths = flat(Layer::Distance)?.unrolled(|distance| Rgb::from(grey(distance)).opaque());
             vec![(".png", png::encode(&colours)?), (" depth.png", png::encode(&depths)?)]
         }
@@ -76,9 +75,5 @@ fn sprite_png(sprite: &Sprite) -> Result<Vec<u8>> {
             Some(clear),
         );
     }
-    let mut picture = Picture::new(sprite.pixels.width(), sprite.pixels.height());
-    for (pixel, index) in picture.pixels_mut().iter_mut().zip(sprite.pixels.pixels()) {
-        *pixel = index.map_or([0; 4], |index| palette[index].opaque());
-    }
-    png::encode(&picture)
+    png::encode(&sprite.pixels.to_picture(|index| index.map_or([0; 4], |index| palette[index].opaque())))
 }

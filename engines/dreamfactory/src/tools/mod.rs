@@ -8,6 +8,7 @@ mod info;
 mod published;
 
 pub use check::check;
+#[doc(hidden)]
 pub use commands::command_table;
 pub use extract::extract;
 use greenroom_core::{Error, Result};

@@ -8,12 +8,12 @@ use greenroom_files::{File, Game};
 use greenroom_gfx::Point;
 
 use crate::SCREEN;
+use crate::assets::panorama::Layer;
 use crate::assets::{Assets, FileId, is_on_disc};
 use crate::draw::SphereView;
 use crate::format::{
     Angle, Camera, Container, Kind, NOTHING_THERE, Outlook, PathId, Place, Room, Slot, Version,
 };
-use crate::panorama::Layer;
 use crate::world::{Backdrop, Reel, Scenery};
 
 const DISCS: [&str; 3] = ["RJDisk1", "RJDisk2", "RJDisk3"];

@@ -170,8 +170,9 @@ impl Play<'_> {
     /// Starts the first script of the frame's chain that has its handler. Says whether there was one.
     pub(super) fn begin(&mut self, mut frame: Activation, as_receiver: bool) -> Result<bool> {
         if self.world.stack.len() >= limits::SCRIPT_DEPTH {
-            return Err(Error::too_large("too much recursion"));
+            return Err(Error::too_large(format!("{} calls deep: too much recursion", limits::SCRIPT_DEPTH)));
         }
+        self.world.check_memory()?;
         while let Some(link) = frame.chain.first() {
             let program = self.assets.program(&link.origin);
             let program = self.reported(program).unwrap_or_default();
@@ -208,7 +209,7 @@ impl Play<'_> {
         arguments: Vec<Value>,
         caller: Caller,
     ) -> Result<()> {
-        let sender = self.world.activations().last().map(|frame| frame.me.clone());
+        let sender = self.world.activations().next_back().map(|frame| frame.me.clone());
         let target = receiver.thing().cloned().or(sender).unwrap_or_default();
         let chain = self.chain(receiver)?;
         self.begin(Activation { chain, handler, arguments, target, caller, ..Activation::default() }, true)
@@ -222,7 +223,7 @@ impl Play<'_> {
 
     /// A bare call looks along the caller's chain, then in the stage and the boot script.
     pub(super) fn call(&mut self, handler: Name, arguments: Vec<Value>) -> Result<()> {
-        let Some(running) = self.world.activations().last() else { return Ok(()) };
+        let Some(running) = self.world.activations().next_back() else { return Ok(()) };
         let (chain, me, target) = (running.chain.clone(), running.me.clone(), running.target.clone());
         let frame = Activation {
             chain,

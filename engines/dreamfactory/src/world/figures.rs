@@ -1,6 +1,6 @@
 //! Props and actors, which are one kind of thing in two tables.
 
-use greenroom_core::{Error, Result};
+use greenroom_core::{Error, Result, limits};
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +10,6 @@ use super::{Play, Shade, World};
 use crate::assets::FileId;
 use crate::format::{Angle, Breed, Name, Pose, Position};
 use crate::script::Value;
-
-const MOST_FIGURES: usize = 2000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OpenTroupe {
@@ -81,8 +79,8 @@ impl World {
     }
 
     pub(super) fn add_figure(&mut self, figure: Figure) -> Result<()> {
-        if self.figures.len() >= MOST_FIGURES {
-            return Err(Error::too_large(format!("more than {MOST_FIGURES} props and actors")));
+        if self.figures.len() >= limits::FIGURES {
+            return Err(Error::too_large(format!("more than {} props and actors", limits::FIGURES)));
         }
         if self.figure(figure.breed, &figure.name).is_err() {
             self.figures.push(figure);

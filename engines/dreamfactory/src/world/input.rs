@@ -2,11 +2,19 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use greenroom_core::{Input, Key};
+use greenroom_core::{Control, Input, Key};
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
 use crate::format::Name;
+
+pub const CONTROLS: &[Control] = &[
+    Control { keys: &[Key::Mouse], action: "Use things; rest at an edge to look round" },
+    Control { keys: &[Key::Left, Key::Right], action: "Turn" },
+    Control { keys: &[Key::Up], action: "Walk" },
+    Control { keys: &[Key::Space], action: "Hold to skip an opening" },
+    Control { keys: &[Key::Escape], action: "Skip a film or a line" },
+];
 
 const LONGEST_QUEUE: usize = 8;
 

@@ -3,7 +3,7 @@
 use greenroom_core::{Error, ErrorKind, Problem, Result, limits};
 use serde::{Deserialize, Serialize};
 
-use super::commands::{self, Arguments};
+use super::bindings::{self, Arguments};
 use super::events::{Link, Receiver};
 use super::jobs::{Job, Progress};
 use super::{Play, Variables, World};
@@ -13,10 +13,12 @@ use crate::script::{Instruction, Scope, Value, Word};
 
 /// A script that reads the clock or a device this often in one tick is only waiting.
 const POLLS_PER_TICK: u32 = 64;
-const MOST_VARIABLES: usize = 20_000;
 /// What starting a handler, a job or a command counts against the tick's budget.
 const CALL_COST: u32 = 10;
-const CONSOLE: &str = "console";
+/// The most that a variable takes, with its name and a full string.
+const VALUE_BYTES: usize = 1024;
+/// Even the deepest stack of handlers with this many values each stays within the limit on memory.
+const FEW_VALUES: usize = limits::SCRIPT_MEMORY_BYTES / VALUE_BYTES / limits::SCRIPT_DEPTH / 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Frame {
@@ -49,6 +51,10 @@ pub enum Caller {
 }
 
 impl Activation {
+    fn value_count(&self) -> usize {
+        self.arguments.len() + self.locals.len() + self.operands.len()
+    }
+
     fn pop(&mut self) -> Value {
         self.operands.pop().unwrap_or_default()
     }
@@ -73,8 +79,8 @@ enum Turn {
 }
 
 fn store(variables: &mut Variables, name: &Name, value: Value) -> Result<()> {
-    if variables.len() >= MOST_VARIABLES {
-        return Err(Error::too_large(format!("more than {MOST_VARIABLES} variables")));
+    if variables.len() >= limits::SCRIPT_VARIABLES {
+        return Err(Error::too_large(format!("more than {} variables", limits::SCRIPT_VARIABLES)));
     }
     variables.insert(name.clone(), if value == Value::Nothing { Value::default() } else { value });
     Ok(())
@@ -94,10 +100,25 @@ impl World {
         }
     }
 
-    pub(super) fn activations(&self) -> impl Iterator<Item = &Activation> {
+    pub(super) fn activations(&self) -> impl DoubleEndedIterator<Item = &Activation> {
         self.stack
             .iter()
             .filter_map(|frame| if let Frame::Code(frame) = frame { Some(&**frame) } else { None })
+    }
+
+    /// Before a call. Each scope has its own limit, so only calls within calls can take much.
+    pub(super) fn check_memory(&self) -> Result<()> {
+        let caller = self.activations().next_back().map_or(0, Activation::value_count);
+        if caller > FEW_VALUES
+            && self.activations().map(Activation::value_count).sum::<usize>()
+                > limits::SCRIPT_MEMORY_BYTES / VALUE_BYTES
+        {
+            return Err(Error::too_large(format!(
+                "scripts hold more than {} bytes",
+                limits::SCRIPT_MEMORY_BYTES
+            )));
+        }
+        Ok(())
     }
 
     /// `variable`: a name that is not a local of the running handler is a global.
@@ -154,7 +175,7 @@ impl Play<'_> {
 
     /// A thing that is not there is reported and answers 0, as shipped scripts need. Any other error ends its event.
     fn fail(&mut self, error: Error) {
-        let running = self.world.activations().last().cloned().unwrap_or_default();
+        let running = self.world.activations().next_back().cloned().unwrap_or_default();
         let root = self
             .world
             .stack
@@ -185,7 +206,7 @@ impl Play<'_> {
         match turn {
             Turn::Command(word, values) => {
                 let depth = self.world.stack.len();
-                let value = commands::run(self, &Arguments { word, values })?;
+                let value = bindings::run(self, &Arguments { word, values })?;
                 if let Some(Frame::Code(frame)) = self.world.stack.get_mut(depth - 1) {
                     frame.operands.pop();
                     frame.operands.push(value);
@@ -326,39 +347,5 @@ impl Play<'_> {
             frame.operands.push(value);
         }
         Ok(Turn::OutOfBudget)
-    }
-
-    /// A line that waits, such as `playmovie`, goes on in later ticks and gives no value.
-    pub fn console(&mut self, code: &str) -> Result<Option<String>> {
-        let name_end = code.trim_start().trim_start_matches(|character: char| {
-            character.is_ascii_alphanumeric() || "_[] ".contains(character)
-        });
-        let assigns = name_end.starts_with('=')
-            && code.trim_start().starts_with(|first: char| first.is_ascii_alphabetic());
-        let mut parse = |lead: &str| {
-            let origin = Origin::Console(format!("code {CONSOLE} ()\n{lead}{code}\nendcode").into());
-            match self.assets.program(&origin).map_err(|error| Error::invalid(error.cause()))?.faults.first()
-            {
-                Some((_, fault)) => Err(Error::invalid(fault.clone())),
-                None => Ok(origin),
-            }
-        };
-        let origin = if assigns {
-            parse("")?
-        } else {
-            parse("return ").or_else(|error| parse("").map_err(|_| error))?
-        };
-        let mut chain = vec![Link { origin, name: CONSOLE.into() }];
-        chain.extend(self.chain(&Receiver::Room).unwrap_or_default());
-        let floor = self.world.stack.len();
-        self.answer = Some(Ok(Value::Nothing));
-        self.begin(
-            Activation { chain, handler: CONSOLE.into(), caller: Caller::Console, ..Activation::default() },
-            false,
-        )?;
-        self.run(Some(floor));
-        self.present();
-        let value = self.answer.take().transpose()?;
-        Ok(value.filter(|value| *value != Value::Nothing).map(|value| value.to_string()))
     }
 }

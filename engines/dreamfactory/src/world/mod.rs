@@ -1,31 +1,33 @@
 //! A game's state and rules.
 
-mod commands;
+mod bindings;
+mod console;
 mod events;
 mod figures;
 mod input;
-mod inspect;
 mod jobs;
 mod lens;
 mod machine;
 mod maze;
+mod overlays;
 mod projector;
 mod scene;
 mod schedule;
 mod sight;
 mod sound;
+mod state;
 mod talk;
 mod walks;
 
 use std::collections::BTreeMap;
 
-pub use commands::{Support, support};
-use greenroom_core::{Error, Input, Options, Output, Pointer, Random, Result, SaveFolder, State, snapshot};
+pub use bindings::{Support, support};
+use greenroom_core::{Error, Input, Options, Output, Pointer, Random, Result, SaveFolder, snapshot};
 use greenroom_gfx::Point;
+pub use input::CONTROLS;
 pub use lens::Lens;
 pub use scene::{Backdrop, Lettering, Placed, Reel, Scene, Shade};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 pub use sight::{Footprint, Scenery};
 
 use self::events::Receiver;
@@ -152,24 +154,6 @@ impl World {
         world.input.pointer = Point::new(world.shown.size.x / 2, world.shown.size.y / 2);
         world.then(jobs);
         Ok(world)
-    }
-
-    pub fn state(&self) -> State {
-        let room = self.room.as_ref().map(|room| {
-            json!({
-                "set": room.name, "scene": room.place_name, "view": room.view_name(),
-                "xyz": room.camera.position, "deg": room.camera.heading, "pitch": room.camera.pitch,
-                "fov": room.camera.fov,
-            })
-        });
-        let stage = self.stage.as_ref().map(|stage| json!({"stage": stage.name, "flat": stage.flat, "origin": [stage.origin.x, stage.origin.y]}));
-        let shown = self.figures.iter().filter(|figure| figure.is_visible());
-        let figures: Vec<_> = shown.map(|figure| json!({figure.breed.word(): figure.name, "xyz": figure.position, "step": figure.step})).collect();
-        json!({
-            "frame": self.frame, "room": room, "stage": stage, "visible": figures, "globals": self.globals,
-            "movie": self.film.as_ref().map(|film| &film.file.name),
-            "puppet": self.talk.file.as_ref().map(|file| &file.name),
-        })
     }
 
     pub fn pointer_shape(&self) -> Pointer {

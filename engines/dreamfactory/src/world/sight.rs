@@ -3,7 +3,7 @@
 use std::array;
 use std::sync::Arc;
 
-use greenroom_core::Result;
+use greenroom_core::{Result, limits};
 use greenroom_gfx::{Point, Rect};
 
 use super::lens::{Lens, Vector, dot};
@@ -11,10 +11,8 @@ use super::scene::Stand;
 use super::{Backdrop, Placed, Play};
 use crate::SCREEN;
 use crate::assets::Assets;
+use crate::assets::panorama::{Layer, Panorama, Rays};
 use crate::format::{Angle, Breed, Camera, NOTHING_THERE, Name, Sprite, Step};
-use crate::panorama::{Layer, Panorama, Rays};
-
-const LARGEST_SIDE: f64 = 4096.0;
 
 /// The depths that hide sprites: a film's while it plays, else the sphere's.
 pub enum Scenery {
@@ -65,7 +63,7 @@ impl Footprint {
         let (hot_x, hot_y) = (f64::from(sprite.hot_spot.x), f64::from(sprite.hot_spot.y));
         let square = |at: Point, times: f64, depth| {
             let span = |size: f64, hot: f64, flipped: bool| {
-                let drawn = (size * times).clamp(0.0, LARGEST_SIDE).trunc();
+                let drawn = (size * times).clamp(0.0, limits::SPRITE_SIDE).trunc();
                 (((if flipped { size - hot } else { hot }) * drawn / size) as i32, drawn as i32)
             };
             let ((left, across), (top, down)) =

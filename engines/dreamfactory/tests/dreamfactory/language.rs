@@ -101,6 +101,13 @@ fn endless_recursion_is_stopped_and_an_unbuilt_command_is_reported() {
 }
 
 #[test]
+fn calls_that_hoard_variables_are_stopped() {
+    let hoard = "code keydown (pressed)\nlocal a [1]\nfor n = 1 to 15000\na [n] = n\nendfor\nkeydown (pressed)\nendcode";
+    let problems = play(&[("boot", hoard)]).key(Key::Up).ticks(60).problems();
+    assert!(problems.len() == 1 && problems[0].contains("scripts hold more than"), "{problems:?}");
+}
+
+#[test]
 fn a_script_is_saved_in_the_middle_of_a_call() {
     let boot = "code keydown (pressed)\nmessage (1 + slow (2))\nendcode\ncode slow (n)\ndelay (5)\nreturn n * 10\nendcode";
     let [mut first, mut second] = [(); 2].map(|()| play(&[("boot", boot)]));

@@ -1,13 +1,11 @@
 //! A `.til` file's layers, laid out on the screen once and kept as runs of pixels.
 
-use greenroom_core::{Error, Result};
+use greenroom_core::{Error, Result, limits};
 use greenroom_gfx::{Picture, Point, Surface};
 
 use crate::assets::{Asset, Assets};
 use crate::format::Rgba;
 use crate::format::tile::{Background, Quad, SCREEN_HEIGHT, SCREEN_WIDTH};
-
-const MOST_PIXELS: usize = 100 * SCREEN_WIDTH * SCREEN_HEIGHT;
 
 struct Run {
     /// Among the screen's pixels.
@@ -72,7 +70,7 @@ fn lay_out(quad: &Quad, tile: &Surface<Rgba>, runs: &mut Vec<Run>, room: &mut us
 
 impl Backdrop {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let (background, mut room) = (Background::read(bytes)?, MOST_PIXELS);
+        let (background, mut room) = (Background::read(bytes)?, limits::BACKGROUND_PIXELS);
         let layers = background.layers.iter().map(|quads| {
             let mut runs = Vec::new();
             quads

@@ -5,8 +5,6 @@ use greenroom_gfx::Vec3;
 use crate::format::set::{Light, LightKind};
 use crate::world::rotation::quat;
 
-const MOST_LIGHTS: usize = 64;
-
 /// Each light with its colour at full strength, and the way towards it.
 pub struct Lighting {
     ambient: Vec3,
@@ -27,7 +25,7 @@ impl Lighting {
     pub fn new(lights: Vec<Light>) -> Self {
         let unlit = Vec3::splat(if lights.is_empty() { 1.0 } else { 0.5 });
         let (ambient, others): (Vec<_>, Vec<_>) =
-            lights.into_iter().take(MOST_LIGHTS).partition(|light| light.kind == LightKind::Ambient);
+            lights.into_iter().partition(|light| light.kind == LightKind::Ambient);
         let prepared = |light: Light| {
             let towards = light
                 .direction

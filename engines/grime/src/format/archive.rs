@@ -1,6 +1,6 @@
 //! LAB and M4B archives.
 
-use greenroom_core::{Context, Error, Reader, Result, Writer};
+use greenroom_core::{Context, Error, Reader, Result, Writer, limits};
 use greenroom_files::{File, Span};
 
 use super::fields::{ReadFields, WriteFields, decode_text, encode_text};
@@ -9,7 +9,6 @@ const MAGIC: &[u8] = b"LABN";
 const ENTRY_BYTES: usize = 16;
 const NAME_OFFSET_BIAS: u32 = 0x13d0f;
 const NAME_MASK: u8 = 0x96;
-const LONGEST_NAME: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -79,7 +78,7 @@ impl Archive {
                 let (name_at, start, size, _spare) =
                     (entry.count()?, entry.u32()?, entry.u32()?, entry.u32()?);
                 let name = names.get(name_at..).and_then(|rest| {
-                    Some(&rest[..rest.iter().take(LONGEST_NAME).position(|&byte| byte == 0)?])
+                    Some(&rest[..rest.iter().take(limits::MEMBER_NAME_BYTES).position(|&byte| byte == 0)?])
                 });
                 let name = name.ok_or_else(|| entry.damaged("a member's name is not in the name table"))?;
                 let name = decode_text(name).replace('\\', "/");
@@ -96,7 +95,10 @@ pub fn write(layout: Layout, members: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
     let (mut names, mut name_offsets) = (Vec::new(), Vec::new());
     for (name, _) in members {
         let bytes = encode_text(name);
-        if decode_text(&bytes) != *name || bytes.contains(&NAME_MASK) || bytes.len() >= LONGEST_NAME {
+        if decode_text(&bytes) != *name
+            || bytes.contains(&NAME_MASK)
+            || bytes.len() >= limits::MEMBER_NAME_BYTES
+        {
             return Err(Error::invalid("an archive cannot hold this name").in_file(name));
         }
         name_offsets.push(names.len());

@@ -78,12 +78,12 @@ impl Track {
 }
 
 impl Chore {
-    pub fn arguments(&self, kind: TrackKind) -> impl Iterator<Item = &str> {
+    pub(crate) fn arguments(&self, kind: TrackKind) -> impl Iterator<Item = &str> {
         self.tracks.iter().filter(move |track| track.kind == kind).map(|track| track.argument.as_str())
     }
 
     /// A wear chore gives an actor a body.
-    pub fn is_worn(&self) -> bool {
+    pub(crate) fn is_worn(&self) -> bool {
         [TrackKind::Mesh, TrackKind::Skeleton].into_iter().all(|kind| self.arguments(kind).next().is_some())
     }
 }

@@ -1,16 +1,7 @@
 //! The fields that EMI's binary formats share.
 
-use encoding_rs::WINDOWS_1252;
+pub(crate) use greenroom_core::windows_1252::{decode as decode_text, encode as encode_text};
 use greenroom_core::{Reader, Result, Writer};
-
-/// The games' text is Windows-1252, in which every byte is a character.
-pub fn decode_text(bytes: &[u8]) -> String {
-    WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
-}
-
-pub fn encode_text(text: &str) -> Vec<u8> {
-    WINDOWS_1252.encode(text).0.into_owned()
-}
 
 pub(super) trait ReadFields: Sized {
     fn count(&mut self) -> Result<usize>;

@@ -8,8 +8,8 @@ use greenroom_gfx::{Point, Surface, text};
 use super::fields::{ReadFields, WriteFields, decode_text};
 
 /// What a glyph's pixel may be, besides 0 for nothing.
-pub const OUTLINE: u8 = 0x80;
-pub const INK: u8 = 0xff;
+pub(crate) const OUTLINE: u8 = 0x80;
+pub(crate) const INK: u8 = 0xff;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Font {

@@ -14,7 +14,7 @@ pub fn unwrap(bytes: Vec<u8>) -> Result<Vec<u8>> {
     if recognises(&bytes) { decompress(&bytes, limits::FILE_BYTES) } else { Ok(bytes) }
 }
 
-pub fn decompress(bytes: &[u8], limit: usize) -> Result<Vec<u8>> {
+pub(crate) fn decompress(bytes: &[u8], limit: usize) -> Result<Vec<u8>> {
     let mut reader = Reader::little(bytes);
     if reader.array()? != MAGIC {
         return Err(Error::damaged("a gzip stream has no signature"));
@@ -42,7 +42,7 @@ pub fn decompress(bytes: &[u8], limit: usize) -> Result<Vec<u8>> {
 }
 
 /// `level` runs from 0, stored, to 9.
-pub fn compress(plain: &[u8], level: u8) -> Vec<u8> {
+pub(crate) fn compress(plain: &[u8], level: u8) -> Vec<u8> {
     wrap(plain, &miniz_oxide::deflate::compress_to_vec(plain, level))
 }
 

@@ -40,8 +40,8 @@ pub struct FaceGroup {
 }
 
 impl FaceGroup {
-    pub const UNLIT: u32 = 0x20;
-    pub const BLENDED: u32 = 0x5_0000;
+    pub(crate) const UNLIT: u32 = 0x20;
+    pub(crate) const BLENDED: u32 = 0x5_0000;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,7 +7,7 @@ pub mod costume;
 pub mod diff;
 mod fields;
 pub mod font;
-pub mod gzip;
+pub(crate) mod gzip;
 pub mod lip;
 pub mod mesh;
 pub mod music_map;
@@ -23,12 +23,12 @@ pub mod texture;
 pub mod tile;
 mod vima;
 
-pub use fields::{decode_text, encode_text};
+pub(crate) use fields::{decode_text, encode_text};
 
 /// Red, green, blue and alpha.
 pub type Rgba = [u8; 4];
 
 /// How the engine compares file names: in lower case, with `/` between folders.
-pub fn fold_name(name: &str) -> String {
+pub(crate) fn fold_name(name: &str) -> String {
     name.to_ascii_lowercase().replace('\\', "/")
 }

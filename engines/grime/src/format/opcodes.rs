@@ -43,14 +43,14 @@ families! {
 }
 
 /// As the count of a call's results: all of them.
-pub const ALL_RESULTS: u32 = 255;
+pub(crate) const ALL_RESULTS: u32 = 255;
 /// How many items one `SetList` stores at most, and how many pairs one `SetMap`.
-pub const LIST_BATCH: usize = 64;
-pub const MAP_BATCH: usize = 32;
+pub(crate) const LIST_BATCH: usize = 64;
+pub(crate) const MAP_BATCH: usize = 32;
 
 impl Op {
     /// The inverse of `as u8`.
-    pub fn from_family(number: u8) -> Self {
+    pub(crate) fn from_family(number: u8) -> Self {
         FAMILIES.get(usize::from(number)).map_or(Self::End, |family| family.0)
     }
 
@@ -99,7 +99,7 @@ pub struct Instruction {
     pub line: u16,
 }
 
-pub fn disassemble(code: &[u8]) -> Result<Vec<Instruction>> {
+pub(crate) fn disassemble(code: &[u8]) -> Result<Vec<Instruction>> {
     let variants = |&(op, shape): &(Op, Shape)| (0..shape.opcodes()).map(move |variant| (op, variant));
     let opcodes: Vec<_> = FAMILIES.iter().flat_map(variants).collect();
     let (mut from, mut line, mut instructions) = (Reader::little(code), 0, Vec::new());

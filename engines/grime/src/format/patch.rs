@@ -27,7 +27,7 @@ impl Target {
         Self { size: bytes.len(), md5: md5::compute(&bytes[..bytes.len().min(HASHED_BYTES)]).0 }
     }
 
-    pub fn md5_text(&self) -> String {
+    pub(crate) fn md5_text(&self) -> String {
         format!("{:x}", md5::Digest(self.md5))
     }
 }
@@ -56,7 +56,7 @@ pub fn recognises(bytes: &[u8]) -> bool {
 }
 
 /// The format of early 2012, which is listed and extracted but not applied.
-pub fn is_text_patch(bytes: &[u8]) -> bool {
+pub(crate) fn is_text_patch(bytes: &[u8]) -> bool {
     let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with(b"#"));
     first
@@ -66,7 +66,7 @@ pub fn is_text_patch(bytes: &[u8]) -> bool {
 
 impl Patch {
     /// Reads no more than the header.
-    pub fn target_of(bytes: &[u8]) -> Result<Target> {
+    pub(crate) fn target_of(bytes: &[u8]) -> Result<Target> {
         Self::header(&mut Reader::little(bytes)).map(|(_, target)| target)
     }
 
@@ -115,11 +115,11 @@ impl Patch {
         Ok(patch)
     }
 
-    pub fn new_size(&self) -> usize {
+    pub(crate) fn new_size(&self) -> usize {
         self.difference.len() + self.extra.len()
     }
 
-    pub fn apply(&self, old: &[u8]) -> Result<Vec<u8>> {
+    pub(crate) fn apply(&self, old: &[u8]) -> Result<Vec<u8>> {
         let given = Target::of(old);
         if given != self.target {
             return Err(Error::invalid(format!(

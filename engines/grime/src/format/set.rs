@@ -1,6 +1,6 @@
 //! A set: camera setups, lights, sectors and shadows. This is EMI's binary form, `.setb`.
 
-use greenroom_core::{Context, Reader, Result, Writer};
+use greenroom_core::{Context, Reader, Result, Writer, limits};
 
 use super::fields::{ReadFields, WriteFields};
 
@@ -101,7 +101,7 @@ impl SectorType {
     pub const SPECIAL: Self = Self(0x4000);
     pub const HOT: Self = Self(0x8000);
 
-    pub fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 }
@@ -133,9 +133,18 @@ pub struct Shadow {
 impl Set {
     /// Reads the binary or the text form.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        if super::set_text::recognises(bytes) {
-            return super::set_text::read(bytes);
-        }
+        let set = if super::set_text::recognises(bytes) {
+            super::set_text::read(bytes)
+        } else {
+            Self::read_binary(bytes)
+        }?;
+        let corners = set.sectors.iter().map(|sector| sector.vertices.len()).max().unwrap_or(0);
+        limits::count("corners of a sector", corners, limits::SECTOR_CORNERS)?;
+        limits::count("sectors", set.sectors.len(), limits::SECTORS)?;
+        limits::count("lights", set.lights.len(), limits::LIGHTS).map(|()| set)
+    }
+
+    fn read_binary(bytes: &[u8]) -> Result<Self> {
         let mut reader = Reader::little(bytes);
         let setups = reader.list(172, read_setup).within(|| "setups")?;
         let lights = reader.list(100, read_light).within(|| "lights")?;

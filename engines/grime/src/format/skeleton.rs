@@ -1,6 +1,6 @@
 //! `.sklb` skeletons.
 
-use greenroom_core::{Reader, Result, Writer};
+use greenroom_core::{Reader, Result, Writer, limits};
 
 use super::fields::{ReadFields, WriteFields};
 
@@ -24,7 +24,7 @@ impl Skeleton {
             let (name, parent) = (from.fixed_string(32)?, from.fixed_string(32)?);
             Ok(Joint { name, parent, translation: from.floats()?, rotation: from.floats()? })
         })?;
-        Ok(Self { joints })
+        limits::count("joints", joints.len(), limits::JOINTS).map(|()| Self { joints })
     }
 
     pub fn write(&self) -> Vec<u8> {
@@ -40,7 +40,7 @@ impl Skeleton {
         self.joints.iter().position(|joint| joint.name.eq_ignore_ascii_case(name))
     }
 
-    pub fn parent_of(&self, joint: usize) -> Option<usize> {
+    pub(crate) fn parent_of(&self, joint: usize) -> Option<usize> {
         self.find(&self.joints[joint].parent).filter(|&parent| parent < joint)
     }
 }

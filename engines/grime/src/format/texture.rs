@@ -46,7 +46,7 @@ pub fn write_tga(picture: &Surface<Rgba>) -> Vec<u8> {
 }
 
 /// The files of a surface's frames.
-pub fn read_surface(bytes: &[u8]) -> Result<Vec<String>> {
+pub(crate) fn read_surface(bytes: &[u8]) -> Result<Vec<String>> {
     let text = decode_text(bytes).to_ascii_lowercase();
     let (body, _) =
         text.split_once("end_of_section").ok_or_else(|| Error::damaged("there is no END_OF_SECTION"))?;

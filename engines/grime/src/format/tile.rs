@@ -11,7 +11,6 @@ pub const SCREEN_HEIGHT: usize = 480;
 const SIDE: usize = 256;
 const MAGIC: &[u8] = b"TIL0";
 const BITMAP_HEADER_BYTES: usize = 128;
-const MOST_QUADS: usize = 1 << 16;
 
 /// Where the six parts of a screen lie in five tiles: tile, place in it, place on the screen, size.
 const SCREEN_PARTS: [(usize, usize, [usize; 2], [usize; 2]); 6] = [
@@ -113,8 +112,11 @@ impl Background {
                 let corners = corners.filter(|_| tile < tiles.len()).ok_or_else(stray)?;
                 quads.extend(corners.as_chunks().0.iter().map(|&corners| Quad { tile, corners }));
                 total += 1 + count / 4;
-                if total > MOST_QUADS {
-                    return Err(Error::too_large(format!("a background of over {MOST_QUADS} quads")));
+                if total > limits::BACKGROUND_QUADS {
+                    return Err(Error::too_large(format!(
+                        "a background of over {} quads",
+                        limits::BACKGROUND_QUADS
+                    )));
                 }
             }
             layers.push(quads);

@@ -80,7 +80,7 @@ pub fn decode(block: &[u8], count: usize) -> Result<Vec<i16>> {
     Ok(samples)
 }
 
-pub fn encode(samples: &[i16], stereo: bool) -> Vec<u8> {
+pub(crate) fn encode(samples: &[i16], stereo: bool) -> Vec<u8> {
     let channels = 1 + usize::from(stereo);
     let first = |channel: usize| Predictor { index: 0, sample: samples.get(channel).copied().unwrap_or(0) };
     let mut to = Writer::big();

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use greenroom_core::limits;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -75,18 +76,31 @@ impl From<Bytes> for ByteBuf {
 
 /// Saved as eight bytes an instruction.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "ByteBuf", into = "ByteBuf")]
+#[serde(try_from = "ByteBuf", into = "ByteBuf")]
 pub struct Code(pub Vec<Instruction>);
 
-impl From<ByteBuf> for Code {
-    fn from(bytes: ByteBuf) -> Self {
+/// A save's wide operands can say what no bytecode can: a count that fills memory, or a loop that nothing ends.
+impl TryFrom<ByteBuf> for Code {
+    type Error = &'static str;
+
+    fn try_from(bytes: ByteBuf) -> Result<Self, Self::Error> {
         let instruction = |&[op, count, low, high, operand @ ..]: &[u8; 8]| Instruction {
             op: Op::from_family(op),
             count,
             line: u16::from_le_bytes([low, high]),
             operand: u32::from_le_bytes(operand),
         };
-        Self(bytes.as_chunks().0.iter().map(instruction).collect())
+        let is_possible = |(step, index): (&Instruction, u32)| match step.op {
+            Op::Or | Op::And | Op::Jump => step.operand > index,
+            op if op.jumps() || op.names_constant() || op == Op::PushNumber => true,
+            _ => step.operand as usize <= limits::SCRIPT_STACK_VALUES,
+        };
+        let code = Vec::from_iter(bytes.as_chunks().0.iter().map(instruction));
+        code.iter()
+            .zip(0..)
+            .all(is_possible)
+            .then_some(Self(code))
+            .ok_or("a function has an impossible instruction")
     }
 }
 
@@ -261,7 +275,13 @@ impl Heap {
 
     #[inline]
     pub fn wants_collection(&self) -> bool {
-        self.new_bytes > self.live_bytes.max(LEAST_GROWTH) / 2
+        let room = limits::SCRIPT_MEMORY_BYTES.saturating_sub(self.live_bytes);
+        self.new_bytes > (self.live_bytes.max(LEAST_GROWTH) / 2).min(room)
+    }
+
+    /// Well past the limit, with or without garbage. Code with no jump or call gives the collector no turn.
+    pub fn is_exhausted(&self) -> bool {
+        self.live_bytes.saturating_add(self.new_bytes) > limits::SCRIPT_MEMORY_BYTES / 2 * 3
     }
 
     pub fn ask_for_collection(&mut self) {
@@ -312,5 +332,20 @@ impl Heap {
 impl Prototype {
     fn byte_size(&self) -> usize {
         8 * self.code.0.len() + 12 * self.constants.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_code_that_no_compiler_makes_is_refused() {
+        let is_read = |op, operand| {
+            let saved: ByteBuf = Code(vec![Instruction { op, operand, count: 0, line: 0 }]).into();
+            Code::try_from(saved).is_ok()
+        };
+        assert!(is_read(Op::Call, 255) && is_read(Op::Jump, 1) && is_read(Op::LoopIf, 0));
+        assert!(!is_read(Op::Call, u32::MAX) && !is_read(Op::Jump, 0));
     }
 }

@@ -1,6 +1,6 @@
 //! Source text to tokens. Lines that start with `$` are the preprocessor's.
 
-use greenroom_core::{Error, Result};
+use greenroom_core::{Error, Result, limits};
 
 const KEYWORDS: [&str; 16] = [
     "and", "do", "else", "elseif", "end", "function", "if", "local", "nil", "not", "or", "repeat", "return",
@@ -104,7 +104,7 @@ impl<'a> Lexer<'a> {
             let (line, active) = (self.line, !self.branches.contains(&false));
             let stray = || at_line(line, "there is no $if for this");
             match words.next() {
-                Some("$if" | "$ifnot") if self.branches.len() > 100 => {
+                Some("$if" | "$ifnot") if self.branches.len() > limits::NESTING => {
                     Err(at_line(line, "too many nested $ifs"))?
                 }
                 Some(word @ ("$if" | "$ifnot")) => {

@@ -1,7 +1,7 @@
 //! Lua 3.1-alpha with 32-bit floats, as GrimE has it.
 
-mod compiler;
-mod decompiler;
+mod compile;
+mod decompile;
 mod heap;
 mod lexer;
 mod library;
@@ -12,8 +12,8 @@ mod tags;
 mod tasks;
 mod value;
 
-pub use compiler::{Lines, compile};
-pub use decompiler::decompile;
+pub use compile::{Lines, compile};
+pub use decompile::decompile;
 pub(crate) use library::{FILE as LIBRARY_FILE, is_standard};
 pub(crate) use machine::Machine;
 pub(crate) use native::{Call, Host, Outcome, Reply, Results};

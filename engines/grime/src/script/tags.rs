@@ -1,5 +1,6 @@
 //! Tags, and the methods that scripts give them.
 
+use greenroom_core::limits;
 use serde::{Deserialize, Serialize};
 
 use super::heap::Heap;
@@ -13,7 +14,6 @@ pub const FUNCTION: i32 = -4;
 pub const NATIVE: i32 = -5;
 pub const TASK: i32 = -6;
 pub const NIL: i32 = -7;
-const MOST_TAGS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Event {
@@ -98,7 +98,7 @@ pub fn tag_of(value: Value, heap: &Heap) -> i32 {
 
 impl Tags {
     pub fn new_tag(&mut self) -> Result<i32, String> {
-        if self.0.len() >= MOST_TAGS {
+        if self.0.len() >= limits::SCRIPT_TAGS {
             return Err("too many tags".into());
         }
         self.0.push(Default::default());

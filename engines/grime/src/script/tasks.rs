@@ -7,7 +7,6 @@ use super::machine::{Machine, Stop, Thread};
 use super::native::Host;
 use super::value::{TaskId, Value};
 
-const MOST_TASKS: usize = 4096;
 const RUNAWAY: &str = "stopped after running too long without a break_here";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -58,7 +57,7 @@ impl Tasks {
 
     /// `call` is a function and its arguments. The task goes right after its starter, or else first.
     pub fn start(&mut self, call: Vec<Value>) -> Result<TaskId, String> {
-        if self.list.len() >= MOST_TASKS {
+        if self.list.len() >= limits::SCRIPT_TASKS {
             return Err("too many tasks".into());
         }
         self.last_id.0 = self.last_id.0.wrapping_add(1);

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use greenroom_audio::wav;
-use greenroom_core::Result;
+use greenroom_core::{Result, limits};
 use greenroom_gfx::gltf::{self, Node, Primitive, Scene};
 use greenroom_gfx::{Palette, Picture, Quat, Rgb, Surface, Vec3, png};
 
@@ -128,10 +128,10 @@ pub fn decode<'a>(kind: Kind, name: &str, bytes: &'a [u8]) -> Result<Decoded<'a>
 /// All of them together, and then each alone if there are several.
 fn layers(backdrop: &Backdrop) -> Result<Outputs> {
     let (count, mut whole) = (backdrop.layer_count(), Picture::new(SCREEN_WIDTH, SCREEN_HEIGHT));
+    limits::count("layers", count, limits::EXPORTED_PARTS)?;
     (0..count).rev().for_each(|layer| backdrop.paint(layer, &mut whole));
-    let apart = (0..count.min(256))
-        .filter(|_| count > 1)
-        .map(|layer| (format!("layer{layer}.png"), backdrop.picture(layer)));
+    let apart =
+        (0..count).filter(|_| count > 1).map(|layer| (format!("layer{layer}.png"), backdrop.picture(layer)));
     [("png".into(), whole)]
         .into_iter()
         .chain(apart)
@@ -140,9 +140,7 @@ fn layers(backdrop: &Backdrop) -> Result<Outputs> {
 }
 
 fn texture_png(texels: &Surface<Rgba>) -> Result<Vec<u8>> {
-    let mut picture = Picture::new(texels.width(), texels.height());
-    picture.pixels_mut().copy_from_slice(texels.pixels());
-    png::encode(&picture)
+    png::encode(&texels.to_picture(|texel| texel))
 }
 
 /// Sixteen glyphs to a row, by code.
@@ -204,6 +202,7 @@ fn mirrored([x, y, z]: [f32; 3]) -> Vec3 {
 }
 
 fn mesh_gltf(mesh: &Mesh, find: Finder) -> Result<Vec<u8>> {
+    limits::count("parts of a mesh", mesh.textures.len().max(mesh.groups.len()), limits::EXPORTED_PARTS)?;
     let mut scene = Scene::default();
     let picture = |name: &str| {
         let file = find(name)?;
@@ -219,9 +218,9 @@ fn mesh_gltf(mesh: &Mesh, find: Finder) -> Result<Vec<u8>> {
             ..Default::default()
         })
     };
-    let materials: Vec<_> = mesh.textures.iter().take(256).map(material).collect();
+    let materials: Vec<_> = mesh.textures.iter().map(material).collect();
     let linear = |channel: u8| libm::powf(f32::from(channel) / 255.0, 2.2);
-    let primitives = mesh.groups.iter().take(256).map(|group| Primitive {
+    let primitives = mesh.groups.iter().map(|group| Primitive {
         positions: mesh.positions.iter().copied().map(mirrored).collect(),
         normals: mesh.normals.iter().copied().map(mirrored).collect(),
         uvs: mesh.uvs.clone(),
@@ -240,7 +239,7 @@ fn mesh_gltf(mesh: &Mesh, find: Finder) -> Result<Vec<u8>> {
 
 fn skeleton_gltf(skeleton: &Skeleton) -> Result<Vec<u8>> {
     let (mut scene, mut nodes) = (Scene::default(), Vec::new());
-    for (index, joint) in skeleton.joints.iter().enumerate().take(4096) {
+    for (index, joint) in skeleton.joints.iter().enumerate() {
         let ([x, y, z, w], parent) = (joint.rotation, skeleton.parent_of(index).map(|parent| nodes[parent]));
         let (translation, rotation) = (mirrored(joint.translation), Quat::new(-x, -y, z, w).normalised());
         nodes.push(scene.node(Node {

@@ -4,12 +4,12 @@ use greenroom_core::{Context, Engine, Error, Options, Output, Result};
 use greenroom_files::Tree;
 
 use crate::assets::Assets;
+use crate::assets::install::Install;
 use crate::engine::Grime;
 use crate::format::archive::{self, Layout};
 use crate::format::patch::Patch;
 use crate::format::set::Set;
 use crate::format::{self, chunk, fold_name, gzip};
-use crate::install::Install;
 use crate::script::{self, Lines, Value, readable};
 
 /// `files` are paths, with `/` between folders, and contents. They go in by name, whatever their order.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use greenroom_core::Problem;
+use greenroom_core::{Problem, limits};
 use serde::{Deserialize, Serialize};
 
 use super::ChoreId;
@@ -15,7 +15,6 @@ use crate::format::fold_name;
 /// The cross-fade between resting, walking and turning, in seconds.
 const STRIDE_FADE: f32 = 0.15;
 const MOUTH_FADE: f32 = 0.05;
-const MOST_PLAYING: usize = 64;
 
 /// What a track asks of Lua.
 #[derive(Clone, Debug, PartialEq)]
@@ -223,7 +222,7 @@ impl Chores {
         let chore = name.load(assets)?;
         let (worn, old) = (chore.is_worn(), self.find(name).map(|old| (old.id, old.fade.weight)));
         self.playing.retain(|other| other.name != *name && !(worn && other.worn));
-        if self.playing.len() >= MOST_PLAYING {
+        if self.playing.len() >= limits::CHORES {
             return None;
         }
         last.0 = last.0.wrapping_add(1);

@@ -1,5 +1,6 @@
 //! Sectors as shapes, and paths through those that can be walked on.
 
+use greenroom_core::limits;
 use greenroom_gfx::Vec3;
 
 use crate::format::set::Sector;
@@ -9,8 +10,6 @@ const SEAM: f32 = 2e-3;
 /// The highest step from one sector to the next.
 const STEP: f32 = 1.0;
 const UNLIMITED_HEIGHT: f32 = 9000.0;
-const MOST_SECTORS: usize = 512;
-const MOST_DOORS: usize = 8192;
 
 /// A sector's flat, convex outline.
 #[derive(Clone, Debug)]
@@ -28,7 +27,7 @@ impl Polygon {
     /// `None` if it has no area.
     pub fn of(sector: &Sector) -> Option<Self> {
         let mut polygon = Self {
-            corners: sector.vertices.iter().take(256).map(|&corner| corner.into()).collect(),
+            corners: sector.vertices.iter().map(|&corner| corner.into()).collect(),
             normal: Vec3::ZERO,
         };
         let first = *polygon.corners.first()?;
@@ -99,13 +98,7 @@ pub struct Floor(Vec<Polygon>);
 
 impl Floor {
     pub fn new<'a>(sectors: impl Iterator<Item = &'a Sector>) -> Self {
-        Self(
-            sectors
-                .filter_map(Polygon::of)
-                .filter(|polygon| polygon.normal.y.abs() > 0.01)
-                .take(MOST_SECTORS)
-                .collect(),
-        )
+        Self(sectors.filter_map(Polygon::of).filter(|polygon| polygon.normal.y.abs() > 0.01).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -160,7 +153,7 @@ impl Floor {
                     };
                     if first.distance(last) > 10.0 * SEAM
                         && (neighbour.under(first).y - first.y).abs() < STEP
-                        && doors.len() < MOST_DOORS
+                        && doors.len() < limits::WALK_DOORS
                     {
                         let points =
                             [first, first.lerp(last, 0.5), last].map(|point| neighbour.nearest(point));

@@ -1,27 +1,26 @@
 //! The game's state and rules. Y is up, and a yaw of 0 faces +z.
 
 pub mod actor;
+pub mod bindings;
 pub mod chore;
-pub mod controls;
 pub mod floor;
+pub mod input;
 mod movement;
 pub mod pose;
 pub mod rotation;
 pub mod scene;
 pub mod sound;
+mod state;
 pub mod text;
 
 use std::collections::BTreeMap;
 
-use greenroom_core::SaveFolder;
+use greenroom_core::{Result, SaveFolder, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::assets::Assets;
 use actor::Actor;
 use chore::Cue;
-
-/// How many things of one kind scripts may make.
-const MOST_THINGS: usize = 8192;
 
 macro_rules! ids {
     ($($name:ident $tag:literal),*) => {$(
@@ -80,7 +79,7 @@ impl<I: Ord, T> Default for Pool<I, T> {
 impl<I: Id, T> Pool<I, T> {
     /// `None` if it is full.
     pub fn add(&mut self, item: T) -> Option<I> {
-        self.last = self.last.checked_add(1).filter(|_| self.items.len() < MOST_THINGS)?;
+        self.last = self.last.checked_add(1).filter(|_| self.items.len() < limits::THINGS_OF_A_KIND)?;
         self.items.insert(I::new(self.last), item);
         Some(I::new(self.last))
     }
@@ -148,7 +147,7 @@ pub struct World {
     pub shapes: Pool<ShapeId, Shape>,
     pub writing: text::Writing,
     pub sounds: sound::Sounds,
-    pub controls: controls::Controls,
+    pub controls: input::Controls,
     /// From 0 to 1. The overworld and text are drawn over it.
     pub dimming: f32,
     /// A menu is up, so only the overworld's actors move.
@@ -170,8 +169,24 @@ impl World {
         actor.in_overworld || actor.set == self.sets.current
     }
 
+    /// An error if scripts have made as many things of some kind as they may.
+    fn has_room(&self) -> Result<()> {
+        let counts = [
+            ("actors", self.actors.items.len()),
+            ("layers", self.layers.items.len()),
+            ("primitives", self.shapes.items.len()),
+            ("texts", self.writing.texts.items.len()),
+            ("fonts", self.writing.fonts.items.len()),
+            ("sounds", self.sounds.pool.items.len()),
+        ];
+        counts
+            .into_iter()
+            .try_for_each(|(things, count)| limits::count(things, count + 1, limits::THINGS_OF_A_KIND))
+    }
+
     /// What follows the scripts' turns in a frame. Gives what chores ask of Lua.
     pub fn update(&mut self, assets: &Assets) -> Vec<Cue> {
+        assets.noted(self.has_room());
         let (seconds, mut cues) = (self.frame_seconds(), Vec::new());
         let floor = self.sets.scene(assets).map(|scene| scene.floor()).unwrap_or_default();
         let ids: Vec<_> = self.actors.items.keys().copied().collect();

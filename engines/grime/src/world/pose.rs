@@ -15,8 +15,6 @@ use crate::format::costume::TrackKind;
 use crate::format::mesh::Mesh;
 use crate::format::skeleton::Skeleton;
 
-const MOST_JOINTS: usize = 512;
-
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Gaze {
     Point(Vec3),
@@ -146,7 +144,7 @@ pub struct Pose {
 impl Pose {
     pub fn of(actor: &Actor, assets: &Assets) -> Option<Self> {
         let skeleton = assets.get::<Skeleton>(actor.chores.files(TrackKind::Skeleton, assets).last()?)?;
-        let count = skeleton.joints.len().min(MOST_JOINTS);
+        let count = skeleton.joints.len();
         let (mut moves, mut turns) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         for influence in actor.chores.influences(assets) {
             for channel in &influence.animation.channels {

@@ -143,7 +143,7 @@ pub(crate) struct Placement {
 
 impl Placement {
     /// `inner`, which is relative to this, in the space that this is in.
-    pub fn carrying(self, inner: Self) -> Self {
+    pub(crate) fn carrying(self, inner: Self) -> Self {
         Self {
             position: self.position + self.rotation.rotate(inner.position),
             rotation: self.rotation * inner.rotation,

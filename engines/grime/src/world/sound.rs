@@ -1,6 +1,7 @@
 //! Effects, voices and music.
 
 use greenroom_audio::{Clip, Gain, Mix, Voice};
+use greenroom_core::limits;
 use greenroom_gfx::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,6 @@ use crate::assets::Assets;
 pub const FULL_VOLUME: i32 = 100;
 /// A placed sound is at full volume this near the camera, and falls off with the distance beyond.
 const EARSHOT: f32 = 10.0;
-const MOST_AT_ONCE: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Group {
@@ -126,7 +126,7 @@ impl Sounds {
 
     pub fn push_state(&mut self) {
         let music = self.take_music();
-        if self.pushed.len() < MOST_AT_ONCE {
+        if self.pushed.len() < limits::SOUNDS_AT_ONCE {
             self.pushed.push((std::mem::take(&mut self.state), music));
         }
     }
@@ -146,7 +146,7 @@ impl Sounds {
             .items
             .values_mut()
             .filter(|sound| sound.voice.is_some() && !self.paused)
-            .take(MOST_AT_ONCE)
+            .take(limits::SOUNDS_AT_ONCE)
         {
             let group = sound.group as usize;
             let gain = sound.gain(if self.muted[group] { 0 } else { self.volumes[group] }, camera);

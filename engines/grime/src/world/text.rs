@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use greenroom_core::limits;
 use greenroom_gfx::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,6 @@ use crate::format::tile::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
 const MARGIN: i32 = 12;
 const SPEECH_WIDTH: i32 = 400;
-const LONGEST_TEXT: usize = 4096;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Justify {
@@ -67,7 +67,7 @@ impl Text {
     pub fn layout(&self, assets: &Assets) -> Layout {
         let (font, mut lines) = (assets.font(self.style.font.as_deref()), Vec::new());
         let most = self.style.width.unwrap_or(SCREEN_WIDTH as i32 - 2 * MARGIN);
-        let bytes = encode_text(&self.words[..self.words.floor_char_boundary(LONGEST_TEXT)]);
+        let bytes = encode_text(&self.words[..self.words.floor_char_boundary(limits::SCREEN_TEXT_BYTES)]);
         for paragraph in bytes.split(|&byte| byte == b'\n') {
             let mut line = Vec::new();
             for word in paragraph.split_inclusive(|&byte| byte == b' ') {

@@ -181,3 +181,20 @@ fn sounds_are_read_back() {
         assert!(read.samples.iter().zip(&clip.samples).all(|(a, b)| a.abs_diff(*b) < 400));
     }
 }
+
+#[test]
+fn a_set_or_a_skeleton_past_a_limit_is_refused_by_name() {
+    let set = Set::read(GRIM_SET.as_bytes()).unwrap();
+    let (light, sector) = (set.lights[0].clone(), set.sectors[0].clone());
+    let mut cornered = set.clone();
+    cornered.sectors[0].vertices = vec![[0.0; 3]; 300];
+    for (set, cause) in [
+        (Set { lights: vec![light; 257], ..set.clone() }, "257 lights"),
+        (Set { sectors: vec![sector; 1025], ..set }, "1025 sectors"),
+        (cornered, "corners of a sector"),
+    ] {
+        assert!(Set::read(&set.write()).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+    let joints = vec![fixtures::skeleton([0.0; 3]).joints[0].clone(); 513];
+    assert!(Skeleton::read(&Skeleton { joints }.write()).unwrap_err().to_string().contains("513 joints"));
+}

@@ -13,8 +13,9 @@ use greenroom_rules::Progress;
 pub use overlays::overlays;
 use scenery::{Batch, Scenery, placing, space};
 
-use crate::fixed::{Angle, Matrix, Vector};
-use crate::world::{Animator, Camera, Level, Object, Placed, Shape, World};
+use crate::assets::Level;
+use crate::format::fixed::{Angle, Matrix, Vector};
+use crate::world::{Animator, Camera, Object, Placed, Shape, World};
 
 const WIDTH: usize = 512;
 const HEIGHT: usize = 240;

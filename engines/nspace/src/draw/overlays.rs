@@ -5,7 +5,8 @@ use greenroom_gfx::Wireframe;
 
 use super::scenery::space;
 use super::{LENS, view_of};
-use crate::world::{Level, World};
+use crate::assets::Level;
+use crate::world::World;
 
 pub fn overlays(level: &Level, world: &World) -> Vec<Overlay> {
     let [mut rooms, mut bounds, mut nearby] = [(); 3].map(|()| Wireframe::new(view_of(&world.camera), LENS));

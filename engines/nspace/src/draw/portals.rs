@@ -2,19 +2,18 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use greenroom_core::limits;
 use greenroom_gfx::raster::Lens;
 use greenroom_gfx::{Mat4, Rect, Vec3};
 
 use super::scenery::space;
-use crate::fixed::{Bounds, Vector};
+use crate::format::fixed::{Bounds, Vector};
 use crate::format::{RoomId, Rooms};
 use crate::world::Camera;
 
 /// A portal this near the eye shows all that its room does.
 const NEAR: i32 = 2048;
 const FARTHEST_ROOM: f32 = 65_000.0;
-/// Rooms are visited again when their window grows, but not without end.
-const MOST_VISITS: usize = 1000;
 
 /// `None` if the portal is behind the eye.
 fn window(corners: [Vector; 4], eye: Vector, view: &Mat4, lens: &Lens, within: Rect) -> Option<Rect> {
@@ -44,7 +43,7 @@ pub fn seen_rooms(
     };
     let (mut order, mut windows) = (vec![first], BTreeMap::from([(first, screen)]));
     let mut pending = VecDeque::from([first]);
-    let mut visits = 0..MOST_VISITS;
+    let mut visits = 0..limits::PORTAL_VISITS;
     while let Some(id) = visits.next().and_then(|_| pending.pop_front()) {
         let (Some(room), Some(&within)) = (rooms.get(id), windows.get(&id)) else { continue };
         for portal in room.portals.iter().filter(|portal| {

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use greenroom_core::limits;
 use greenroom_gfx::raster::Vertex;
 use greenroom_gfx::{Mat4, Picture, Point, Rect, Vec3};
 
-use crate::fixed::{Matrix, ONE, Vector};
+use crate::format::fixed::{Matrix, ONE, Vector};
 use crate::format::{Database, Mesh, ModelId, Texture};
-
-/// All of a level's textures together; video memory itself holds a quarter of this.
-const MOST_TEXELS: u64 = 8 << 20;
 
 pub fn space(point: Vector) -> Vec3 {
     Vec3::new(point.x as f32, -(point.y as f32), -(point.z as f32))
@@ -91,8 +89,10 @@ impl Scenery {
         let (mut textures, mut texels) = (Vec::new(), 0);
         areas.retain(|&(page, palette), (index, area)| {
             (*index, texels) = (textures.len(), texels + area.area());
-            textures.extend((texels <= MOST_TEXELS).then(|| data.video_memory.texels(page, palette, *area)));
-            texels <= MOST_TEXELS
+            textures.extend(
+                (texels <= limits::LEVEL_TEXELS).then(|| data.video_memory.texels(page, palette, *area)),
+            );
+            texels <= limits::LEVEL_TEXELS
         });
         Self {
             textures,

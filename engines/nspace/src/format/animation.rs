@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use greenroom_core::{Error, Reader, Result, Writer};
 
-use crate::fixed::{Quaternion, Vector};
+use super::fixed::{Quaternion, Vector};
 
 const SLOTS: u16 = 1280;
 const ROOT_MOVE: u32 = 1 << 29;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use greenroom_core::{Error, Reader, Result, Writer};
 
+use super::fixed::{Bounds, Vector};
 use super::{Vectors, long_vector};
-use crate::fixed::{Bounds, Vector};
 
 pub const CELL: i32 = 1024;
 const COLUMNS: usize = 512;

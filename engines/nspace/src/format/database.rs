@@ -22,7 +22,7 @@ pub struct FileNumber(pub u16);
 pub struct LevelNumber(pub u8);
 
 impl LevelNumber {
-    pub const COUNT: u8 = 32;
+    pub(crate) const COUNT: u8 = 32;
 }
 
 impl fmt::Display for LevelNumber {
@@ -107,7 +107,7 @@ impl Disc {
     }
 
     /// Those that can be read.
-    pub fn levels(&self) -> Vec<LevelNumber> {
+    pub(crate) fn levels(&self) -> Vec<LevelNumber> {
         let is_present = |&level: &LevelNumber| {
             self.executable.file(Part::Rooms.number(level)).is_ok_and(|entry| entry.is_some())
         };

@@ -93,7 +93,7 @@ impl Disc {
     }
 
     /// A mod replaces a file by having one of the same name.
-    pub fn modded(&self, path: &str) -> Option<&File> {
+    pub(crate) fn modded(&self, path: &str) -> Option<&File> {
         let name = path.rsplit('/').next().unwrap_or(path);
         self.mods.iter().rev().find_map(|files| files.get(path).or_else(|| files.find(name)))
     }

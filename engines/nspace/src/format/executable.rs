@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use greenroom_core::{Error, Reader, Result, Writer};
 use serde::{Deserialize, Serialize};
 
+use super::fixed::Vector;
+use super::trigonometry::Trigonometry;
 use super::{AnimationId, FileNumber, LevelNumber, SkeletonId};
-use crate::fixed::Vector;
-use crate::trigonometry::Trigonometry;
 
 const MAGIC: &[u8] = b"PS-X EXE";
 const LOADED_AT: u32 = 0x8001_0000;
@@ -63,7 +63,7 @@ fn offset(address: u32) -> usize {
 pub struct Executable(Vec<u8>);
 
 impl Executable {
-    pub const FILES: u16 = 714;
+    pub(crate) const FILES: u16 = 714;
 
     pub fn read(bytes: Vec<u8>) -> Result<Self> {
         if !bytes.starts_with(MAGIC) {
@@ -80,7 +80,7 @@ impl Executable {
         Reader::little(&self.0).at(offset(address))
     }
 
-    pub fn entry_point(&self) -> Result<u32> {
+    pub(crate) fn entry_point(&self) -> Result<u32> {
         Reader::little(&self.0).at(0x10)?.u32()
     }
 
@@ -124,7 +124,7 @@ impl Executable {
     }
 
     /// The body of a level's bank of sound effects. Its header is the next file.
-    pub fn effects_bank(&self, level: LevelNumber) -> Result<Option<FileNumber>> {
+    pub(crate) fn effects_bank(&self, level: LevelNumber) -> Result<Option<FileNumber>> {
         match self.at(SONG_SETS + 4 * u32::from(level.0))?.u32()? {
             0 => Ok(None),
             set => Ok(Some(FileNumber(self.at(set.wrapping_add(2))?.u16()?))),
@@ -170,7 +170,7 @@ impl Executable {
         self.set(address, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
     }
 
-    pub fn set_file(&mut self, number: FileNumber, sector: u32, size: u32) {
+    pub(crate) fn set_file(&mut self, number: FileNumber, sector: u32, size: u32) {
         self.set(FILE_TABLE + 8 * u32::from(number.0), [sector, size].map(u32::to_le_bytes).as_flattened());
     }
 

@@ -3,9 +3,9 @@
 use greenroom_core::{Context, Error, Reader, Result, Rgb, Writer};
 use serde::{Deserialize, Serialize};
 
+use super::fixed::{Bounds, Vector};
 use super::model::END_OF_FACES;
 use super::{Face, Mesh, Texture, Vectors, colour, long_vector, short_vector};
-use crate::fixed::{Bounds, Vector};
 
 const TRIANGLES: u16 = 0x60;
 const QUADS: u16 = 0x61;

@@ -5,16 +5,19 @@ mod collision;
 mod database;
 mod disc;
 mod executable;
+pub mod fixed;
 mod level;
 mod model;
 mod placement;
 pub mod playstation;
 mod skeleton;
+pub mod trigonometry;
 
-pub use animation::{Animation, AnimationFrame, AnimationId, Animations, Key};
+pub use animation::{AnimationFrame, AnimationId, Animations, Key};
 pub use collision::{CELL, Field, Half, Tile};
 pub use database::{Database, FileNumber, LevelNumber, Part};
-pub use disc::{Disc, DiscDraft, Release};
+pub(crate) use disc::Disc;
+pub use disc::{DiscDraft, Release};
 pub use executable::{Executable, StateId, StateTable};
 use greenroom_core::{Reader, Result, Rgb, Writer};
 pub use level::{Portal, Room, RoomId, Rooms};
@@ -22,7 +25,7 @@ pub use model::{Face, Mesh, Model, ModelId, Models, Texture};
 pub use placement::{Class, Placement, Template, TemplateId};
 pub use skeleton::{Joint, Skeleton, SkeletonId, Skeletons};
 
-use crate::fixed::{Bounds, Vector};
+use self::fixed::{Bounds, Vector};
 
 /// Three 32-bit numbers and one of padding.
 fn long_vector(reader: &mut Reader<'_>) -> Result<Vector> {

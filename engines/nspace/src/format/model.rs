@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use greenroom_core::{Context, Error, Reader, Result, Rgb, Writer};
 use serde::{Deserialize, Serialize};
 
+use super::fixed::{Bounds, Vector};
 use super::{Vectors, colour, short_bounds, short_vector};
-use crate::fixed::{Bounds, Vector};
 
 const MAGIC: u32 = 0xc0de_0001;
 const OFFSET_BITS: u32 = 21;
@@ -51,7 +51,7 @@ pub struct Face {
 
 impl Face {
     /// Indices into `corners`, each triangle wound the same way.
-    pub fn triangles(&self) -> &'static [[usize; 3]] {
+    pub(crate) fn triangles(&self) -> &'static [[usize; 3]] {
         if self.is_quad { &[[0, 1, 2], [2, 1, 3]] } else { &[[0, 1, 2]] }
     }
 

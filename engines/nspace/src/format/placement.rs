@@ -3,7 +3,7 @@
 use greenroom_core::{Reader, Result, Writer};
 use serde::{Deserialize, Serialize};
 
-use crate::fixed::{Quaternion, Vector};
+use super::fixed::{Quaternion, Vector};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TemplateId(pub u16);
@@ -13,7 +13,6 @@ pub struct TemplateId(pub u16);
 pub struct Class(pub u8);
 
 impl Class {
-    pub const PLAIN: Self = Self(0);
     pub const SLIDING_DOOR: Self = Self(3);
     pub const HINGED_DOOR: Self = Self(4);
     pub const SWINGING_DOOR: Self = Self(8);
@@ -44,9 +43,9 @@ impl Template {
     pub const JOINTED: u32 = 1;
     pub const NOT_SOLID: u32 = 8;
     pub const CLIMBABLE: u32 = 64;
-    pub const WAITS_WHEN_SHUT: u32 = 0x1000_0000;
+    pub(crate) const WAITS_WHEN_SHUT: u32 = 0x1000_0000;
     pub const WAITS_WHEN_OPEN: u32 = 0x2000_0000;
-    pub const AUTOMATIC: u32 = 0x4000_0000;
+    pub(crate) const AUTOMATIC: u32 = 0x4000_0000;
     const SIZE: usize = 56;
 
     pub fn has(&self, flag: u32) -> bool {
@@ -75,7 +74,7 @@ impl Template {
         })
     }
 
-    pub fn write_all(templates: &[Self]) -> Vec<u8> {
+    pub(crate) fn write_all(templates: &[Self]) -> Vec<u8> {
         let record = |template: &Self| {
             let mut writer = Writer::little();
             writer.u32(template.flags).u8(template.class.0).pad_to(0x10).u16(template.shape).pad_to(0x18);
@@ -128,7 +127,7 @@ impl Placement {
         })
     }
 
-    pub fn write_all(placements: &[Self]) -> Vec<u8> {
+    pub(crate) fn write_all(placements: &[Self]) -> Vec<u8> {
         let mut writer = Writer::little();
         writer.u32(placements.len() as u32);
         for placement in placements {

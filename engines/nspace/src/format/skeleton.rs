@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use greenroom_core::{Context, Reader, Result, Writer};
 use serde::{Deserialize, Serialize};
 
+use super::fixed::{Bounds, Vector};
 use super::{ModelId, Vectors, long_vector, short_bounds};
-use crate::fixed::{Bounds, Vector};
 
 const SLOTS: u16 = 256;
 const NO_JOINT: u8 = 0xff;

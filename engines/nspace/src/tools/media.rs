@@ -1,7 +1,7 @@
 //! The console's standard pictures and sounds, as PNG and WAV.
 
 use greenroom_audio::{Clip, wav};
-use greenroom_core::tools::Sink;
+use greenroom_core::tools::Job;
 use greenroom_core::{Error, Picture, Result};
 use greenroom_files::{File, Tree};
 use greenroom_gfx::png;
@@ -60,26 +60,31 @@ impl Medium {
         }
     }
 
-    /// With no sink, only decodes.
-    pub fn convert(self, file: &File, tree: &Tree, sink: Option<&dyn Sink>) -> Result<()> {
-        let write = |ending: &str, encode: &dyn Fn() -> Result<Vec<u8>>| {
-            sink.map_or(Ok(()), |sink| sink.write(&format!("{}{ending}", file.path), &encode()?))
+    /// In a check, only decodes.
+    pub fn convert(self, file: &File, tree: &Tree, job: &mut Job) -> Result<()> {
+        let write = |job: &mut Job, ending: &str, encode: &dyn Fn() -> Result<Vec<u8>>| {
+            if job.is_extracting() {
+                job.write(&format!("{}{ending}", file.path), &encode()?)
+            } else {
+                Ok(())
+            }
         };
-        let picture = |ending: &str, picture: Picture| write(ending, &|| png::encode(&picture));
-        let sound = |ending: &str, clip: Clip| write(ending, &|| Ok(wav::encode(&clip)));
+        let picture =
+            |job: &mut Job, ending: &str, picture: Picture| write(job, ending, &|| png::encode(&picture));
+        let sound = |job: &mut Job, ending: &str, clip: Clip| write(job, ending, &|| Ok(wav::encode(&clip)));
         match self {
             Self::Tim => match tim::read(&file.read()?)? {
                 Tim::Indexed(indices, palette, clear) => {
-                    write(".png", &|| png::encode_indexed(&indices, &palette, clear))
+                    write(job, ".png", &|| png::encode_indexed(&indices, &palette, clear))
                 }
-                Tim::Direct(direct) => picture(".png", direct),
+                Tim::Direct(direct) => picture(job, ".png", direct),
             },
             Self::Still => {
                 let bytes = file.read()?;
                 let (width, height) = mdec::still_size(&bytes)?;
-                picture(".png", mdec::decode(&bytes, width, height)?)
+                picture(job, ".png", mdec::decode(&bytes, width, height)?)
             }
-            Self::Vag => sound(".wav", adpcm::read_vag(&file.read()?)?),
+            Self::Vag => sound(job, ".wav", adpcm::read_vag(&file.read()?)?),
             Self::Vab => {
                 let body = file
                     .path
@@ -90,7 +95,7 @@ impl Medium {
                 (1..=bank.sample_count()).try_for_each(|sample| {
                     let tone = bank.programs.values().flatten().find(|tone| tone.sample == sample);
                     let rate = tone.map_or(22_050, |tone| tone.rate(MIDDLE_C).clamp(4000, 96_000));
-                    sound(&format!("/{sample:03}.wav"), bank.clip(sample, rate).unwrap_or_default())
+                    sound(job, &format!("/{sample:03}.wav"), bank.clip(sample, rate).unwrap_or_default())
                 })
             }
             Self::Stream => {
@@ -98,21 +103,29 @@ impl Medium {
                 let size = stream::sector_size(&sectors.head(32)?, sectors.size())
                     .or(file.on_disc.as_ref().map(|_| 2352));
                 let size = size.ok_or_else(|| Error::damaged("its sectors have no subheaders"))?;
-                let (mut demultiplexer, mut frames) = (Demultiplexer::default(), 0);
+                let (mut demultiplexer, mut count) = (Demultiplexer::default(), 0);
                 let part = SECTORS_AT_ONCE * size as u64;
                 for start in (0..sectors.size()).step_by(part as usize) {
-                    for sector in sectors.read(start, part.min(sectors.size() - start))?.chunks_exact(size) {
-                        if let Some(frame) = demultiplexer.take(&sector[size - 2336..])? {
-                            frames += 1;
-                            picture(
-                                &format!("/{frames:04}.png"),
-                                mdec::decode(&frame.bytes, frame.width, frame.height)?,
-                            )?;
-                        }
-                    }
+                    let (bytes, mut frames) =
+                        (sectors.read(start, part.min(sectors.size() - start))?, Vec::new());
+                    // The frames before a damaged sector are still written.
+                    let taken: Result<()> = bytes.chunks_exact(size).try_for_each(|sector| {
+                        let frame = demultiplexer.take(&sector[size - 2336..])?;
+                        frames.extend(frame.map(|frame| (frame, count + frames.len() + 1)));
+                        Ok(())
+                    });
+                    job.each(&frames, |(frame, number), job| {
+                        picture(
+                            job,
+                            &format!("/{number:04}.png"),
+                            mdec::decode(&frame.bytes, frame.width, frame.height)?,
+                        )
+                    })?;
+                    taken?;
+                    count += frames.len();
                 }
                 demultiplexer.into_sounds().try_for_each(|((number, channel), clip)| {
-                    sound(&format!("/file{number}-channel{channel}.wav"), clip)
+                    sound(job, &format!("/file{number}-channel{channel}.wav"), clip)
                 })
             }
         }

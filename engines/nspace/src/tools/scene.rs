@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use greenroom_core::Result;
-use greenroom_core::tools::Sink;
+use greenroom_core::tools::Job;
 use greenroom_gfx::gltf::{Alpha, Material, Node, Primitive, Scene};
 use greenroom_gfx::{Quat, Vec3, png};
 
+use crate::assets::Level;
 use crate::draw::scenery::{Batch, Scenery, space};
-use crate::fixed::{Angle, Angles};
-use crate::world::{Level, Shape, World};
+use crate::format::fixed::{Angle, Angles};
+use crate::world::{Shape, World};
 
 /// A cell of 1024 units becomes a metre.
 const METRE: f32 = 1.0 / 1024.0;
@@ -20,7 +21,7 @@ fn rotation(Angles { heading, pitch, roll }: Angles) -> Quat {
 }
 
 /// With no world, as in a level that has no player, only the rooms are placed.
-pub fn write(level: &Level, world: Option<&World>, sink: &dyn Sink) -> Result<()> {
+pub fn write(level: &Level, world: Option<&World>, job: &mut Job) -> Result<()> {
     let (scenery, mut scene, name) =
         (Scenery::new(&level.data), Scene::default(), format!("level{:02}", level.number.0));
     let plain = scene.material(Material {
@@ -32,7 +33,7 @@ pub fn write(level: &Level, world: Option<&World>, sink: &dyn Sink) -> Result<()
     let mut textured = Vec::new();
     for (index, picture) in scenery.textures.iter().enumerate() {
         let bytes = png::encode(picture)?;
-        sink.write(&format!("{name}/texture{index:03}.png"), &bytes)?;
+        job.write(&format!("{name}/texture{index:03}.png"), &bytes)?;
         let texture = Some(scene.texture(&format!("texture{index:03}"), &bytes));
         textured.push(scene.material(Material {
             name: format!("texture{index:03}"),
@@ -101,5 +102,5 @@ pub fn write(level: &Level, world: Option<&World>, sink: &dyn Sink) -> Result<()
             }));
         }
     }
-    sink.write(&format!("{name}.glb"), &scene.finish()?)
+    job.write(&format!("{name}.glb"), &scene.finish()?)
 }

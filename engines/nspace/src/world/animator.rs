@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DT, Level};
-use crate::fixed::{Angles, Matrix, ONE, Quaternion, Vector};
+use super::DT;
+use crate::assets::Level;
+use crate::format::fixed::{Angles, Matrix, ONE, Quaternion, Vector};
 use crate::format::{AnimationFrame, Key, ModelId, SkeletonId, StateId};
 
 impl StateId {

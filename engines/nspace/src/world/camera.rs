@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::field::Way;
-use super::{Level, Pad, World};
-use crate::fixed::{Angle, Vector};
+use super::{Pad, World};
+use crate::assets::Level;
 use crate::format::RoomId;
+use crate::format::fixed::{Angle, Vector};
 
 const DISTANCE: i32 = 4096;
 const NEAREST: i32 = 1024;

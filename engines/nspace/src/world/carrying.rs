@@ -2,8 +2,9 @@
 
 use super::field::Way;
 use super::player::Action;
-use super::{Level, Object, ObjectId, World};
-use crate::fixed::{Bounds, Vector};
+use super::{Object, ObjectId, World};
+use crate::assets::Level;
+use crate::format::fixed::{Bounds, Vector};
 use crate::format::{AnimationFrame, LevelNumber, StateId};
 
 /// The channels of the hand that a thing follows, and of the other.

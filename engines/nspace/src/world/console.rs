@@ -2,8 +2,9 @@
 
 use greenroom_core::{Error, Result};
 
-use super::{Level, ObjectId, World};
-use crate::fixed::Vector;
+use super::{ObjectId, World};
+use crate::assets::Level;
+use crate::format::fixed::Vector;
 
 const WORDS: &str = "place X Y Z [HEADING], camera HEADING, put OBJECT X Y Z, bounds, nearby, player, random";
 

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::object::enters;
-use super::{Effect, Level, Object, ObjectId, TIMER_STEP, World};
-use crate::fixed::{Angle, Vector, product};
+use super::{Effect, Object, ObjectId, TIMER_STEP, World};
+use crate::assets::Level;
+use crate::format::fixed::{Angle, Vector, product};
 use crate::format::{Class, Template};
 
 const TRIGGERS_A_FRAME: usize = 5;

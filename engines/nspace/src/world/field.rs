@@ -1,12 +1,13 @@
 //! Points and segments against the collision field.
 
-use super::Level;
-use crate::fixed::Vector;
+use greenroom_core::limits;
+
+use crate::assets::Level;
+use crate::format::fixed::Vector;
 use crate::format::{CELL, Half, Tile};
 
 /// A segment is sampled at least this often.
 const STRIDE: i32 = 128;
-const MOST_SAMPLES: i32 = 256;
 /// 4096 over the root of 2.
 const DIAGONAL: i32 = 2896;
 
@@ -81,7 +82,7 @@ impl Level {
             return Way::BadStart;
         }
         let length = i64::from((to - from).length().max(1));
-        let stride = i64::from(STRIDE).max(length / i64::from(MOST_SAMPLES));
+        let stride = i64::from(STRIDE).max(length / i64::from(limits::SEGMENT_SAMPLES));
         let at = |distance: i64| from + (to - from).scaled(distance, length);
         let samples = (1..=(length + stride - 1) / stride).map(|sample| (sample * stride).min(length));
         let Some(mut shut) = samples.into_iter().find(|&distance| !self.is_open(at(distance))) else {

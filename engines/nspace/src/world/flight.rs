@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::field::{Contact, Way};
-use super::{DT, Effect, Level, ObjectId, World, integrate};
-use crate::fixed::{ONE, Vector, product};
+use super::{DT, Effect, ObjectId, World, integrate};
+use crate::assets::Level;
+use crate::format::fixed::{ONE, Vector, product};
 
 const GRAVITY: i32 = 13;
 const LEAST_LEAD: i32 = 10;

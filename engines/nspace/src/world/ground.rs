@@ -1,9 +1,10 @@
 //! What the player's body meets: the floor under it, and what its three probes find ahead.
 
 use super::field::{Contact, Way};
-use super::{Level, ObjectId, World};
-use crate::fixed::{Angle, Bounds, Vector, product};
+use super::{ObjectId, World};
+use crate::assets::Level;
 use crate::format::Template;
+use crate::format::fixed::{Angle, Bounds, Vector, product};
 
 /// Under this angle between the way back and a wall's normal, the wall is met head-on (0x8005e1f4).
 const HEAD_ON: i32 = 384;

@@ -8,10 +8,9 @@ mod doors;
 mod field;
 mod flight;
 mod ground;
-mod level;
+mod input;
 mod nearby;
 mod object;
-mod pad;
 mod player;
 mod set_up;
 mod sound;
@@ -19,16 +18,16 @@ mod state;
 
 pub use animator::{Animator, Placed};
 pub use camera::Camera;
-pub use level::Level;
+pub use input::{CONTROLS, Controller, Pad};
 pub use nearby::Cylinder;
 pub use object::{Object, ObjectId, Shape};
-pub use pad::Pad;
 use serde::{Deserialize, Serialize};
-pub use sound::{Cue, Effect};
+pub use sound::{Cue, Effect, Note, Speaker};
 
 use self::flight::Flight;
 use self::player::Player;
-use crate::fixed::Vector;
+use crate::assets::Level;
+use crate::format::fixed::Vector;
 use crate::format::{LevelNumber, RoomId};
 
 /// A frame's length in 1/300 s.

@@ -1,7 +1,8 @@
 //! The objects near the player, and which of them he would touch.
 
-use super::{Level, Object, ObjectId, World};
-use crate::fixed::{Angle, Bounds, Vector};
+use super::{Object, ObjectId, World};
+use crate::assets::Level;
+use crate::format::fixed::{Angle, Bounds, Vector};
 
 /// How far past his depth the player reaches (0x800c4308).
 const REACH: i32 = 1800;

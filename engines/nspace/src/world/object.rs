@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Level;
 use super::doors::Door;
 use super::field::Contact;
-use crate::fixed::{Angles, Bounds, Matrix, ONE, Vector};
+use crate::assets::Level;
+use crate::format::fixed::{Angles, Bounds, Matrix, ONE, Vector};
 use crate::format::{ModelId, RoomId, SkeletonId, Template, TemplateId};
 
 /// The index of its placement among those that were made.

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::ground::{Probes, Step};
-use super::{Animator, DT, Effect, Level, Object, ObjectId, Pad, TIMER_STEP, World, integrate};
-use crate::fixed::{Angle, Bounds, ONE, Vector, product};
+use super::{Animator, DT, Effect, Object, ObjectId, Pad, TIMER_STEP, World, integrate};
+use crate::assets::Level;
+use crate::format::fixed::{Angle, Bounds, ONE, Vector, product};
 use crate::format::{AnimationFrame, Class, RoomId, Skeleton, SkeletonId, StateId};
 
 const DEAD_ZONE: i32 = 71;

@@ -5,8 +5,9 @@ use greenroom_core::{Error, Result};
 use super::doors::Door;
 use super::object::size_of_boxes;
 use super::player::Player;
-use super::{Camera, Level, Object, ObjectId, Random, Shape, World};
-use crate::fixed::{Bounds, Vector};
+use super::{Camera, Object, ObjectId, Random, Shape, World};
+use crate::assets::Level;
+use crate::format::fixed::{Bounds, Vector};
 use crate::format::{Class, ModelId, Placement, Release, SkeletonId, Template};
 
 const CHARACTER_SIZE: i32 = 8192;

@@ -4,8 +4,9 @@ use greenroom_core::State;
 use serde_json::{Map, json};
 
 use super::player::Action;
-use super::{Level, Object, ObjectId, World};
-use crate::fixed::Vector;
+use super::{Object, ObjectId, World};
+use crate::assets::Level;
+use crate::format::fixed::Vector;
 
 fn axes(vector: Vector) -> State {
     json!({ "x": vector.x, "y": vector.y, "z": vector.z })

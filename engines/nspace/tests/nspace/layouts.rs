@@ -1,7 +1,7 @@
 //! Bytes laid out at the published offsets, without the writers.
 
 use greenroom_core::{Reader, Rgb};
-use greenroom_nspace::fixed::{Bounds, Quaternion};
+use greenroom_nspace::format::fixed::{Bounds, Quaternion};
 use greenroom_nspace::format::*;
 
 use crate::yard::v;

@@ -1,7 +1,7 @@
 //! The player and doors, against the readings of the original that Toyz/rugrats publishes.
 
 use greenroom_core::{Input, Key};
-use greenroom_nspace::fixed::Bounds;
+use greenroom_nspace::format::fixed::Bounds;
 use greenroom_nspace::format::{Class, Template};
 
 use crate::yard::*;

@@ -2,7 +2,7 @@
 
 use greenroom_core::Key;
 use greenroom_nspace::Cylinder;
-use greenroom_nspace::fixed::{Bounds, Vector};
+use greenroom_nspace::format::fixed::{Bounds, Vector};
 use greenroom_nspace::format::{Class, Placement, Portal, Room, RoomId, Template, TemplateId};
 use serde_json::json;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use greenroom_core::{Engine, Input, Key, Options, Output, State};
 use greenroom_files::{DiscWriter, Game};
-use greenroom_nspace::fixed::{Angle, Bounds, Vector};
+use greenroom_nspace::format::fixed::{Angle, Bounds, Vector};
+use greenroom_nspace::format::trigonometry::Trigonometry;
 use greenroom_nspace::format::*;
-use greenroom_nspace::trigonometry::Trigonometry;
 
 pub const FLOOR: i32 = 1024;
 /// The player's origin when he stands on the floor.

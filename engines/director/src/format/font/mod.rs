@@ -4,7 +4,7 @@ mod outline;
 
 use std::collections::BTreeMap;
 
-use greenroom_core::{Error, Reader, Result};
+use greenroom_core::{Error, Reader, Result, limits};
 use greenroom_gfx::path::Path;
 
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +83,7 @@ impl EmbeddedFont {
         Ok(Self { outline_units, width_units, characters: characters(&mut font, width)?, outlines })
     }
 
-    pub fn codes(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn codes(&self) -> impl Iterator<Item = u32> {
         self.characters.keys().copied()
     }
 
@@ -93,10 +93,10 @@ impl EmbeddedFont {
     }
 
     /// In pixels at this size, from the pen on the baseline, with y down.
-    pub fn outline(&self, code: u32, size: f32) -> Result<Path> {
+    pub(crate) fn outline(&self, code: u32, size: f32) -> Result<Path> {
         let (mut path, scale) = (Path::default(), size / f32::from(self.outline_units));
         if let Some(character) = self.characters.get(&code) {
-            let mut parts_left = outline::MOST_PARTS;
+            let mut parts_left = limits::GLYPH_PARTS;
             let place = outline::Placing { scale: [scale, -scale], shift: [0.0; 2] };
             outline::trace(
                 &self.outlines,
@@ -110,7 +110,7 @@ impl EmbeddedFont {
         Ok(path)
     }
 
-    pub fn byte_size(&self) -> usize {
+    pub(crate) fn byte_size(&self) -> usize {
         self.outlines.len() + 32 * self.characters.len()
     }
 }

@@ -6,8 +6,6 @@ use greenroom_gfx::path::Path;
 
 use super::u24;
 
-pub const MOST_PARTS: u32 = 64;
-
 #[derive(Clone, Copy)]
 pub struct Placing {
     pub scale: [f32; 2],
@@ -227,7 +225,7 @@ fn simple(bytes: &[u8], place: Placing, path: &mut Path) -> Result<()> {
 }
 
 /// Adds the outline that lies at `start` among `all`.
-pub fn trace(
+pub(crate) fn trace(
     all: &[u8],
     start: usize,
     length: usize,

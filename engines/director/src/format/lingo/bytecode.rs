@@ -20,7 +20,7 @@ pub struct Script {
 
 impl Script {
     /// What a parameter's or local's index is multiplied by when it is pushed to name that variable.
-    pub fn variable_stride(&self) -> i32 {
+    pub(crate) fn variable_stride(&self) -> i32 {
         match self.version {
             version if version >= Version::D8_5 => 1,
             version if version >= Version::D5 => 8,

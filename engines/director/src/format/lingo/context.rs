@@ -47,13 +47,9 @@ impl ScriptContext {
         Ok(Self { scripts })
     }
 
-    /// A member's script, then the factories that its text defines, which have no member of their own.
-    pub fn get(&self, number: u32) -> Option<&Result<Vec<Script>>> {
-        self.scripts.get(&number)
-    }
-
-    /// Every entry of [`Self::get`], with its number. Files keep scripts that no member uses any more.
-    pub fn into_scripts(self) -> BTreeMap<u32, Result<Vec<Script>>> {
+    /// By number: a member's script, then the factories that its text defines, which have no member of their own.
+    /// Files keep scripts that no member uses any more.
+    pub(crate) fn into_scripts(self) -> BTreeMap<u32, Result<Vec<Script>>> {
         self.scripts
     }
 }

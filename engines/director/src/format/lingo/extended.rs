@@ -2,14 +2,14 @@
 
 const BIAS: i32 = 16_383;
 
-pub fn to_f64(bytes: [u8; 10]) -> f64 {
+pub(crate) fn to_f64(bytes: [u8; 10]) -> f64 {
     let [high, low, fraction @ ..] = bytes;
     let exponent = i32::from(u16::from_be_bytes([high & 0x7f, low]));
     let magnitude = libm::scalbn(u64::from_be_bytes(fraction) as f64, exponent - BIAS - 63);
     if high & 0x80 == 0 { magnitude } else { -magnitude }
 }
 
-pub fn from_f64(value: f64) -> [u8; 10] {
+pub(crate) fn from_f64(value: f64) -> [u8; 10] {
     let (fraction, exponent) = libm::frexp(value.abs());
     let exponent = match value {
         0.0 => 0,

@@ -29,7 +29,7 @@ impl Name {
         Self::new(&written.iter().copied().map(char::from).collect::<String>())
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         self.as_str().chars().map(|character| u8::try_from(character).unwrap_or(b'?')).collect()
     }
 
@@ -38,7 +38,7 @@ impl Name {
     }
 
     /// In lower case, for matching.
-    pub fn folded(&self) -> &str {
+    pub(crate) fn folded(&self) -> &str {
         &self.0.folded
     }
 }

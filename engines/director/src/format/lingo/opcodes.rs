@@ -39,7 +39,7 @@ pub static PLAIN: [(u8, Op); 32] = [
 ];
 
 /// The instruction of this number, if its operand is a name.
-pub fn naming(opcode: u8) -> Option<fn(Name) -> Op> {
+pub(crate) fn naming(opcode: u8) -> Option<fn(Name) -> Op> {
     Some(match opcode {
         0x45 => Op::PushSymbol,
         0x46 => Op::PushVariableName,
@@ -62,7 +62,7 @@ pub fn naming(opcode: u8) -> Option<fn(Name) -> Op> {
     })
 }
 
-pub fn variable_kind(number: u32) -> Option<VariableKind> {
+pub(crate) fn variable_kind(number: u32) -> Option<VariableKind> {
     Some(match number {
         1 | 2 => VariableKind::Global,
         3 => VariableKind::Property,
@@ -73,7 +73,7 @@ pub fn variable_kind(number: u32) -> Option<VariableKind> {
     })
 }
 
-pub fn placement(number: u32) -> Option<Placement> {
+pub(crate) fn placement(number: u32) -> Option<Placement> {
     Some(match number {
         1 => Placement::Into,
         2 => Placement::After,

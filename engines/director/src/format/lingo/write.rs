@@ -26,7 +26,7 @@ pub struct Standing {
 }
 
 /// From the ids of the `Lnam` chunk and of the `Lscr` chunks.
-pub fn context(names: u32, scripts: &[u32]) -> Vec<u8> {
+pub(crate) fn context(names: u32, scripts: &[u32]) -> Vec<u8> {
     let count = scripts.len() as u32;
     let mut chunk = Writer::big();
     chunk.zeros(8).u32(count).u32(count).u16(CONTEXT_HEADER_BYTES).u16(12).zeros(8).i32(-1);

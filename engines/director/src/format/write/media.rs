@@ -92,7 +92,7 @@ pub fn text(text: &StyledText, fonts: &mut FontMap) -> Vec<u8> {
     chunk.finish()
 }
 
-pub fn font_map(fonts: &FontMap, platform: Platform) -> Vec<u8> {
+pub(crate) fn font_map(fonts: &FontMap, platform: Platform) -> Vec<u8> {
     const NAMES_HEADER: usize = 18;
     let (mut map, mut names) = (Writer::big(), Writer::big());
     map.zeros(8).u32(fonts.0.len() as u32).u32(fonts.0.len() as u32).u16(28).u16(8).zeros(8);

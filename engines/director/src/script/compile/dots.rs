@@ -12,7 +12,7 @@ fn is_chunk(name: &Name) -> bool {
 
 impl Generator<'_> {
     /// Pushes what stands before a dot.
-    pub fn receiver(&mut self, object: &Expression) -> Result<()> {
+    pub(crate) fn receiver(&mut self, object: &Expression) -> Result<()> {
         match object {
             Expression::Dot(inner, name) if !is_count(object) => {
                 self.receiver(inner).map(|()| self.emit(Op::GetChainedProperty(name.clone())))
@@ -46,7 +46,7 @@ impl Generator<'_> {
         self.gather_after(2, indices, Op::Arguments).map(|()| self.emit(Op::CallMethod(call.into())))
     }
 
-    pub fn dot(&mut self, object: &Expression, name: &Name) -> Result<()> {
+    pub(crate) fn dot(&mut self, object: &Expression, name: &Name) -> Result<()> {
         match object {
             Expression::Dot(holder, inner) if name.folded() == "count" => {
                 self.holder(holder, inner, false)?;
@@ -58,13 +58,18 @@ impl Generator<'_> {
     }
 
     /// The first argument is the object.
-    pub fn method(&mut self, name: &Name, arguments: &[Expression], list: fn(u16) -> Op) -> Result<()> {
+    pub(crate) fn method(
+        &mut self,
+        name: &Name,
+        arguments: &[Expression],
+        list: fn(u16) -> Op,
+    ) -> Result<()> {
         let [object, rest @ ..] = arguments else { return Err(self.error("expected an object")) };
         self.receiver(object)?;
         self.gather_after(1, rest, list).map(|()| self.emit(Op::CallMethod(name.clone())))
     }
 
-    pub fn put_indexed(
+    pub(crate) fn put_indexed(
         &mut self,
         value: &Expression,
         placement: Placement,

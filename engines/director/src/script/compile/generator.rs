@@ -95,22 +95,22 @@ impl<'a> Generator<'a> {
         Error::invalid(format!("line {}: {cause}", self.line))
     }
 
-    pub fn emit(&mut self, op: Op) {
+    pub(crate) fn emit(&mut self, op: Op) {
         self.handler.code.push(op);
     }
 
-    pub fn emit_all(&mut self, ops: impl IntoIterator<Item = Op>) {
+    pub(crate) fn emit_all(&mut self, ops: impl IntoIterator<Item = Op>) {
         self.handler.code.extend(ops);
     }
 
     /// Drops their values, before the handler ends.
-    pub fn leave_cases(&mut self) {
+    pub(crate) fn leave_cases(&mut self) {
         if self.cases > 0 {
             self.emit(Op::Pop(self.cases));
         }
     }
 
-    pub fn exit(&mut self) {
+    pub(crate) fn exit(&mut self) {
         self.leave_cases();
         self.emit(if self.scope.is_factory { Op::ReturnFromMethod } else { Op::Return });
     }
@@ -120,12 +120,12 @@ impl<'a> Generator<'a> {
     }
 
     /// A jump whose target [`Self::land`] sets.
-    pub fn jump(&mut self, kind: fn(u32) -> Op) -> usize {
+    pub(crate) fn jump(&mut self, kind: fn(u32) -> Op) -> usize {
         self.emit(kind(0));
         self.handler.code.len() - 1
     }
 
-    pub fn land(&mut self, jumps: impl IntoIterator<Item = usize>) {
+    pub(crate) fn land(&mut self, jumps: impl IntoIterator<Item = usize>) {
         let here = self.here();
         for jump in jumps {
             if let Op::Jump(target) | Op::JumpIfFalse(target) = &mut self.handler.code[jump] {
@@ -134,7 +134,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    pub fn declare_global(&mut self, name: &Name) {
+    pub(crate) fn declare_global(&mut self, name: &Name) {
         if self.variables.insert(name.clone(), Variable::Global) != Some(Variable::Global) {
             self.handler.globals.push(name.clone());
         }
@@ -146,7 +146,7 @@ impl<'a> Generator<'a> {
         self.variables.get(name).copied().or_else(property).or_else(global)
     }
 
-    pub fn variable(&mut self, name: &Name) -> Result<Variable> {
+    pub(crate) fn variable(&mut self, name: &Name) -> Result<Variable> {
         match self.known(name) {
             Some(variable) => Ok(variable),
             None if self.scope.undeclared == Undeclared::Global => Ok(Variable::Global),
@@ -159,7 +159,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Makes room for a name without making it known as a variable.
-    pub fn reserve_local(&mut self, name: &Name) -> Result<u16> {
+    pub(crate) fn reserve_local(&mut self, name: &Name) -> Result<u16> {
         let locals = &mut self.handler.locals;
         let index = locals.iter().position(|local| local == name).unwrap_or_else(|| {
             locals.push(name.clone());
@@ -191,11 +191,11 @@ impl<'a> Generator<'a> {
     }
 
     /// Pushes what names a variable, not its value.
-    pub fn mention(&mut self, name: &Name, variable: Variable) -> VariableKind {
+    pub(crate) fn mention(&mut self, name: &Name, variable: Variable) -> VariableKind {
         self.mention_scaled(name, variable, self.scope.stride)
     }
 
-    pub fn mention_scaled(&mut self, name: &Name, variable: Variable, stride: i32) -> VariableKind {
+    pub(crate) fn mention_scaled(&mut self, name: &Name, variable: Variable, stride: i32) -> VariableKind {
         let scaled = |index| Op::PushInteger(i32::from(index) * stride);
         let (op, kind) = match variable {
             Variable::Global => (Op::PushVariableName(name.clone()), VariableKind::Global),

@@ -30,12 +30,12 @@ pub fn statements(source: &[u8], version: Version, globals: &[Name]) -> Result<S
 }
 
 /// Like [`statements`], for one expression, whose value is passed to `return`.
-pub fn expression(source: &[u8], version: Version, globals: &[Name]) -> Result<Script> {
+pub(crate) fn expression(source: &[u8], version: Version, globals: &[Name]) -> Result<Script> {
     returning(Parser::new(source, version).whole_expression()?, version, globals)
 }
 
 /// As `value()` reads its text: `"3 5"` gives 3.
-pub fn leading_expression(source: &[u8], version: Version, globals: &[Name]) -> Result<Script> {
+pub(crate) fn leading_expression(source: &[u8], version: Version, globals: &[Name]) -> Result<Script> {
     returning(Parser::new(source, version).leading_expression()?, version, globals)
 }
 

@@ -63,7 +63,12 @@ impl Generator<'_> {
         self.container(whole)
     }
 
-    pub fn assign(&mut self, value: &Expression, placement: Placement, target: &Expression) -> Result<()> {
+    pub(crate) fn assign(
+        &mut self,
+        value: &Expression,
+        placement: Placement,
+        target: &Expression,
+    ) -> Result<()> {
         match (placement, target) {
             (Placement::Into, Expression::Variable(name)) => {
                 self.value(value).and_then(|()| self.set(name))?
@@ -107,7 +112,7 @@ impl Generator<'_> {
         Ok(())
     }
 
-    pub fn get_property(&mut self, property: &Expression) -> Result<()> {
+    pub(crate) fn get_property(&mut self, property: &Expression) -> Result<()> {
         if let Expression::The(name) = property
             && is_function(name)
         {

@@ -67,18 +67,23 @@ impl Generator<'_> {
         Ok(())
     }
 
-    pub fn gather(&mut self, values: &[Expression], list: fn(u16) -> Op) -> Result<()> {
+    pub(crate) fn gather(&mut self, values: &[Expression], list: fn(u16) -> Op) -> Result<()> {
         self.gather_after(0, values, list)
     }
 
-    pub fn gather_after(&mut self, pushed: usize, values: &[Expression], list: fn(u16) -> Op) -> Result<()> {
+    pub(crate) fn gather_after(
+        &mut self,
+        pushed: usize,
+        values: &[Expression],
+        list: fn(u16) -> Op,
+    ) -> Result<()> {
         let count = (pushed + values.len()).try_into().map_err(|_| self.error("too many values"))?;
         values.iter().try_for_each(|value| self.value(value))?;
         self.emit(list(count));
         Ok(())
     }
 
-    pub fn call(&mut self, name: &Name, arguments: &[Expression], list: fn(u16) -> Op) -> Result<()> {
+    pub(crate) fn call(&mut self, name: &Name, arguments: &[Expression], list: fn(u16) -> Op) -> Result<()> {
         if name.folded() == "return" {
             self.leave_cases();
         }

@@ -8,7 +8,7 @@ pub enum Dotted {
     Value(Expression),
 }
 
-pub fn call(name: &Name, values: Vec<Expression>, of_command: bool) -> Dotted {
+pub(crate) fn call(name: &Name, values: Vec<Expression>, of_command: bool) -> Dotted {
     use Expression::{Dot, Indexed, Method, Symbol};
     let indexed = |object: &Expression, name: &Name, indices: &[Expression]| {
         Indexed(object.clone().into(), name.clone(), indices.to_vec())

@@ -22,7 +22,7 @@ pub struct Stack<'a> {
     deepest: usize,
 }
 
-pub fn unfamiliar(what: &str) -> Error {
+pub(crate) fn unfamiliar(what: &str) -> Error {
     Error::unsupported(format!("cannot be decompiled: {what}"))
 }
 
@@ -53,7 +53,7 @@ impl<'a> Stack<'a> {
         Ok(None)
     }
 
-    pub fn pop(&mut self) -> Result<Expression> {
+    pub(crate) fn pop(&mut self) -> Result<Expression> {
         match self.entry() {
             Some(Entry::Value(value)) => Ok(value),
             _ => Err(unfamiliar("a value is missing")),
@@ -81,7 +81,7 @@ impl<'a> Stack<'a> {
     }
 
     /// The variable that an instruction reads or sets.
-    pub fn variable(&self, op: &Op) -> Result<Name> {
+    pub(crate) fn variable(&self, op: &Op) -> Result<Name> {
         let name = match op {
             Op::GetGlobal(name) | Op::SetGlobal(name) | Op::GetProperty(name) | Op::SetProperty(name) => {
                 Some(name)

@@ -8,14 +8,11 @@ use super::Arguments;
 use crate::format::Version;
 use crate::format::lingo::Name;
 use crate::script::machine::Machine;
-use crate::script::values::{Arithmetic, Fallible, InstanceId, List, ListId, ListKind, Value, Values, fault};
+use crate::script::values::{
+    Arithmetic, Fallible, InstanceId, List, ListId, ListKind, Unit, Value, Values, fault,
+};
 
-pub fn call(
-    machine: &mut Machine,
-    name: &str,
-    arguments: Arguments,
-    work: &mut usize,
-) -> Fallible<Option<Value>> {
+pub fn call(machine: &mut Machine, name: &str, arguments: Arguments) -> Fallible<Option<Value>> {
     let values = &mut machine.values;
     match (name, &arguments[0]) {
         ("list", _) => values.heap.new_list(ListKind::Linear, arguments.0.to_vec()).map(Some),
@@ -29,14 +26,13 @@ pub fn call(
                 [Value::List(_)] => &values.heap.list_of(first)?.items,
                 all => all,
             };
-            *work += items.len() * ITEM_WORK;
             let wanted = if name == "min" { Ordering::Less } else { Ordering::Greater };
             let best = items
                 .iter()
                 .reduce(|best, item| if values.order(item, best) == wanted { item } else { best });
             Ok(Some(best.cloned().unwrap_or(0.into())))
         }
-        (_, Value::List(id)) => on_list(values, *id, name, arguments, work),
+        (_, Value::List(id)) => on_list(values, *id, name, arguments),
         (_, Value::Instance(id)) => on_object(machine, *id, name, arguments),
         (_, other) if NEED_A_LIST.contains(&name) => {
             fault(format!("{name} expected a list, got {}", other.kind()))
@@ -44,9 +40,6 @@ pub fn call(
         _ => Ok(None),
     }
 }
-
-/// Looking at an item is about as much work as this many bytes of a string.
-const ITEM_WORK: usize = 16;
 
 #[rustfmt::skip]
 const NEED_A_LIST: &[&str] = &[
@@ -72,6 +65,7 @@ fn sort_keys(list: &List) -> &[Value] {
 /// Unlike `=`, lists tell strings apart by case.
 fn matches(values: &Values, one: &Value, other: &Value) -> bool {
     match (one, other) {
+        _ if !values.may_compare(one, other) => false,
         (Value::Symbol(one), Value::Symbol(other)) => one == other,
         (Value::String(one), Value::String(other)) => one == other,
         (Value::Void, other) | (other, Value::Void) => other.is_void(),
@@ -79,13 +73,11 @@ fn matches(values: &Values, one: &Value, other: &Value) -> bool {
     }
 }
 
-fn search(values: &Values, among: &[Value], wanted: &Value, work: &mut usize) -> Option<usize> {
-    let found = among.iter().position(|item| matches(values, item, wanted));
-    *work += found.unwrap_or(among.len()) * ITEM_WORK;
-    found
+fn search(values: &Values, among: &[Value], wanted: &Value) -> Option<usize> {
+    among.iter().position(|item| matches(values, item, wanted))
 }
 
-fn find_key(values: &Values, list: &List, key: &Value, work: &mut usize) -> Option<usize> {
+fn find_key(values: &Values, list: &List, key: &Value) -> Option<usize> {
     let keys = sort_keys(list);
     if list.sorted {
         let at = keys.partition_point(|other| values.order(other, key).is_lt());
@@ -93,7 +85,7 @@ fn find_key(values: &Values, list: &List, key: &Value, work: &mut usize) -> Opti
             return Some(at);
         }
     }
-    search(values, keys, key, work)
+    search(values, keys, key)
 }
 
 fn insert(
@@ -114,6 +106,7 @@ fn insert(
     });
     let new_length = index.max(length) + 1;
     values.heap.charge_items(new_length - length, new_length)?;
+    values.heap.work.add(length.saturating_sub(index) * size_of::<Value>(), Unit::CopiedByte);
     let list = values.heap.list_mut(id)?;
     list.sorted &= at.is_none();
     list.items.resize(new_length - 1, 0.into());
@@ -125,6 +118,8 @@ fn insert(
 }
 
 fn remove(values: &mut Values, id: ListId, index: Option<usize>) -> Fallible<Value> {
+    let moved = values.heap.list(id)?.items.len().saturating_sub(index.unwrap_or(usize::MAX));
+    values.heap.work.add(moved * size_of::<Value>(), Unit::CopiedByte);
     let list = values.heap.list_mut(id)?;
     for side in [&mut list.items, &mut list.keys] {
         if let Some(index) = index.filter(|&index| index < side.len()) {
@@ -148,11 +143,12 @@ fn replace(values: &mut Values, id: ListId, index: usize, item: &Value) -> Falli
 
 /// A merge sort of our own: mixed values have no total order, which the library's sort insists on.
 fn sorted_positions(values: &Values, keys: &[Value], positions: &[usize]) -> Vec<usize> {
-    if positions.len() < 2 {
+    if positions.len() < 2 || values.heap.work.is_runaway() {
         return positions.to_vec();
     }
     let (left, right) = positions.split_at(positions.len() / 2);
     let mut right = sorted_positions(values, keys, right).into_iter().peekable();
+    values.heap.work.add(positions.len(), Unit::Item);
     let mut merged = Vec::with_capacity(positions.len());
     for position in sorted_positions(values, keys, left) {
         while let Some(smaller) = right.next_if(|&other| values.order(&keys[other], &keys[position]).is_lt())
@@ -177,13 +173,7 @@ fn duplicate(values: &mut Values, value: &Value, depth: usize) -> Fallible<Value
     values.heap.add_list(list)
 }
 
-fn on_list(
-    values: &mut Values,
-    id: ListId,
-    name: &str,
-    arguments: Arguments,
-    work: &mut usize,
-) -> Fallible<Option<Value>> {
+fn on_list(values: &mut Values, id: ListId, name: &str, arguments: Arguments) -> Fallible<Option<Value>> {
     let list = values.heap.list(id)?;
     let (length, has_keys) = (list.items.len(), list.kind == ListKind::Property);
     let (second, third) = (&arguments[1], &arguments[2]);
@@ -194,37 +184,31 @@ fn on_list(
         "count" => Value::count(length),
         // `list[key]` is compiled as a position, whatever the key is.
         "getat" | "setat" if has_keys && !matches!(second, Value::Integer(_) | Value::Float(_)) => {
-            return on_list(
-                values,
-                id,
-                if name == "getat" { "getaprop" } else { "setaprop" },
-                arguments,
-                work,
-            );
+            return on_list(values, id, if name == "getat" { "getaprop" } else { "setaprop" }, arguments);
         }
         "getat" => list.items[index_in(length, second)?].clone(),
         "getlast" => list.items.last().cloned().unwrap_or_default(),
         "getpropat" => list.keys[index_in(list.keys.len(), second)?].clone(),
         "getaprop" | "getprop" if !has_keys => item(index_in(length, second).ok()).unwrap_or_default(),
-        "getaprop" => item(find_key(values, list, second, work)).unwrap_or_default(),
-        "getprop" => match item(find_key(values, list, second, work)) {
+        "getaprop" => item(find_key(values, list, second)).unwrap_or_default(),
+        "getprop" => match item(find_key(values, list, second)) {
             Some(item) => item,
             None => return fault(format!("the list has no property {}", values.decode(second))),
         },
-        "getone" if has_keys => search(values, &list.items, second, work)
+        "getone" if has_keys => search(values, &list.items, second)
             .and_then(|index| list.keys.get(index).cloned())
             .unwrap_or(0.into()),
-        "getone" | "getpos" => position(search(values, &list.items, second, work)).unwrap_or(0.into()),
-        "findpos" => position(find_key(values, list, second, work)).unwrap_or_default(),
+        "getone" | "getpos" => position(search(values, &list.items, second)).unwrap_or(0.into()),
+        "findpos" => position(find_key(values, list, second)).unwrap_or_default(),
         "findposnear" => {
             let after = sort_keys(list).iter().position(|key| values.order(key, second).is_ge());
-            Value::count(find_key(values, list, second, work).or(after).unwrap_or(length) + 1)
+            Value::count(find_key(values, list, second).or(after).unwrap_or(length) + 1)
         }
         "add" => insert(values, id, None, None, second).map(done)?,
         "append" => insert(values, id, Some(length), None, second).map(done)?,
         "addat" => insert(values, id, Some(second.integer()?.max(1) as usize - 1), None, third).map(done)?,
         "addprop" => insert(values, id, None, Some(second), third).map(done)?,
-        "setaprop" | "setprop" if has_keys => match find_key(values, list, second, work) {
+        "setaprop" | "setprop" if has_keys => match find_key(values, list, second) {
             Some(index) => replace(values, id, index, third).map(done)?,
             None if name == "setaprop" => insert(values, id, None, Some(second), third).map(done)?,
             None => return fault(format!("the list has no property {}", values.decode(second))),
@@ -236,18 +220,17 @@ fn on_list(
             }
         }
         "deleteprop" if has_keys => {
-            let index = find_key(values, list, second, work);
+            let index = find_key(values, list, second);
             remove(values, id, index)?
         }
         "deleteat" | "deleteprop" => {
             remove(values, id, Some(index_in(length, second)?)).map(|_| Value::Void)?
         }
         "deleteone" => {
-            let index = search(values, &list.items, second, work);
+            let index = search(values, &list.items, second);
             remove(values, id, index)?
         }
         "sort" => {
-            *work += length * ITEM_WORK * ITEM_WORK;
             let keys = sort_keys(list);
             let order = sorted_positions(values, keys, &(0..keys.len()).collect::<Vec<_>>());
             let pick = |side: &[Value]| order.iter().filter_map(|&index| side.get(index).cloned()).collect();
@@ -319,7 +302,7 @@ fn coordinate_index(list: &List, name: &Name) -> Option<usize> {
 pub fn list_property(values: &mut Values, id: ListId, name: &Name) -> Fallible<Option<Value>> {
     let list = values.heap.list(id)?;
     let key = Value::Symbol(name.clone());
-    if let Some(index) = coordinate_index(list, name).or_else(|| search(values, &list.keys, &key, &mut 0)) {
+    if let Some(index) = coordinate_index(list, name).or_else(|| search(values, &list.keys, &key)) {
         return Ok(list.items.get(index).cloned());
     }
     let (near, far) = match (list.kind, name.folded(), list.items.as_slice()) {
@@ -338,7 +321,7 @@ pub fn list_property(values: &mut Values, id: ListId, name: &Name) -> Fallible<O
 pub fn set_list_property(values: &mut Values, id: ListId, name: &Name, value: Value) -> Fallible<()> {
     let list = values.heap.list(id)?;
     let key = Value::Symbol(name.clone());
-    match coordinate_index(list, name).or_else(|| search(values, &list.keys, &key, &mut 0)) {
+    match coordinate_index(list, name).or_else(|| search(values, &list.keys, &key)) {
         Some(index) => replace(values, id, index, &value),
         None => insert(values, id, None, Some(&key), &value),
     }

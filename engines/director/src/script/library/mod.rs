@@ -25,18 +25,13 @@ impl std::ops::Index<usize> for Arguments<'_> {
     }
 }
 
-/// `None` if `name` is not one of ours. Adds the bytes or items that were gone through to `work`.
-pub fn call(
-    machine: &mut Machine,
-    name: &str,
-    arguments: &[Value],
-    work: &mut usize,
-) -> Fallible<Option<Value>> {
+/// `None` if `name` is not one of ours.
+pub fn call(machine: &mut Machine, name: &str, arguments: &[Value]) -> Fallible<Option<Value>> {
     let arguments = Arguments(arguments);
-    if let Some(result) = lists::call(machine, name, arguments, work)? {
+    if let Some(result) = lists::call(machine, name, arguments)? {
         return Ok(Some(result));
     }
-    if let Some(result) = scalars::call(&mut machine.values, name, arguments, work)? {
+    if let Some(result) = scalars::call(&mut machine.values, name, arguments)? {
         return Ok(Some(result));
     }
     match geometry::call(&mut machine.values.heap, name, arguments)? {

@@ -2,14 +2,9 @@
 
 use super::Arguments;
 use crate::format::Version;
-use crate::script::values::{Fallible, List, ListKind, Number, Value, Values};
+use crate::script::values::{Fallible, List, ListKind, Number, Unit, Value, Values};
 
-pub fn call(
-    values: &mut Values,
-    name: &str,
-    arguments: Arguments,
-    work: &mut usize,
-) -> Fallible<Option<Value>> {
+pub fn call(values: &mut Values, name: &str, arguments: Arguments) -> Fallible<Option<Value>> {
     let first = &arguments[0];
     Ok(Some(match name {
         "abs" => match first {
@@ -38,11 +33,7 @@ pub fn call(
         "integer" if first.is_word("") && values.version >= Version::D5 => 0.into(),
         "integer" => first.number().map_or(Value::Void, |number| number.rounded().into()),
         "float" => first.number().map_or_else(|| first.clone(), |number| number.float().into()),
-        "string" => {
-            let text = values.text(first);
-            *work += text.len();
-            text.into()
-        }
+        "string" => values.text(first).into(),
         "symbol" if matches!(first, Value::Symbol(_)) => first.clone(),
         "symbol" => Value::Symbol(values.decode(first).into()),
         "urlencode" => url_encoded(values, first).into(),
@@ -58,10 +49,7 @@ pub fn call(
         "numtochar" => vec![first.integer()? as u8].into(),
         "offset" if !matches!(first, Value::List(_)) => {
             let (part, text) = (values.text(first), values.text(&arguments[1]));
-            *work += text.len();
-            Value::count(
-                values.collation().find(&text, &part).filter(|_| !part.is_empty()).map_or(0, |at| at + 1),
-            )
+            Value::count(values.find(&text, &part).filter(|_| !part.is_empty()).map_or(0, |at| at + 1))
         }
         "integerp" => matches!(first, Value::Integer(_)).into(),
         "floatp" => matches!(first, Value::Float(_)).into(),
@@ -106,7 +94,7 @@ pub fn call(
 /// `value.name`, for those that are no objects. Any function of one argument can be written so.
 pub fn plain_property(values: &mut Values, value: &Value, name: &str) -> Fallible<Option<Value>> {
     match super::colours_and_dates::property(value, name) {
-        None => call(values, name, Arguments(std::slice::from_ref(value)), &mut 0),
+        None => call(values, name, Arguments(std::slice::from_ref(value))),
         found => Ok(found),
     }
 }
@@ -114,12 +102,16 @@ pub fn plain_property(values: &mut Values, value: &Value, name: &str) -> Fallibl
 /// A property list becomes a query.
 fn url_encoded(values: &Values, value: &Value) -> Vec<u8> {
     let escaped = |value: &Value| {
-        let escape = |&byte: &u8| match byte {
-            b' ' => "+".into(),
-            _ if byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte) => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        };
-        values.text(value).iter().map(escape).collect::<String>()
+        let (text, mut escaped) = (values.text(value), String::new());
+        values.heap.work.add(text.len(), Unit::FormattedByte);
+        for &byte in text.iter().take_while(|_| !values.heap.work.is_runaway()) {
+            match byte {
+                b' ' => escaped.push('+'),
+                _ if byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte) => escaped.push(byte.into()),
+                _ => escaped += &format!("%{byte:02X}"),
+            }
+        }
+        escaped
     };
     let pairs = |list: &List| {
         list.keys

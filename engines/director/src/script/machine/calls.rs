@@ -227,19 +227,17 @@ impl Execution<'_> {
                 self.object_named(&self.machine.values.decode(first).into())?.unwrap_or(0.into())
             }
             _ => {
-                let mut work = 0;
                 // Only the world knows what its own objects are.
                 let is_worlds = matches!(first, Value::External(_) | Value::Image(_));
                 let mut result =
                     if is_worlds { self.host.call(self.machine, name, arguments)? } else { None };
                 if result.is_none() {
-                    result = library::call(self.machine, name.folded(), arguments, &mut work)?;
+                    result = library::call(self.machine, name.folded(), arguments)?;
                 }
                 if result.is_none() && !is_worlds {
                     result = self.host.call(self.machine, name, arguments)?;
                 }
-                let work = work + self.host.take_work();
-                self.spend_bulk(work);
+                self.spend_hosts_work();
                 let Some(result) = result else { return Ok(None) };
                 result
             }

@@ -8,7 +8,7 @@ use super::execute::Execution;
 use super::variables::Variable;
 use crate::format::lingo::{ChunkKind, Name, Placement};
 use crate::script::library;
-use crate::script::values::chunks::{self, Chunk};
+use crate::script::values::chunks::Chunk;
 use crate::script::values::{Fallible, Part, Text, Value, fault};
 
 fn chunk_kind(name: &Name) -> Option<ChunkKind> {
@@ -32,7 +32,7 @@ impl Execution<'_> {
         Ok(if part.chunk == Chunk::default() {
             values.text(&whole)
         } else {
-            part.chunk.get(&values.text(&whole), values.item_delimiter)
+            values.chunk(&values.text(&whole), part.chunk)
         })
     }
 
@@ -93,14 +93,11 @@ impl Execution<'_> {
             (None, Value::List(_) | Value::Instance(_) | Value::Part(_)) => return Ok(None),
             (None, other) => self.machine.values.text(other),
         };
-        let delimiter = self.machine.values.item_delimiter;
-        if kind != ChunkKind::Char {
-            self.spend_bulk(text.len());
-        }
+        let values = &self.machine.values;
         Ok(Some(match call {
-            "count" => Value::count(chunks::count(&text, kind, delimiter)),
+            "count" => Value::count(values.chunk_count(&text, kind)),
             "setprop" => return fault("expected a variable or a member"),
-            _ => narrowed(Chunk::default(), kind, rest)?.get(&text, delimiter).into(),
+            _ => values.chunk(&text, narrowed(Chunk::default(), kind, rest)?).into(),
         }))
     }
 
@@ -117,7 +114,7 @@ impl Execution<'_> {
                 self.put(&part.whole, Some(part.chunk), placement, new.clone())?
             }
             ("delete", [Value::Part(part)]) => {
-                self.edit(&part.whole, |text, delimiter| part.chunk.delete(text, delimiter))?
+                self.edit(&part.whole, |text, values| part.chunk.delete(text, values))?
             }
             ("hilite", [Value::Part(part)]) if let Some(owner) = Self::styled(part) => {
                 self.set(&owner, "selected", true.into())?
@@ -148,7 +145,7 @@ impl Execution<'_> {
             _ => "getat",
         };
         let arguments = [std::slice::from_ref(&list), rest].concat();
-        let result = library::call(self.machine, function, &arguments, &mut 0)?.unwrap_or_default();
+        let result = library::call(self.machine, function, &arguments)?.unwrap_or_default();
         // The world hands out copies of its points and lists.
         if call == "setprop" && !matches!(self.settled(object)?, Value::List(_) | Value::Instance(_)) {
             self.set_property(object, name, list)?;

@@ -15,8 +15,6 @@ use crate::script::values::{Arithmetic, Fallible, Fault, List, ListKind, Part, V
 
 /// What a turn of a loop costs when it reads the clock or the mouse but also does other work.
 const POLL_COST: u32 = limits::INSTRUCTIONS_PER_TICK / 1000;
-/// How many bytes or items of work count as one instruction.
-const BULK_PER_INSTRUCTION: usize = 256;
 
 pub(super) struct Execution<'a> {
     pub thread: &'a mut Thread,
@@ -36,7 +34,10 @@ pub(super) enum Flow {
 
 impl Execution<'_> {
     pub fn run(&mut self) -> Fallible<Outcome> {
+        // What was done between scripts is no script's.
+        self.machine.values.heap.work.take_instructions();
         loop {
+            self.spend_hosts_work();
             let callee = self.frame()?.callee.clone();
             let script = Arc::clone(callee.code.script(self.host)?);
             let code = script.handlers.get(callee.handler).map_or(&[][..], |handler| &handler.code);
@@ -44,15 +45,17 @@ impl Execution<'_> {
                 if *self.budget == 0 {
                     return self.pause();
                 }
-                self.spend(1);
                 let frame = self.frame()?;
                 let at = frame.next;
                 frame.next = at.saturating_add(1);
-                match self.execute(
+                self.spend(1);
+                let flow = self.execute(
                     code.get(at).unwrap_or(&Op::Return),
                     code.get(at.saturating_add(1)),
                     &script,
-                )? {
+                );
+                self.spend_work()?;
+                match flow? {
                     Flow::Next => {}
                     Flow::Switched => break,
                     Flow::Stop(outcome) => return Ok(outcome),
@@ -63,10 +66,7 @@ impl Execution<'_> {
 
     fn pause(&mut self) -> Fallible<Outcome> {
         if self.thread.busy_for > limits::RUNAWAY_INSTRUCTIONS {
-            return fault(format!(
-                "a runaway script was stopped after {} instructions",
-                limits::RUNAWAY_INSTRUCTIONS
-            ));
+            return runaway();
         }
         if self.thread.stack.len().max(self.thread.argument_lists.len()) > limits::SCRIPT_VALUE_LENGTH {
             return fault("the bytecode overflows its stack");
@@ -80,8 +80,17 @@ impl Execution<'_> {
         self.thread.busy_for = self.thread.busy_for.saturating_add(instructions.into());
     }
 
-    pub fn spend_bulk(&mut self, size: usize) {
-        self.spend((size / BULK_PER_INSTRUCTION) as u32);
+    #[inline]
+    fn spend_work(&mut self) -> Fallible<()> {
+        let work = &self.machine.values.heap.work;
+        let (has_given_up, instructions) = (work.is_runaway(), work.take_instructions());
+        self.spend(instructions);
+        if has_given_up { runaway() } else { Ok(()) }
+    }
+
+    pub fn spend_hosts_work(&mut self) {
+        let instructions = self.host.take_work();
+        self.spend(instructions);
     }
 
     #[inline]
@@ -170,7 +179,6 @@ impl Execution<'_> {
         {
             self.write(&variable, Value::Void)?;
         } else {
-            self.spend_bulk(text.len());
             self.machine.values.heap.charge(text.len())?;
         }
         self.machine.values.heap.charge(tail.len())?;
@@ -182,6 +190,7 @@ impl Execution<'_> {
 
     fn end_repeat(&mut self, target: u32) -> Fallible<Flow> {
         self.frame()?.next = target as usize;
+        self.spend_hosts_work();
         let has_acted = std::mem::take(&mut self.thread.has_acted);
         if self.host.take_polled() {
             self.spend(if has_acted { POLL_COST } else { *self.budget });
@@ -225,13 +234,12 @@ impl Execution<'_> {
                 let (text, part) = self.pop_two()?;
                 let (text, part) = (self.machine.values.text(&text), self.machine.values.text(&part));
                 let reach = if matches!(op, Op::Starts) { part.len().min(text.len()) } else { text.len() };
-                self.spend_bulk(reach);
-                self.push(self.machine.values.collation().find(&text[..reach], &part).is_some());
+                self.push(self.machine.values.find(&text[..reach], &part).is_some());
             }
             Op::GetChunk => {
                 let text = self.pop()?;
                 let (chunk, values) = (self.pop_chunk()?, &mut self.machine.values);
-                let part = chunk.get(&values.text(&text), values.item_delimiter);
+                let part = values.chunk(&values.text(&text), chunk);
                 values.heap.charge(part.len())?;
                 self.push(part);
             }
@@ -343,7 +351,7 @@ impl Execution<'_> {
             }
             Op::DeleteChunk(kind) => {
                 let (variable, chunk) = (self.pop_variable(*kind, script)?, self.pop_chunk()?);
-                self.edit(&variable, |text, delimiter| chunk.delete(text, delimiter))?;
+                self.edit(&variable, |text, values| chunk.delete(text, values))?;
             }
             Op::GetNumbered(group) => self.numbered(*group, false, script)?,
             Op::SetNumbered(group) => self.numbered(*group, true, script)?,
@@ -450,15 +458,18 @@ impl Execution<'_> {
     /// `the last word in` or `the number of words in`.
     fn measure_text(&mut self, kind: ChunkKind, wants_last: bool) -> Fallible<()> {
         let text = self.pop().map(|value| self.machine.values.text(&value))?;
-        let delimiter = self.machine.values.item_delimiter;
-        self.spend_bulk(text.len());
         if wants_last {
-            self.push(Chunk::of(kind, chunks::LAST, 0).get(&text, delimiter));
+            self.push(self.machine.values.chunk(&text, Chunk::of(kind, chunks::LAST, 0)));
         } else {
-            self.push(Value::count(chunks::count(&text, kind, delimiter)));
+            self.push(Value::count(self.machine.values.chunk_count(&text, kind)));
         }
         Ok(())
     }
+}
+
+#[cold]
+fn runaway<T>() -> Fallible<T> {
+    fault(format!("a runaway script was stopped after {} instructions", limits::RUNAWAY_INSTRUCTIONS))
 }
 
 #[cold]

@@ -92,8 +92,8 @@ pub trait Host {
     /// Whether the last call left the world something to do before the script goes on.
     fn wants_control(&self) -> bool;
 
-    /// How many pixels or bytes calls have gone through since this was last asked.
-    fn take_work(&mut self) -> usize;
+    /// What its [`Work`](crate::script::values::Work) since this was last asked comes to, in instructions.
+    fn take_work(&mut self) -> u32;
 
     /// Whether the script has read the clock or the input since this was last asked.
     fn take_polled(&mut self) -> bool;

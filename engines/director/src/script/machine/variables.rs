@@ -6,7 +6,7 @@ use super::Owner;
 use super::execute::Execution;
 use crate::format::lingo::{Name, Op, Placement, Script, VariableKind};
 use crate::script::values::chunks::Chunk;
-use crate::script::values::{Fallible, Fault, InstanceId, Text, Value, fault};
+use crate::script::values::{Fallible, Fault, InstanceId, Text, Value, Values, fault};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Variable {
@@ -129,16 +129,15 @@ impl Execution<'_> {
     pub fn edit(
         &mut self,
         variable: &Variable,
-        change: impl FnOnce(&mut Text, u8) -> Fallible<()>,
+        change: impl FnOnce(&mut Text, &Values) -> Fallible<()>,
     ) -> Fallible<()> {
         let mut text = self.read(variable).map(|value| self.machine.values.text(&value))?;
         if !matches!(variable, Variable::Field(_)) {
             self.write(variable, Value::Void)?;
         }
         let before = text.len();
-        let changed = change(&mut text, self.machine.values.item_delimiter);
+        let changed = change(&mut text, &self.machine.values);
         let growth = text.len().saturating_sub(before);
-        self.spend_bulk(growth);
         self.write(variable, text.into())?;
         changed.and(self.machine.values.heap.charge(growth))
     }
@@ -154,6 +153,6 @@ impl Execution<'_> {
             return self.write(variable, value);
         }
         let new = self.machine.values.text(&value);
-        self.edit(variable, |text, delimiter| chunk.unwrap_or_default().put(text, placement, &new, delimiter))
+        self.edit(variable, |text, values| chunk.unwrap_or_default().put(text, placement, &new, values))
     }
 }

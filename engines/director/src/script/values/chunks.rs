@@ -5,7 +5,7 @@ use std::ops::Range;
 use greenroom_core::limits;
 use serde::{Deserialize, Serialize};
 
-use super::{Fallible, Text, fault};
+use super::{Fallible, Text, Unit, Values, fault};
 use crate::format::lingo::{ChunkKind, Placement};
 
 /// What `the last` compiles to.
@@ -52,7 +52,7 @@ pub fn split(text: &[u8], kind: ChunkKind, item_delimiter: u8) -> impl Iterator<
     })
 }
 
-pub fn count(text: &[u8], kind: ChunkKind, item_delimiter: u8) -> usize {
+fn count(text: &[u8], kind: ChunkKind, item_delimiter: u8) -> usize {
     if kind == ChunkKind::Char { text.len() } else { split(text, kind, item_delimiter).count() }
 }
 
@@ -91,20 +91,16 @@ impl Chunk {
     }
 
     /// `None` if it lies past the end. With nothing named, as in `char 0 of`, it is the whole text.
-    pub fn range(self, text: &[u8], item_delimiter: u8) -> Option<Range<usize>> {
+    fn range(self, text: &[u8], item_delimiter: u8) -> Option<Range<usize>> {
         self.levels().try_fold(0..text.len(), |outer, (kind, bounds)| {
             let inner = locate(&text[outer.clone()], kind, bounds, item_delimiter).ok()?;
             Some(outer.start + inner.start..outer.start + inner.end)
         })
     }
 
-    pub fn get(self, text: &[u8], item_delimiter: u8) -> Text {
-        self.range(text, item_delimiter).map(|range| text[range].into()).unwrap_or_default()
-    }
-
     /// Items and lines past the end are made.
-    pub fn put(self, text: &mut Text, placement: Placement, new: &[u8], item_delimiter: u8) -> Fallible<()> {
-        let mut range = 0..text.len();
+    pub fn put(self, text: &mut Text, placement: Placement, new: &[u8], values: &Values) -> Fallible<()> {
+        let (mut range, item_delimiter) = (0..text.len(), values.item_delimiter);
         for (kind, bounds) in self.levels() {
             range = match locate(&text[range.clone()], kind, bounds, item_delimiter) {
                 Ok(inner) => range.start + inner.start..range.start + inner.end,
@@ -119,20 +115,22 @@ impl Chunk {
                 }
             };
         }
-        match placement {
-            Placement::Into => text.splice(range, new),
-            Placement::Before => text.splice(range.start..range.start, new),
-            Placement::After => text.splice(range.end..range.end, new),
-        }
+        values.count_seeking(text, self, Some(&range));
+        let replaced = match placement {
+            Placement::Into => range,
+            Placement::Before => range.start..range.start,
+            Placement::After => range.end..range.end,
+        };
+        values.splice(text, replaced, new)
     }
 
     /// Takes the chunk out with the separator after it, or for the last one, the separator before.
-    pub fn delete(self, text: &mut Text, item_delimiter: u8) -> Fallible<()> {
-        let (Some(mut range), Some((kind, _))) = (self.range(text, item_delimiter), self.levels().last())
+    pub fn delete(self, text: &mut Text, values: &Values) -> Fallible<()> {
+        let (Some(mut range), Some((kind, _))) = (values.chunk_range(text, self), self.levels().last())
         else {
             return Ok(());
         };
-        match separator(kind, item_delimiter) {
+        match separator(kind, values.item_delimiter) {
             Some(separator) if text.get(range.end) == Some(&separator) => range.end += 1,
             Some(separator) if text[..range.start].last() == Some(&separator) => range.start -= 1,
             None if kind == ChunkKind::Word => {
@@ -140,6 +138,40 @@ impl Chunk {
             }
             _ => {}
         }
-        text.splice(range, &[])
+        values.splice(text, range, &[])
+    }
+}
+
+impl Values {
+    pub fn chunk_range(&self, text: &[u8], chunk: Chunk) -> Option<Range<usize>> {
+        let range = chunk.range(text, self.item_delimiter);
+        self.count_seeking(text, chunk, range.as_ref());
+        range
+    }
+
+    /// Only chars are found without reading up to them.
+    fn count_seeking(&self, text: &[u8], chunk: Chunk, found: Option<&Range<usize>>) {
+        if chunk.levels().any(|(kind, _)| kind != ChunkKind::Char) {
+            let end = found.map(|range| range.end).filter(|&end| end > 0);
+            self.heap.work.add(end.unwrap_or(text.len()), Unit::ScannedByte);
+        }
+    }
+
+    fn splice(&self, text: &mut Text, range: Range<usize>, with: &[u8]) -> Fallible<()> {
+        self.heap.work.add(text.moved_by(&range, with.len()), Unit::CopiedByte);
+        text.splice(range, with)
+    }
+
+    pub fn chunk(&self, text: &[u8], chunk: Chunk) -> Text {
+        let part = &text[self.chunk_range(text, chunk).unwrap_or_default()];
+        self.heap.work.add(part.len(), Unit::CopiedByte);
+        part.into()
+    }
+
+    pub fn chunk_count(&self, text: &[u8], kind: ChunkKind) -> usize {
+        if kind != ChunkKind::Char {
+            self.heap.work.add(text.len(), Unit::ScannedByte);
+        }
+        count(text, kind, self.item_delimiter)
     }
 }

@@ -106,11 +106,8 @@ impl Collation {
     }
 
     pub fn find(&self, text: &[u8], part: &[u8]) -> Option<usize> {
-        if part.is_empty() {
-            Some(0)
-        } else {
-            text.windows(part.len()).position(|here| self.equal(here, part))
-        }
+        let folded = |text| Vec::from_iter(Self::by(&self.same, text));
+        (part.len() <= text.len()).then(|| memchr::memmem::find(&folded(text), &folded(part)))?
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use greenroom_core::limits;
 
-use super::{List, ListKind, Text, Value, Values};
+use super::{List, ListKind, Text, Unit, Value, Values};
 use crate::format::{MemberRef, Version};
 
 impl Values {
@@ -22,6 +22,9 @@ impl Values {
     pub fn literal(&self, value: &Value) -> Vec<u8> {
         let mut out = Vec::new();
         self.write(value, 0, &mut out);
+        if matches!(value, Value::List(_)) {
+            self.heap.work.add(out.len(), Unit::FormattedByte);
+        }
         out
     }
 

@@ -7,7 +7,7 @@ use greenroom_core::limits;
 use greenroom_gfx::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
-use super::{ExternalId, Fallible, Fault, Value, fault};
+use super::{ExternalId, Fallible, Fault, Unit, Value, Work, fault};
 use crate::format::lingo::Name;
 use crate::script::machine::Code;
 
@@ -109,6 +109,8 @@ pub struct Heap {
     /// Bytes found alive by the last sweep, and bytes asked for since.
     live: usize,
     fresh: usize,
+    #[serde(skip)]
+    pub work: Work,
 }
 
 const VALUE_BYTES: usize = 16;
@@ -123,6 +125,7 @@ impl Heap {
             return fault(format!("scripts hold more than {} bytes", limits::SCRIPT_MEMORY_BYTES));
         }
         self.fresh += bytes;
+        self.work.add(bytes, Unit::CopiedByte);
         Ok(())
     }
 
@@ -140,6 +143,7 @@ impl Heap {
 
     pub fn add_list(&mut self, list: List) -> Fallible<Value> {
         self.charge(HEADER_BYTES + (list.items.len() + list.keys.len()) * VALUE_BYTES)?;
+        self.work.add(list.items.len(), Unit::Item);
         Ok(Value::List(ListId(self.lists.insert(list))))
     }
 

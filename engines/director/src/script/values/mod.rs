@@ -7,12 +7,14 @@ mod display;
 mod heap;
 mod operators;
 mod value;
+mod work;
 
 pub use collation::Collation;
 pub use date::Date;
 pub use heap::{Heap, Instance, InstanceId, List, ListId, ListKind};
 pub use operators::Arithmetic;
 pub use value::{ExternalId, Fallible, Fault, Number, Part, Text, Value, fault};
+pub use work::{Unit, Work};
 
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +45,22 @@ impl Values {
     }
 
     pub fn decode(&self, value: &Value) -> String {
-        self.platform.decode(&self.text(value))
+        let text = self.text(value);
+        self.heap.work.add(text.len(), Unit::Item);
+        self.platform.decode(&text)
+    }
+
+    /// Where `part` first lies in `text`.
+    pub fn find(&self, text: &[u8], part: &[u8]) -> Option<usize> {
+        // Scripts take long texts apart from the front, so an early match must cost little.
+        let mut reach = 256 + 2 * part.len();
+        loop {
+            let front = &text[..reach.min(text.len())];
+            self.heap.work.add(front.len() + part.len(), Unit::ScannedByte);
+            match self.collation().find(front, part) {
+                None if front.len() < text.len() => reach *= 8,
+                found => return found,
+            }
+        }
     }
 }

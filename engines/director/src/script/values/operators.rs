@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use greenroom_core::limits;
 
-use super::{Date, Fallible, Fault, List, ListKind, Number, Value, Values, fault};
+use super::{Date, Fallible, Fault, List, ListKind, Number, Unit, Value, Values, fault};
 use crate::format::Colour;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,6 +116,7 @@ impl Values {
         if depth > limits::NESTING {
             return fault("lists are nested too deeply");
         }
+        self.heap.work.add(lists.iter().flatten().map(|list| list.items.len()).sum(), Unit::Item);
         let length = shape.items.len();
         let mut items = Vec::with_capacity(length);
         for index in 0..length {
@@ -130,6 +131,17 @@ impl Values {
         self.heap.add_list(List { kind: shape.kind, items, keys: shape.keys.clone(), sorted: false })
     }
 
+    /// Counts a comparison. False if it is not worth making.
+    #[inline]
+    pub fn may_compare(&self, left: &Value, right: &Value) -> bool {
+        let work = &self.heap.work;
+        work.add(1, Unit::Item);
+        if let (Value::String(left), Value::String(right)) = (left, right) {
+            work.add(left.len().min(right.len()), Unit::ScannedByte);
+        }
+        !work.is_runaway()
+    }
+
     /// Lingo's `=`.
     pub fn equal(&self, left: &Value, right: &Value) -> bool {
         let mut steps = limits::SCRIPT_VALUE_LENGTH;
@@ -140,6 +152,7 @@ impl Values {
     fn equal_within(&self, depth: usize, steps: &mut usize, left: &Value, right: &Value) -> bool {
         *steps = steps.saturating_sub(1);
         match (left, right) {
+            _ if !self.may_compare(left, right) => false,
             (Value::Integer(left), Value::Integer(right)) => left == right,
             (Value::Symbol(left), Value::Symbol(right)) => left == right,
             (Value::String(_) | Value::Symbol(_), Value::String(_) | Value::Symbol(_)) => {
@@ -168,6 +181,7 @@ impl Values {
     /// The order of `sort`, `min` and `max`, and of `<` on anything but lists.
     pub fn order(&self, left: &Value, right: &Value) -> Ordering {
         match (left, right) {
+            _ if !self.may_compare(left, right) => Ordering::Equal,
             (Value::Integer(left), Value::Integer(right)) => left.cmp(right),
             (Value::String(left), Value::String(right)) => self.collation().order(left, right),
             (Value::Date(left), Value::Date(right)) => left.cmp(right),

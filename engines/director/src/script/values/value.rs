@@ -41,6 +41,12 @@ impl Text {
         Ok(())
     }
 
+    /// How many bytes such a [`Self::splice`] would move.
+    pub(super) fn moved_by(&self, range: &std::ops::Range<usize>, length: usize) -> usize {
+        let copied = if Arc::strong_count(&self.0) > 1 { self.len() } else { 0 };
+        copied + length + if length == range.len() { 0 } else { self.len() - range.end }
+    }
+
     pub fn append(&mut self, tail: &[u8]) -> Fallible<()> {
         self.splice(self.len()..self.len(), tail)
     }
@@ -136,7 +142,7 @@ pub enum Number {
 impl Number {
     /// The whole of `text` as a number, if it is one.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        let text = str::from_utf8(text.trim_ascii()).ok()?;
+        let text = str::from_utf8((text.len() <= limits::NUMBER_BYTES).then(|| text.trim_ascii())?).ok()?;
         if !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)) {
             return None;
         }

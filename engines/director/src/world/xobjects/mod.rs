@@ -7,18 +7,16 @@ mod xtras;
 use std::collections::{BTreeMap, BTreeSet};
 
 use file_io::OpenFile;
-use greenroom_core::{Input, Key, Problem, Redraw, Shot};
+use greenroom_core::{Input, Key, Problem, Redraw, Shot, limits};
 use serde::{Deserialize, Serialize};
 
 use super::Playback;
-use super::lingo::ImageObject;
+use super::bindings::ImageObject;
 use super::timeouts::Timeout;
 use crate::format::lingo::Name;
 use crate::script::library::Arguments;
 use crate::script::values::{ExternalId, Fallible, Value, Values, fault};
 
-/// Far more than any movie holds at once.
-const MOST_OBJECTS: usize = 100_000;
 const FIRST_IMAGE: ExternalId = ExternalId(1 << 31);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,8 +73,8 @@ impl Externals {
     }
 
     pub fn add(&mut self, object: External) -> Fallible<ExternalId> {
-        if self.objects.len() >= MOST_OBJECTS {
-            return fault(format!("more than {MOST_OBJECTS} XObjects, windows and images exist"));
+        if self.objects.len() >= limits::HOST_OBJECTS {
+            return fault(format!("more than {} XObjects, windows and images exist", limits::HOST_OBJECTS));
         }
         self.last_id = self.last_id.wrapping_add(1) % FIRST_IMAGE.0;
         let id =
@@ -107,7 +105,7 @@ impl Externals {
     }
 
     pub fn note_absent_library(&mut self, name: Name) {
-        if self.absent_libraries.len() < MOST_OBJECTS {
+        if self.absent_libraries.len() < limits::HOST_OBJECTS {
             self.absent_libraries.insert(name);
         }
     }

@@ -39,7 +39,7 @@ pub const FUNCTIONS: &[Function] = &[
         for &value in c.arguments {
             let text = c.lua.show(value);
             c.lua.charge(text.len());
-            c.host.output().printed += &(readable(&text) + "\t");
+            c.host.output().print(&(readable(&text) + "\t"));
         }
         c.host.output().print_line("");
         reply(())

@@ -86,7 +86,7 @@ pub const FUNCTIONS: &[Function] = &[
                 files.output.extend_from_slice(&text);
                 files.unsaved = true;
             } else {
-                c.host.output().printed += &readable(&text);
+                c.host.output().print(&readable(&text));
             }
         }
         reply(DONE)

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-const MOST_STEPS: usize = 100_000_000;
-const MOST_DEPTH: usize = 200;
+use greenroom_core::limits;
 
 type Result<T> = std::result::Result<T, &'static str>;
 
@@ -125,7 +124,8 @@ impl<'a> Matcher<'a> {
     fn rest(&mut self, mut at: usize, mut pattern: &[u8], depth: usize) -> Result<Option<usize>> {
         loop {
             self.steps += 1;
-            if self.steps > MOST_STEPS || depth > MOST_DEPTH || self.captures.len() > 9 {
+            if self.steps > limits::PATTERN_STEPS || depth > limits::PATTERN_DEPTH || self.captures.len() > 9
+            {
                 return Err("pattern too complex");
             }
             let advanced;

@@ -109,6 +109,7 @@ fn substitute(c: &mut Library) -> Outcome {
         }
         Ok(())
     })?;
+    check_length(result.len() + rest.len())?;
     reply([c.text([result, rest].concat()), count.into()])
 }
 

@@ -58,7 +58,7 @@ impl Machine {
         let frame = thread.frames.last_mut().ok_or(BROKEN)?;
         frame.activity = Activity::Running { function, next };
         match exit? {
-            Exit::Pause if thread.stack.len() > super::STACK_VALUES => Err("stack overflow".into()),
+            Exit::Pause if thread.stack.len() > limits::SCRIPT_STACK_VALUES => Err("stack overflow".into()),
             Exit::Pause => Ok(false),
             Exit::Return(first) => {
                 let wanted = frame.wanted;
@@ -127,6 +127,7 @@ impl Machine {
                 Op::Call => {
                     return Ok(Exit::Call { base: below(stack, usize::from(count) + 1)?, wanted: operand });
                 }
+                Op::PushNil if stack.len() > limits::SCRIPT_STACK_VALUES => return Ok(Exit::Pause),
                 Op::PushNil => stack.resize(stack.len() + 1 + usize::from(operand as u8), Value::Nil),
                 Op::PushNumber => stack.push(Value::Number(operand as f32)),
                 Op::PushConstant => stack.push(constant(operand)),
@@ -319,6 +320,9 @@ impl Machine {
         };
         if left.len() + right.len() > limits::SCRIPT_VALUE_LENGTH {
             return Err("string too long");
+        }
+        if self.heap.is_exhausted() {
+            return Err("not enough memory");
         }
         self.charge((left.len() + right.len()) / 64);
         Ok(Some(self.heap.text([left, right].concat())))

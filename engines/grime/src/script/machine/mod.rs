@@ -5,7 +5,7 @@ mod execute;
 use greenroom_core::{Context, Problem, Random, Result, limits};
 use serde::{Deserialize, Serialize};
 
-use super::compiler::{Lines, compile_with};
+use super::compile::{Lines, compile_with};
 use super::heap::Heap;
 use super::library::{self, Files};
 use super::native::{Host, Reply};
@@ -14,8 +14,6 @@ use super::tasks::Tasks;
 use super::value::{Value, readable};
 use crate::format::chunk;
 use crate::format::opcodes::ALL_RESULTS;
-
-const STACK_VALUES: usize = 1 << 18;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Machine {
@@ -228,7 +226,8 @@ impl Machine {
     ) -> Result<bool, String> {
         // Tag methods and built-in functions may hand the call on.
         for _ in 0..limits::NESTING {
-            if thread.frames.len() >= limits::SCRIPT_DEPTH || thread.stack.len() > STACK_VALUES {
+            if thread.frames.len() >= limits::SCRIPT_DEPTH || thread.stack.len() > limits::SCRIPT_STACK_VALUES
+            {
                 break;
             }
             let function = thread.stack.get(base).copied().unwrap_or_default();
@@ -275,6 +274,10 @@ impl Machine {
                 return Stop::Suspended;
             }
             self.budget -= 1;
+            // Only a damaged save has such a frame, and the stack would be grown to fit it.
+            if base.max(wanted as usize) > 2 * limits::SCRIPT_STACK_VALUES {
+                return Stop::Failed { place: self.place(thread), message: "stack overflow".into() };
+            }
             if !matches!(activity, Activity::Running { .. }) {
                 thread.frames.pop();
             }

@@ -30,7 +30,7 @@ impl Predictor {
 }
 
 /// Blocks of 16 bytes, as the sound chip plays them.
-pub fn decode_sample(bytes: &[u8], rate: u32) -> Clip {
+pub(crate) fn decode_sample(bytes: &[u8], rate: u32) -> Clip {
     let (mut clip, mut predictor, mut loop_start) = (Clip::mono(rate, Vec::new()), Predictor::default(), 0);
     for [header, flags, codes @ ..] in bytes.as_chunks::<16>().0 {
         // A block with every flag set only keeps the chip quiet after the end.
@@ -48,7 +48,7 @@ pub fn decode_sample(bytes: &[u8], rate: u32) -> Clip {
 }
 
 /// Tries the first two filters with every shift, and keeps the closest for each block.
-pub fn encode_sample(samples: &[i16]) -> Vec<u8> {
+pub(crate) fn encode_sample(samples: &[i16]) -> Vec<u8> {
     let (mut bytes, mut predictor) = (Vec::new(), Predictor::default());
     let blocks = samples.len().div_ceil(BLOCK_SAMPLES);
     for (index, block) in samples.chunks(BLOCK_SAMPLES).enumerate() {
@@ -71,7 +71,7 @@ pub fn encode_sample(samples: &[i16]) -> Vec<u8> {
     bytes
 }
 
-pub fn read_vag(bytes: &[u8]) -> Result<Clip> {
+pub(crate) fn read_vag(bytes: &[u8]) -> Result<Clip> {
     // Some tools leave the magic blank.
     if !bytes.starts_with(b"VAGp") && !bytes.starts_with(&[0; 4]) {
         return Err(Error::damaged("this is no VAG sound"));
@@ -81,7 +81,7 @@ pub fn read_vag(bytes: &[u8]) -> Result<Clip> {
 }
 
 /// Adds one XA sector to a clip. `coding` is the last byte of the sector's subheader.
-pub fn decode_xa(coding: u8, data: &[u8], predictors: &mut [Predictor; 2], clip: &mut Clip) {
+pub(crate) fn decode_xa(coding: u8, data: &[u8], predictors: &mut [Predictor; 2], clip: &mut Clip) {
     (clip.stereo, clip.rate) = (coding & 1 != 0, if coding & 4 == 0 { 37_800 } else { 18_900 });
     let is_wide = coding & 0x10 != 0;
     for group in data.as_chunks::<128>().0.iter().take(18) {

@@ -161,7 +161,7 @@ fn macroblocks(bytes: &[u8]) -> Result<impl Iterator<Item = Result<Macroblock>>>
 }
 
 /// Stills do not say their size, so it is guessed from how many macroblocks they hold.
-pub fn still_size(bytes: &[u8]) -> Result<(usize, usize)> {
+pub(crate) fn still_size(bytes: &[u8]) -> Result<(usize, usize)> {
     let count = macroblocks(bytes)?.take(2000).take_while(Result::is_ok).count();
     let sizes = [(640, 480), (640, 240), (512, 240), (320, 240), (256, 240), (count * 16, 16)];
     let size =

@@ -1,10 +1,11 @@
 //! The console's standard formats.
 
-pub mod adpcm;
-pub mod mdec;
-pub mod stream;
+pub(crate) mod adpcm;
+pub(crate) mod mdec;
+pub(crate) mod stream;
 pub mod tim;
 pub mod vab;
 mod video_memory;
 
-pub use video_memory::{VideoMemory, rgba, word};
+pub(crate) use video_memory::rgba;
+pub use video_memory::{VideoMemory, word};

@@ -10,7 +10,7 @@ use super::adpcm::{Predictor, decode_xa};
 const AUDIO: u8 = 4;
 const PICTURE_MAGIC: [u8; 4] = [0x60, 0x01, 0x01, 0x80];
 const PIECE: usize = 2016;
-pub const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
+pub(crate) const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
 
 pub struct Frame {
     pub width: usize,
@@ -28,7 +28,7 @@ pub struct Demultiplexer {
 }
 
 /// How long the sectors of a file are that holds them whole, or from their subheaders on.
-pub fn sector_size(head: &[u8], size: u64) -> Option<usize> {
+pub(crate) fn sector_size(head: &[u8], size: u64) -> Option<usize> {
     let has_subheader =
         |at: usize| head.get(at..at + 8).is_some_and(|both| both[..4] == both[4..] && both[2] & 0x0e != 0);
     if head.starts_with(&SYNC) && has_subheader(16) {
@@ -40,7 +40,7 @@ pub fn sector_size(head: &[u8], size: u64) -> Option<usize> {
 
 impl Demultiplexer {
     /// `sector` begins at its subheader. Gives a picture when this is its last piece.
-    pub fn take(&mut self, sector: &[u8]) -> Result<Option<Frame>> {
+    pub(crate) fn take(&mut self, sector: &[u8]) -> Result<Option<Frame>> {
         let mut reader = Reader::little(sector);
         let [file, channel, submode, coding, ..] = reader.array::<8>()?;
         if submode & AUDIO != 0 {
@@ -63,7 +63,7 @@ impl Demultiplexer {
     }
 
     /// Each with its file and channel number.
-    pub fn into_sounds(self) -> impl Iterator<Item = ((u8, u8), Clip)> {
+    pub(crate) fn into_sounds(self) -> impl Iterator<Item = ((u8, u8), Clip)> {
         self.sounds.into_iter().map(|(channel, (clip, _))| (channel, clip))
     }
 }

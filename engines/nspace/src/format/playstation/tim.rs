@@ -11,7 +11,7 @@ pub enum Tim {
     Direct(Picture),
 }
 
-pub fn recognise(head: &[u8]) -> bool {
+pub(crate) fn recognise(head: &[u8]) -> bool {
     // Some tools leave litter in the flags' upper bytes.
     matches!(head, [0x10, 0, 0, 0, 0..=3 | 8..=11, ..])
 }

@@ -26,7 +26,7 @@ pub struct Tone {
 }
 
 impl Tone {
-    pub fn rate(&self, note: u8) -> u32 {
+    pub(crate) fn rate(&self, note: u8) -> u32 {
         let semitones = f64::from(note) - f64::from(self.centre) + f64::from(self.shift) / 128.0;
         (CENTRE_RATE * libm::exp2(semitones / 12.0).min(4.0)) as u32
     }
@@ -77,11 +77,11 @@ impl Bank {
         Ok(Self { programs, samples, body })
     }
 
-    pub fn sample_count(&self) -> u16 {
+    pub(crate) fn sample_count(&self) -> u16 {
         self.samples.len() as u16
     }
 
-    pub fn clip(&self, sample: u16, rate: u32) -> Option<Clip> {
+    pub(crate) fn clip(&self, sample: u16, rate: u32) -> Option<Clip> {
         let range = self.samples.get(usize::from(sample).checked_sub(1)?)?;
         Some(adpcm::decode_sample(&self.body[range.clone()], rate))
     }

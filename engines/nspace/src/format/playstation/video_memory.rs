@@ -4,7 +4,7 @@ use greenroom_core::{Picture, Rgb};
 use greenroom_gfx::{Point, Rect, Surface};
 
 /// Five bits a channel, red lowest. Only the word 0 is transparent.
-pub fn rgba(word: u16) -> [u8; 4] {
+pub(crate) fn rgba(word: u16) -> [u8; 4] {
     let channel = |shift: u16| {
         let level = (word >> shift & 31) as u8;
         level << 3 | level >> 2
@@ -32,13 +32,13 @@ impl VideoMemory {
     }
 
     /// A block that is short fills only the first rows.
-    pub fn load(&mut self, area: Rect, bytes: &[u8]) {
+    pub(crate) fn load(&mut self, area: Rect, bytes: &[u8]) {
         for (at, word) in Self::places(area).zip(bytes.as_chunks::<2>().0) {
             self.0.set(at, u16::from_le_bytes(*word));
         }
     }
 
-    pub fn store(&self, area: Rect) -> Vec<u8> {
+    pub(crate) fn store(&self, area: Rect) -> Vec<u8> {
         Self::places(area).flat_map(|at| self.0.get(at).unwrap_or(0).to_le_bytes()).collect()
     }
 

@@ -1,0 +1,243 @@
+//! The running game: start-up, and one frame a tick.
+
+use greenroom_core::{
+    Context, Control, Engine, Error, Input, Options, Output, Overlay, Picture, Problem, Redraw, Result,
+    Start, State, TICKS_PER_SECOND, snapshot,
+};
+use greenroom_files::Game;
+use serde::{Deserialize, Serialize};
+
+use crate::assets::Assets;
+use crate::assets::install::{Install, SYSTEM_SCRIPT};
+use crate::draw::{self, Painter};
+use crate::format::encode_text;
+use crate::script::{LIBRARY_FILE, Machine, Value, readable};
+use crate::title;
+use crate::world::bindings::{self, Stage, handler};
+use crate::world::chore::Cue;
+use crate::world::input::{CONTROLS, Event};
+use crate::world::{Request, World};
+
+/// Where a frame has got to. A task that outruns a tick's budget keeps it there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Phase {
+    #[default]
+    Ended,
+    Scripts,
+    /// The world has moved, and what its chores ask for is running.
+    Cues,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Saved {
+    world: World,
+    lua: Machine,
+    phase: Phase,
+    /// The first frame is over.
+    booted: bool,
+    /// Lua to run when the first frame is over.
+    after_boot: Option<String>,
+    /// Every frame's length, in place of a sixtieth of a second.
+    frame_milliseconds: Option<u16>,
+}
+
+pub struct Grime {
+    assets: Assets,
+    saved: Saved,
+    painter: Option<Painter>,
+}
+
+pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
+    let install = Install::open(game);
+    install.identity().unwrap_or_else(|| Err(Error::missing(format!("there is no {SYSTEM_SCRIPT}"))))?;
+    let assets = Assets::new(install);
+    let after_boot = options.start.as_deref().map(|start| title::start_script(start, &assets)).transpose()?;
+    let mut engine = Grime::new(assets, options)?;
+    engine.saved.after_boot = after_boot;
+    bindings::install_concat_fallback(&mut engine.saved.lua);
+    engine.start(format!("if dofile('{SYSTEM_SCRIPT}') then BOOT(nil, nil) end").as_bytes(), LIBRARY_FILE)?;
+    Ok(Box::new(engine))
+}
+
+impl Grime {
+    /// With nothing running yet.
+    pub(crate) fn new(assets: Assets, options: Options) -> Result<Self> {
+        let mut saved = Saved::default();
+        for (name, value) in &options.parameters {
+            let length =
+                value.parse().ok().filter(|length| name == "frame-ms" && (1..=1000).contains(length));
+            let refusal = || {
+                Error::invalid(format!("{name}={value}: GrimE's one parameter is frame-ms, from 1 to 1000"))
+            };
+            saved.frame_milliseconds = Some(length.ok_or_else(refusal)?);
+        }
+        saved.world.files = options.save_folder;
+        saved.world.frame_milliseconds = saved.frame_milliseconds.unwrap_or(17).into();
+        saved.lua = Machine::new(
+            options.seed,
+            &mut Stage { world: &mut saved.world, assets: &assets, output: &mut Output::default() },
+        )?;
+        bindings::install(&mut saved.lua);
+        Ok(Self { assets, saved, painter: None })
+    }
+
+    /// Starts source or bytecode as a task.
+    pub(crate) fn start(&mut self, script: &[u8], file: &str) -> Result<Value> {
+        let call = self.saved.lua.load(script, file)?;
+        self.saved.lua.tasks.start(call).map(Value::Task).map_err(Error::invalid)
+    }
+
+    pub(crate) fn lua(&self) -> &Machine {
+        &self.saved.lua
+    }
+
+    fn begin_frame(&mut self) {
+        let Saved { world, lua, frame_milliseconds, .. } = &mut self.saved;
+        // The original counts whole milliseconds.
+        let clock =
+            |ticks: u64| (ticks * 1000 + u64::from(TICKS_PER_SECOND) / 2) / u64::from(TICKS_PER_SECOND);
+        let within_second = world.ticks % u64::from(TICKS_PER_SECOND);
+        world.frame_milliseconds =
+            frame_milliseconds.map_or((clock(within_second + 1) - clock(within_second)) as f32, f32::from);
+        world.writing.blasted.clear();
+        lua.heap.set_field(lua.global("system"), "frameTime", world.frame_milliseconds);
+        lua.tasks.begin_frame(world.frame_milliseconds);
+        // Each goes first among the tasks, so the last is started first.
+        for event in std::mem::take(&mut world.controls.waiting).into_iter().rev() {
+            let call = match event {
+                Event::Button(code, _) | Event::Axis(code, _) if !world.controls.enabled.contains(&code) => {
+                    None
+                }
+                Event::Button(code, down) => handler(
+                    lua,
+                    "buttonHandler",
+                    &[code.0.into(), down.into(), i32::from(down).into(), 0.into()],
+                ),
+                Event::Axis(code, lean) => handler(lua, "axisHandler", &[code.0.into(), lean.into()]),
+                Event::Character(typed) => {
+                    let typed = lua.heap.text(encode_text(typed.encode_utf8(&mut [0; 4])));
+                    handler(lua, "characterHandler", &[typed])
+                }
+            };
+            _ = call.map(|call| lua.tasks.start(call));
+        }
+    }
+
+    /// Returns whether every task has had its turn.
+    fn run_tasks(&mut self, output: &mut Output) -> bool {
+        self.saved.lua.run_tasks(&mut Stage { world: &mut self.saved.world, assets: &self.assets, output });
+        !self.saved.lua.tasks.is_busy()
+    }
+
+    fn move_world(&mut self, output: &mut Output) {
+        let mut scripts = Vec::new();
+        for cue in self.saved.world.update(&self.assets) {
+            match cue {
+                Cue::Set(name, value) => self.saved.lua.set_global(&name, value),
+                Cue::Run(code) => scripts.push((code, "(chore)")),
+            }
+        }
+        scripts.extend(self.saved.after_boot.take().map(|code| (code, LIBRARY_FILE)));
+        for (code, file) in scripts.into_iter().rev() {
+            if let Err(error) = self.start(&encode_text(&code), file) {
+                output.report(Problem::script(code, error.cause()));
+            }
+        }
+    }
+
+    pub(crate) fn run_frame(&mut self, output: &mut Output) {
+        if self.saved.phase == Phase::Ended {
+            self.begin_frame();
+            self.saved.phase = Phase::Scripts;
+        }
+        if self.saved.phase == Phase::Scripts && self.run_tasks(output) {
+            self.move_world(output);
+            self.saved.phase = Phase::Cues;
+        }
+        if self.saved.phase == Phase::Cues && self.run_tasks(output) {
+            (self.saved.phase, self.saved.booted) = (Phase::Ended, true);
+            let served = self.saved.world.request.take().map(|request| self.serve(request, output));
+            served.and_then(|served| self.assets.noted(served));
+        }
+        self.saved.world.ticks += 1;
+        self.assets.hand_over_problems(output);
+    }
+
+    /// The game's own saves are snapshots without the save folder.
+    fn serve(&mut self, request: Request, output: &mut Output) -> Result<()> {
+        let mut files = std::mem::take(&mut self.saved.world.files);
+        let served = match request {
+            Request::Save(name) => self.snapshot().and_then(|bytes| files.write(&name, bytes, output)),
+            Request::Load(name) => {
+                let held = self.saved.world.controls.held.clone();
+                let bytes = files.read(&name).ok_or_else(|| Error::missing("there is no such save"));
+                bytes
+                    .and_then(|bytes| self.restore(bytes))
+                    .in_file(&name)
+                    .map(|()| self.saved.world.controls.held = held)
+            }
+        };
+        self.saved.world.files = files;
+        served
+    }
+}
+
+impl Engine for Grime {
+    fn step(&mut self, input: &[Input], output: &mut Output) {
+        input.iter().for_each(|input| self.saved.world.controls.take(input));
+        self.run_frame(output);
+        let camera = self.saved.world.sets.camera(&self.assets);
+        self.saved.world.sounds.mix(&camera, &self.assets).write_to(&mut output.sound);
+        self.assets.hand_over_problems(output);
+    }
+
+    fn draw(&mut self, _: Redraw, output: &mut Output) -> &Picture {
+        let picture = self.painter.get_or_insert_default().paint(&self.saved.world, &self.assets);
+        self.assets.hand_over_problems(output);
+        picture
+    }
+
+    fn state(&self) -> State {
+        self.saved.world.state(&self.saved.lua, &self.assets)
+    }
+
+    fn eval(&mut self, code: &str, output: &mut Output) -> Result<Option<String>> {
+        // Before the first tick, or in the middle of a long start-up, there would be nothing to ask about.
+        while !self.saved.booted && output.ending.is_none() {
+            self.run_frame(output);
+        }
+        let lua = &mut self.saved.lua;
+        let code = code.trim().trim_start_matches('=');
+        let call = lua
+            .load(format!("return {code}").as_bytes(), "console")
+            .or_else(|_| lua.load(code.as_bytes(), "console"))?;
+        let results =
+            lua.run_now(call, &mut Stage { world: &mut self.saved.world, assets: &self.assets, output });
+        self.assets.hand_over_problems(output);
+        let shown: Vec<_> = results?.into_iter().map(|value| readable(&lua.show(value))).collect();
+        Ok((!shown.is_empty()).then(|| shown.join("\t")))
+    }
+
+    fn snapshot(&self) -> Result<Vec<u8>> {
+        snapshot::encode(&self.saved)
+    }
+
+    fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
+        self.saved = snapshot::decode(snapshot)?;
+        self.saved.lua.heap.reindex();
+        Ok(())
+    }
+
+    fn controls(&self) -> &'static [Control] {
+        CONTROLS
+    }
+
+    fn starts(&mut self) -> Vec<Start> {
+        title::starts(&self.assets)
+    }
+
+    fn overlays(&mut self) -> Vec<Overlay> {
+        draw::overlays(&self.saved.world, &self.assets)
+    }
+}

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use greenroom_core::{Error, Result, limits};
+use greenroom_core::{Error, Result, limits, windows_1252};
 
 use crate::Source;
 use crate::tree::Stored;
@@ -40,7 +40,7 @@ impl Source for DiskFile {
 pub(crate) fn name_text(name: &OsStr) -> String {
     match name.to_str() {
         Some(name) => name.into(),
-        None => encoding_rs::WINDOWS_1252.decode_without_bom_handling(name.as_encoded_bytes()).0.into(),
+        None => windows_1252::decode(name.as_encoded_bytes()),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Zip archives, as in PKWARE's APPNOTE. Members are inflated when they are read.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use greenroom_core::{Error, Reader, Result, limits};
+use greenroom_core::{Error, Reader, Result, limits, locked};
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use crate::tree::Stored;
@@ -134,7 +134,7 @@ impl Member {
     }
 
     fn inflated(&self) -> Result<Arc<Vec<u8>>> {
-        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let recent = || locked(&self.recent);
         let same = |(offset, bytes): &&(u64, Arc<Vec<u8>>)| {
             *offset == self.header_offset && bytes.len() as u64 == self.size
         };

@@ -146,11 +146,11 @@ impl Fonts {
     fn rasterise(&mut self, font: Font, character: char) -> Option<Glyph> {
         let file = FontRef::new(font.file()).ok()?;
         let (outlines, size) = (file.outline_glyphs(), Size::new(font.size.max(1).into()));
-        let hinter = self.hinters.get(&font).unwrap_or_else(|| {
+        let hinter = self.hinters.get_or_insert_with(font, || {
             let target = if font.smooth { SmoothMode::Light.into() } else { Target::Mono };
             let options = HintingOptions { engine: Engine::Interpreter, target };
             let hinter = HintingInstance::new(&outlines, size, LocationRef::default(), options);
-            self.hinters.insert(font, hinter.ok(), HINTER_BYTES)
+            (hinter.ok(), HINTER_BYTES)
         });
         let id = file.charmap().map(character).unwrap_or_default();
         let mut path = Vec::<PathElement>::new();

@@ -15,13 +15,7 @@ const COMPARISONS: [(&str, [bool; 3]); 7] = [
 impl Rules {
     /// `is_fact` says whether the engine supplies a fact of that name, which is in lower case.
     pub fn parse(bytes: &[u8], is_fact: impl Fn(&str) -> bool) -> Result<Self> {
-        if bytes.len() > limits::RULES_BYTES {
-            return Err(Error::too_large(format!(
-                "{} bytes of rules (the limit is {})",
-                bytes.len(),
-                limits::RULES_BYTES
-            )));
-        }
+        limits::count("bytes of rules", bytes.len(), limits::RULES_BYTES)?;
         let text = typed_text(bytes);
         let lines = (1..).zip(text.lines().map(str::trim));
         let lines: Vec<(usize, _)> =

@@ -10,11 +10,14 @@
 //! proptest! { #![proptest_config(seeded(64))] ... }
 //! ```
 
+mod memory_sink;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use greenroom_testkit_macros::{corpus_test, program_test};
+pub use memory_sink::MemorySink;
 use proptest::test_runner::{Config, RngSeed};
 
 /// A file or folder of the corpus. Fails the test if it is absent.

@@ -4,9 +4,9 @@
 //! file needs no large input.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use greenroom_core::Result;
+use greenroom_core::{Result, locked};
 use greenroom_files::{Source, Span};
 
 use crate::Seeds;
@@ -104,7 +104,7 @@ impl Watched {
     }
 
     pub fn pieces(&self, name: &str) -> Seeds {
-        pieces(name, &self.file, self.starts.lock().unwrap_or_else(PoisonError::into_inner).clone())
+        pieces(name, &self.file, locked(&self.starts).clone())
     }
 }
 
@@ -114,7 +114,7 @@ impl Source for Watched {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        self.starts.lock().unwrap_or_else(PoisonError::into_inner).insert(offset);
+        locked(&self.starts).insert(offset);
         buffer.copy_from_slice(&self.file.read(offset, buffer.len() as u64)?);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use greenroom_core::Result;
+use greenroom_core::{Result, locked};
 use greenroom_files::{File, Game, Span, Tree};
 use greenroom_player::tools::{self, Sink};
 use greenroom_player::{InputFile, Player};
@@ -49,10 +49,7 @@ impl Sink for Kept {
     fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
         let name = path.rsplit('/').next().unwrap_or(path);
         if !CONVERTED.iter().any(|ending| name.ends_with(ending)) {
-            self.0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(name.into(), contents.to_vec().into());
+            locked(&self.0).insert(name.into(), contents.to_vec().into());
         }
         Ok(())
     }

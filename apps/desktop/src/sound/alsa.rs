@@ -8,10 +8,11 @@
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::sync::{Mutex, Weak};
 
+use greenroom_core::locked;
 use greenroom_player::{SAMPLE_RATE, StereoSample};
 use libloading::{Library, Symbol};
 
-use super::{Queue, lock};
+use super::Queue;
 
 type Pcm = *mut c_void;
 type Open = unsafe extern "C" fn(*mut Pcm, *const c_char, c_int, c_int) -> c_int;
@@ -81,6 +82,6 @@ fn next_block(queue: &Weak<Mutex<Queue>>) -> Option<[StereoSample; 441]> {
     // A real device holds us back for the block's 10 ms; ALSA's null device would let us spin.
     std::thread::sleep(std::time::Duration::from_millis(2));
     let queue = queue.upgrade()?;
-    let mut queue = lock(&queue);
+    let mut queue = locked(&queue);
     Some(std::array::from_fn(|_| queue.pop()))
 }

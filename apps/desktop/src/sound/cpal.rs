@@ -4,9 +4,10 @@ use std::sync::{Mutex, Weak};
 use std::time::Duration;
 
 use ::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use greenroom_core::locked;
 use greenroom_player::SAMPLE_RATE;
 
-use super::{Queue, lock};
+use super::Queue;
 
 /// Plays until the queue is dropped.
 pub(super) fn play(queue: &Weak<Mutex<Queue>>) -> Result<(), String> {
@@ -17,7 +18,7 @@ pub(super) fn play(queue: &Weak<Mutex<Queue>>) -> Result<(), String> {
     let fill = move |buffer: &mut [f32], _: &::cpal::OutputCallbackInfo| {
         buffer.fill(0.0);
         let Some(queue) = source.upgrade() else { return };
-        let mut queue = lock(&queue);
+        let mut queue = locked(&queue);
         for frame in buffer.chunks_mut(channels) {
             phase += step;
             while phase >= 1.0 {

@@ -5,8 +5,9 @@
 mod device;
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use greenroom_core::locked;
 use greenroom_player::{SAMPLES_PER_TICK, StereoSample};
 
 /// After running dry, the device waits for this much, so that it does not stutter.
@@ -36,10 +37,6 @@ impl Queue {
     }
 }
 
-fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// By the square of the volume, which sounds even.
 fn quieter(sample: i16, volume: u8) -> i16 {
     (i32::from(sample) * i32::from(volume.min(100)).pow(2) / 10_000) as i16
@@ -56,18 +53,18 @@ impl Speaker {
         let shared = Arc::downgrade(&queue);
         std::thread::spawn(move || {
             if let (Err(reason), Some(queue)) = (device::play(&shared), shared.upgrade()) {
-                lock(&queue).failure = Some(reason);
+                locked(&queue).failure = Some(reason);
             }
         });
         Self { queue }
     }
 
     pub(crate) fn play(&self, sound: &[StereoSample; SAMPLES_PER_TICK], volume: u8) {
-        lock(&self.queue).push(&sound.map(|sample| sample.map(|side| quieter(side, volume))));
+        locked(&self.queue).push(&sound.map(|sample| sample.map(|side| quieter(side, volume))));
     }
 
     pub(crate) fn silence(&self) -> Option<String> {
-        lock(&self.queue).failure.clone()
+        locked(&self.queue).failure.clone()
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use super::{Findings, Progress, Sink, threads};
-use crate::{Error, Result};
+use crate::{Error, Result, locked};
 
 /// What the items of one batch may write before their turn.
 const HELD_BYTES: usize = 32 << 20;
@@ -129,7 +129,7 @@ impl Sink for Held<'_> {
             self.is_full.store(true, Ordering::Relaxed);
             return Err(Error::too_large("files that wait for their turn"));
         }
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).push((path.into(), contents.into()));
+        locked(&self.files).push((path.into(), contents.into()));
         Ok(())
     }
 }

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use greenroom_core::Result;
 use greenroom_core::tools::Sink;
+use greenroom_core::{Result, locked};
 
 use super::Inputs;
 use super::whole_file::WholeFile;
@@ -25,11 +25,11 @@ impl FolderSink {
 
     /// How many files have been written.
     pub fn count(&self) -> usize {
-        self.written.lock().unwrap_or_else(PoisonError::into_inner).len()
+        locked(&self.written).len()
     }
 
     fn unused_name(&self, wanted: &str) -> String {
-        let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut written = locked(&self.written);
         let (stem, extension) = split_extension(wanted);
         let (mut name, mut number) =
             (wanted.to_owned(), written.get(&wanted.to_lowercase()).copied().unwrap_or(1));

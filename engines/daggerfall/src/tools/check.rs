@@ -1,10 +1,10 @@
 //! Decodes every file, and looks for faults in how they fit together.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use greenroom_core::tools::{Findings, Job, Progress};
-use greenroom_core::{Context, Error, ErrorKind, Result};
+use greenroom_core::{Context, Error, ErrorKind, Result, locked};
 use greenroom_files::Game;
 
 use super::{created, published, subjects};
@@ -188,7 +188,7 @@ impl Examiner<'_> {
                     let read = |id| {
                         Some(self.library.mesh(id).ok()?.planes.iter().map(|plane| plane.picture).collect())
                     };
-                    let mut meshes = self.meshes.lock().unwrap_or_else(PoisonError::into_inner);
+                    let mut meshes = locked(&self.meshes);
                     match reference
                         .mesh()
                         .and_then(|id| meshes.entry(id).or_insert_with(|| read(id)).as_ref())

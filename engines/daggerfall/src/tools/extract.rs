@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use greenroom_audio::wav;
 use greenroom_core::tools::{Findings, Job, Progress, Sink};
-use greenroom_core::{Context, Result};
+use greenroom_core::{Context, Result, locked};
 use greenroom_files::{Game, Span};
 use greenroom_gfx::{Palette, Rgb, png};
 
@@ -66,7 +66,7 @@ fn write(job: &mut Job, path: &str, contents: Result<Vec<u8>>) -> Result<()> {
 
 impl Extraction<'_> {
     fn export(&self, export: impl FnOnce(&mut Exporter) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-        let idle = || self.idle_exporters.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || locked(&self.idle_exporters);
         let exporter = idle().pop();
         let mut exporter = exporter.unwrap_or_else(|| Exporter::new(self.library));
         let file = export(&mut exporter);

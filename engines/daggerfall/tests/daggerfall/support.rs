@@ -8,7 +8,7 @@ use greenroom_daggerfall::format::rdb::{Action, Block, Flat, Model, Object, Refe
 use greenroom_daggerfall::format::{PictureId, palette};
 use greenroom_daggerfall::world::Manager;
 use greenroom_files::Game;
-use greenroom_gfx::Rgb;
+use greenroom_gfx::Palette;
 
 pub type Files = Vec<(String, Vec<u8>)>;
 
@@ -55,7 +55,7 @@ pub struct Yard {
 impl Yard {
     pub fn new() -> Self {
         let block = Block { references: Vec::new(), cells: vec![Vec::new()] };
-        let greys = palette::write(&(0..=255).map(|grey| Rgb::new(grey, grey, grey)).collect());
+        let greys = palette::write(&Palette::greys());
         let mut yard = Self { block, meshes: Vec::new(), files: vec![("ART_PAL.COL".into(), greys)] };
         yard.solid([-1000, -16, -1000], [1000, 0, 1000]).add([0, 20, 0], Resource::Flat(marker(10)));
         yard

@@ -1,7 +1,3 @@
-use std::sync::Mutex;
-
-use greenroom_core::Result;
-use greenroom_core::tools::Sink;
 use greenroom_daggerfall::assets::{Atlas, Library};
 use greenroom_daggerfall::format::bsa::{self, Key};
 use greenroom_daggerfall::format::json;
@@ -9,19 +5,10 @@ use greenroom_daggerfall::format::maps::{self, Layout, Location, Placement};
 use greenroom_daggerfall::format::rdb::{Light, Model, Resource};
 use greenroom_daggerfall::tools::{check, extract, floor_plans, info};
 use greenroom_files::Game;
+use greenroom_testkit::MemorySink;
 
 use crate::reference::Glb;
-use crate::support::{BLOCK, Files, Play, Yard, acting, cuboid, marker};
-
-#[derive(Default)]
-struct Kept(Mutex<Files>);
-
-impl Sink for Kept {
-    fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
-        self.0.lock().unwrap().push((path.into(), contents.into()));
-        Ok(())
-    }
-}
+use crate::support::{BLOCK, Play, Yard, acting, cuboid, marker};
 
 fn location(name: &str, id: u16, squares: &[[i8; 2]]) -> Location {
     let blocks = squares.iter().enumerate().map(|(index, &grid)| Placement {
@@ -120,9 +107,10 @@ fn check_holds_a_full_sized_archive_to_the_published_figures() {
 fn a_dungeon_is_exported_with_shared_meshes_in_metres() {
     let mut yard = Yard::new();
     yard.add([0, 40, 0], Resource::Light(Light { flags: 0, unknown: 0, radius: 40 }));
-    let (game, kept) = (with_maps(yard, &[vec![location("Pit", 1, &[[0, 0], [0, 1]])]]), Kept::default());
+    let (game, kept) =
+        (with_maps(yard, &[vec![location("Pit", 1, &[[0, 0], [0, 1]])]]), MemorySink::default());
     extract(&game, Some("Pit"), &kept, &()).unwrap();
-    let (name, bytes) = kept.0.lock().unwrap().remove(0);
+    let (name, bytes) = kept.take().remove(0);
     let document = Glb::new(&bytes).document;
     let nodes = document["nodes"].as_array().unwrap().iter().filter(|node| node["mesh"] == 0);
     assert_eq!(
@@ -134,7 +122,7 @@ fn a_dungeon_is_exported_with_shared_meshes_in_metres() {
     assert_eq!(document["extensions"]["KHR_lights_punctual"]["lights"][1]["range"], 3.0);
 
     extract(&game, None, &kept, &()).unwrap();
-    let paths = Vec::from_iter(kept.0.into_inner().unwrap().into_iter().map(|file| file.0));
+    let paths = Vec::from_iter(kept.take().into_iter().map(|file| file.0));
     for path in ["BLOCKS.BSA/N0000001.RDB", "blocks/N0000001.RDB.json", "models/1000.glb"] {
         assert!(paths.contains(&path.into()), "{path}");
     }

@@ -1,11 +1,11 @@
 //! Movies and their members in open formats.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use greenroom_audio::wav;
 use greenroom_core::tools::{Findings, Job, Progress, Sink};
-use greenroom_core::{Error, Picture, Result, Rgb};
+use greenroom_core::{Error, Picture, Result, Rgb, locked};
 use greenroom_files::Game;
 use greenroom_gfx::{Palette, Point, Surface, png};
 
@@ -45,10 +45,6 @@ struct Extraction<'a> {
     assets: &'a Mutex<Assets>,
     /// Those that are members. Finding one may open the shared cast.
     palettes: Mutex<BTreeMap<MemberRef, Arc<Palette>>>,
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Extraction<'_> {

@@ -3,31 +3,19 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
-use greenroom_core::tools::Sink;
-use greenroom_core::{ErrorKind, Reader, Result};
+use greenroom_core::{ErrorKind, Reader};
 use greenroom_director::format::ScriptType;
 use greenroom_director::tools::{self, MovieBuilder};
 use greenroom_files::Game;
 use greenroom_gfx::png;
-use greenroom_testkit::{corpus, corpus_files, corpus_test};
+use greenroom_testkit::{MemorySink, corpus, corpus_files, corpus_test};
 use serde_json::Value;
 
-#[derive(Default)]
-struct Memory(Mutex<BTreeMap<String, Vec<u8>>>);
-
-impl Sink for Memory {
-    fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
-        self.0.lock().unwrap().insert(path.into(), contents.into());
-        Ok(())
-    }
-}
-
 pub fn extracted(game: &Game, start: Option<&str>) -> BTreeMap<String, Vec<u8>> {
-    let memory = Memory::default();
+    let memory = MemorySink::default();
     assert_eq!(tools::extract(game, start, &memory, &()).unwrap().errors, []);
-    memory.0.into_inner().unwrap()
+    memory.by_path()
 }
 
 fn two_movies() -> Vec<(String, Vec<u8>)> {

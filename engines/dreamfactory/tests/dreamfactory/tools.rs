@@ -1,13 +1,9 @@
 //! Discs, `info`, `extract` and `check`.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
-
-use greenroom_core::Result;
-use greenroom_core::tools::Sink;
 use greenroom_dreamfactory::format::{Container, Slot};
 use greenroom_dreamfactory::{detect, script, tools};
 use greenroom_files::{DiscWriter, Game};
+use greenroom_testkit::MemorySink;
 
 use crate::fixture::*;
 
@@ -121,19 +117,10 @@ fn check_lists_the_unbuilt_commands_that_scripts_use() {
     );
 }
 
-#[derive(Default)]
-pub struct Kept(pub Mutex<BTreeMap<String, Vec<u8>>>);
-
-impl Sink for Kept {
-    fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
-        self.0.lock().unwrap().insert(path.into(), contents.into());
-        Ok(())
-    }
-}
-
 #[test]
 fn info_and_extract_give_what_was_written() {
-    let (game, kept) = (Game::from_files(files(&[("prop", &telling("poke", "passcode"))])), Kept::default());
+    let (game, kept) =
+        (Game::from_files(files(&[("prop", &telling("poke", "passcode"))])), MemorySink::default());
     let info = tools::info(&game, Some("hall")).unwrap();
     assert!(
         info.text.contains("nodes: 3, scenes: 2, roads: 4, quads: 2, stars: 2, routes: 1"),
@@ -144,7 +131,7 @@ fn info_and_extract_give_what_was_written() {
     for name in ["things", "sounds"] {
         assert_eq!(tools::extract(&game, Some(name), &kept, &()).unwrap().errors, []);
     }
-    let kept = kept.0.into_inner().unwrap();
+    let kept = kept.by_path();
     let picture = greenroom_gfx::png::decode(&kept["things.shop/0002 flag still.png"]).unwrap();
     assert_eq!((picture.pixels()[0], picture.pixels()[99]), ([255, 0, 0, 255], [0, 255, 0, 255]));
     let stored =

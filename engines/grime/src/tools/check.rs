@@ -28,7 +28,7 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
             Ok(())
         },
     )?;
-    if game.named_file.is_none() && crate::title::may_be_install(game) {
+    if contents.is_install {
         check_patches(&Install::open(game), &mut job)?;
     }
     Ok(job.findings)

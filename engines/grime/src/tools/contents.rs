@@ -6,9 +6,9 @@ use greenroom_files::{File, Game};
 
 use super::convert::decode;
 use super::kind::{HEAD_BYTES, Kind};
-use crate::assets::install::{SYSTEM_SCRIPT, archives_in};
 use crate::format::archive::{self, Archive};
 use crate::format::{fold_name, gzip};
+use crate::title::may_be_install;
 
 const OWN_ENDINGS: [&str; 11] =
     ["patchr", "lua", "set", "setb", "til", "cosb", "meshb", "sklb", "animb", "sprb", "laf"];
@@ -29,8 +29,7 @@ pub fn recognises(game: &Game) -> bool {
     match game.named() {
         Some(file) => is_own(file),
         None => {
-            game.tree.get(SYSTEM_SCRIPT).is_some()
-                || !archives_in(&game.tree, false).is_empty()
+            may_be_install(game)
                 || game.tree.paths().filter(ends_as_own).filter_map(|path| game.tree.get(path)).any(is_own)
         }
     }
@@ -42,12 +41,14 @@ pub struct Contents {
     pub archives: Vec<(String, Archive)>,
     pub loose: Vec<File>,
     pub findings: Findings,
+    /// A whole game's folder, and not one file or a few.
+    pub is_install: bool,
 }
 
 impl Contents {
     pub fn of(game: &Game) -> Result<Self> {
-        let (mut contents, tree) = (Self::default(), game.modded_tree());
-        let is_install = game.named_file.is_none() && crate::title::may_be_install(game);
+        let is_install = game.named_file.is_none() && may_be_install(game);
+        let (mut contents, tree) = (Self { is_install, ..Self::default() }, game.modded_tree());
         for file in game.named().map_or_else(|| tree.files().collect(), |file| vec![file]) {
             if archive::recognises(&file.data) {
                 match Archive::open(&file.data).in_file(&file.path) {

@@ -1,29 +1,17 @@
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
-use greenroom_core::tools::Sink;
-use greenroom_core::{ErrorKind, Random, Result};
+use greenroom_core::{ErrorKind, Random};
 use greenroom_files::Game;
 use greenroom_grime::tools;
-use greenroom_testkit::seeded;
+use greenroom_testkit::{MemorySink, seeded};
 use proptest::prelude::*;
 
 use crate::fixtures::{files, install, m4b};
 
-#[derive(Default)]
-struct Collected(Mutex<BTreeMap<String, Vec<u8>>>);
-
-impl Sink for Collected {
-    fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
-        self.0.lock().unwrap().insert(path.into(), contents.into());
-        Ok(())
-    }
-}
-
 pub fn extracted(game: &Game) -> BTreeMap<String, Vec<u8>> {
-    let sink = Collected::default();
+    let sink = MemorySink::default();
     assert_eq!(tools::extract(game, None, &sink, &()).unwrap().errors, []);
-    sink.0.into_inner().unwrap()
+    sink.by_path()
 }
 
 /// Noise, and a copy with some bytes changed, added and removed.

@@ -1,36 +1,17 @@
 //! The console's standard formats, against ffmpeg's and GraphicsMagick's decodes of the same files.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::sync::Mutex;
 
-use greenroom_core::tools::Sink;
-use greenroom_core::{Picture, Result};
+use greenroom_core::Picture;
 use greenroom_files::Game;
 use greenroom_gfx::png;
-use greenroom_testkit::{corpus, corpus_test};
-
-#[derive(Default)]
-struct Kept(Mutex<BTreeMap<String, Vec<u8>>>);
-
-impl Sink for Kept {
-    fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
-        self.0.lock().unwrap().insert(path.into(), contents.into());
-        Ok(())
-    }
-}
+use greenroom_testkit::{MemorySink, corpus, corpus_test};
 
 /// What `extract` writes with this ending, in the order of the names.
 fn extracted(path: &str, ending: &str) -> Vec<Vec<u8>> {
-    let (game, kept) = (Game::open(&corpus(&format!("nspace/{path}")), &[]).unwrap(), Kept::default());
+    let (game, kept) = (Game::open(&corpus(&format!("nspace/{path}")), &[]).unwrap(), MemorySink::default());
     assert_eq!(greenroom_nspace::tools::extract(&game, None, &kept, &()).unwrap().errors, []);
-    kept.0
-        .into_inner()
-        .unwrap()
-        .into_iter()
-        .filter(|(name, _)| name.ends_with(ending))
-        .map(|file| file.1)
-        .collect()
+    kept.by_path().into_iter().filter(|(name, _)| name.ends_with(ending)).map(|file| file.1).collect()
 }
 
 fn expected(path: &str, ending: &str) -> Vec<u8> {

@@ -10,15 +10,19 @@
 //! proptest! { #![proptest_config(seeded(64))] ... }
 //! ```
 
+mod known_failures;
 mod memory_sink;
+mod shape;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use greenroom_testkit_macros::{corpus_test, program_test};
+pub use known_failures::assert_known_failures;
 pub use memory_sink::MemorySink;
 use proptest::test_runner::{Config, RngSeed};
+pub use shape::assert_shape;
 
 /// A file or folder of the corpus. Fails the test if it is absent.
 pub fn corpus(path: &str) -> PathBuf {

@@ -23,7 +23,6 @@ pub(crate) struct Body {
     pub start: Option<String>,
     pub parameters: Vec<(String, String)>,
     pub quit: bool,
-    #[serde(default)]
     pub held: Held,
     /// The engine's snapshot.
     pub state: ByteBuf,

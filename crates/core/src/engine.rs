@@ -35,6 +35,14 @@ pub trait Engine {
     /// Goes to a snapshot of the same game. On an error nothing has changed.
     fn restore(&mut self, snapshot: &[u8]) -> Result<()>;
 
+    /// The files that the game has written for itself, if its engine lets it write any.
+    fn save_folder(&self) -> Option<&SaveFolder> {
+        None
+    }
+
+    /// Puts the player's files in place of those that a snapshot held.
+    fn set_save_folder(&mut self, _files: SaveFolder) {}
+
     fn pointer(&mut self) -> Pointer {
         Pointer::Arrow
     }

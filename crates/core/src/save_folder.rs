@@ -40,6 +40,14 @@ impl SaveFolder {
         self.files.keys().map(String::as_str)
     }
 
+    /// These files, with those of `top` laid over them.
+    #[doc(hidden)]
+    pub fn overlaid(&self, top: &Self) -> Self {
+        let mut files = self.files.clone();
+        files.extend(top.files.clone());
+        Self { files }
+    }
+
     #[doc(hidden)]
     pub fn write(&mut self, path: &str, contents: Vec<u8>, output: &mut Output) -> Result<()> {
         let name = Self::file_name(path);

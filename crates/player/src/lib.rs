@@ -33,6 +33,7 @@
 mod action_log;
 pub mod compare;
 mod engines;
+mod former;
 pub mod host;
 mod input_file;
 mod player;

@@ -2,22 +2,22 @@ use std::collections::BTreeSet;
 
 use greenroom_core::{
     Control, Ending, Engine, Error, Identity, Options, Output, Overlay, Picture, Pointer, Problem, Redraw,
-    Result, Start, State, Timeline,
+    Result, SaveFolder, Start, State, Timeline,
 };
 use greenroom_files::Game;
 use serde_json::json;
 
+use crate::former::Recognised;
 use crate::rewind::{FINE_GAP, History, Snapshot};
 use crate::save::{Body, Held, Save};
-use crate::{Action, EngineKind, InputFile, detect};
+use crate::{Action, EngineKind, InputFile};
 
 /// A message can hold a changing value, so even distinct problems need a bound.
 const MOST_PROBLEMS: usize = 2_000;
 
 /// A running game.
 pub struct Player {
-    kind: &'static EngineKind,
-    identity: Identity,
+    pub(crate) game: Recognised,
     engine: Box<dyn Engine>,
     tick: u64,
     ending: Option<Ending>,
@@ -25,8 +25,8 @@ pub struct Player {
     output: Output,
     reported: BTreeSet<Problem>,
     recording: InputFile,
-    /// The save that the recording goes on from.
-    pub(crate) origin: Option<Vec<u8>>,
+    /// By tick, the saves that no replay leads to. The recording goes on from the last.
+    pub(crate) origins: Vec<(u64, Vec<u8>)>,
     held: Held,
     history: Option<History>,
 }
@@ -34,39 +34,39 @@ pub struct Player {
 impl Player {
     /// Recognises a game and readies it for its first tick.
     pub fn open(game: &Game, options: Options) -> Result<Self> {
-        let (kind, identity) = detect(game)?;
         let has_files = options.save_folder.names().next().is_some();
-        let mut player = Self::start(game, kind, identity, options)?;
+        let mut player = Self::start(game, Recognised::new(game)?, options)?;
         // A replay elsewhere has none of the game's own files, but a save holds them.
-        player.origin = has_files.then(|| player.save().ok()).flatten();
+        if has_files {
+            player.begin_recording_anew();
+        }
         Ok(player)
     }
 
     /// Opens a game at a save. The seed, start and parameters are the save's, not those of `options`.
+    /// The files of `options` are laid over those that the save holds.
     pub fn resume(game: &Game, save: &[u8], options: Options) -> Result<Self> {
-        let (kind, identity) = detect(game)?;
-        let body = own_save(save, kind, &identity)?;
+        let known = Recognised::new(game)?;
+        let body = own_save(save, &known)?;
         let (start, parameters) = (body.start.clone(), body.parameters.clone());
-        let mut player =
-            Self::start(game, kind, identity, Options { seed: body.seed, start, parameters, ..options })?;
+        let mut player = Self::start(game, known, Options { seed: body.seed, start, parameters, ..options })?;
         player.go_to(&body, save)?;
         Ok(player)
     }
 
-    fn start(game: &Game, kind: &'static EngineKind, identity: Identity, options: Options) -> Result<Self> {
+    fn start(game: &Game, known: Recognised, options: Options) -> Result<Self> {
         let recording = InputFile::recording(&options);
-        let engine = (kind.open)(game, options)?;
+        let engine = (known.kind.open)(game, options)?;
         let (output, reported, held, history) = Default::default();
         Ok(Self {
-            kind,
-            identity,
+            game: known,
             engine,
             tick: 0,
             ending: None,
             output,
             reported,
             recording,
-            origin: None,
+            origins: Vec::new(),
             held,
             history,
         })
@@ -74,12 +74,12 @@ impl Player {
 
     /// The engine that plays the game.
     pub fn engine(&self) -> &'static EngineKind {
-        self.kind
+        self.game.kind
     }
 
     /// The game's title and fingerprint.
     pub fn identity(&self) -> &Identity {
-        &self.identity
+        &self.game.identity
     }
 
     /// How many ticks have run.
@@ -219,11 +219,13 @@ impl Player {
     }
 
     /// Goes back by `ticks`, or as far as it can, and says how far that was. The recording is cut short.
+    /// The files that the game wrote stay as they are.
     pub fn rewind(&mut self, ticks: u64) -> Result<u64> {
         let ticks = ticks.min(self.rewind_reach());
         let target = self.tick - ticks;
         let Some(history) = self.history.as_mut().filter(|_| ticks > 0) else { return Ok(0) };
         let Some(snapshot) = history.last_up_to(target) else { return Ok(0) };
+        let files = self.engine.save_folder().cloned();
         self.engine.restore(&snapshot.state)?;
         (self.tick, self.held, self.ending) = (snapshot.tick, snapshot.held.clone(), None);
         history.forget_after(target);
@@ -242,7 +244,32 @@ impl Player {
         self.output = waiting;
         self.output.ending = None;
         self.output.sound.fill([0; 2]);
+        self.origins.retain(|(tick, _)| *tick <= target);
+        if files.is_some_and(|files| self.keep_files(files)) {
+            self.keep_snapshot();
+            self.begin_recording_anew();
+        }
         Ok(ticks)
+    }
+
+    /// The files that the game wrote are the player's, and do not go back with it. Says whether they differed.
+    fn keep_files(&mut self, files: SaveFolder) -> bool {
+        let differ = self.engine.save_folder() != Some(&files);
+        if differ {
+            self.engine.set_save_folder(files);
+        }
+        differ
+    }
+
+    fn begin_recording_anew(&mut self) {
+        let reach = self.tick - self.rewind_reach();
+        let needed = self.origins.iter().rposition(|(tick, _)| *tick <= reach);
+        self.origins.drain(..needed.unwrap_or(0));
+        self.origins.pop_if(|(tick, _)| *tick == self.tick);
+        match self.save() {
+            Ok(save) => self.origins.push((self.tick, save)),
+            Err(error) => self.output.report(error.within("recording")),
+        }
     }
 
     fn keep_snapshot(&mut self) {
@@ -280,7 +307,7 @@ impl Player {
             Some(Ending::Error(error)) => ("error", Some(error.to_string())),
         };
         json!({
-            "engine": self.kind.name(), "game": self.identity.title, "ticks": self.tick, "ended": ended,
+            "engine": self.engine().name(), "game": self.identity().title, "ticks": self.tick, "ended": ended,
             "error": error, "script_errors": script_errors, "unimplemented": unimplemented, "warnings": warnings,
         })
     }
@@ -288,7 +315,7 @@ impl Player {
     /// A save file's bytes.
     pub fn save(&self) -> Result<Vec<u8>> {
         let Options { seed, start, parameters, .. } = self.recording.options();
-        let (title, quit) = (self.identity.title.clone(), self.ending == Some(Ending::Quit));
+        let (title, quit) = (self.identity().title.clone(), self.ending == Some(Ending::Quit));
         let body = Body {
             title,
             tick: self.tick,
@@ -299,30 +326,37 @@ impl Player {
             held: self.held.clone(),
             state: self.engine.snapshot()?.into(),
         };
-        Save { engine: self.kind.name().into(), fingerprint: self.identity.fingerprint, body }.write()
+        Save { engine: self.engine().name().into(), fingerprint: self.identity().fingerprint, body }.write()
     }
 
     /// Goes to a save of this game, which rewinding cannot pass. On an error nothing has changed.
+    /// The files that the game has written since stay as they are.
     pub fn restore(&mut self, save: &[u8]) -> Result<()> {
-        self.go_to(&own_save(save, self.kind, &self.identity)?, save)
+        self.go_to(&own_save(save, &self.game)?, save)
     }
 
     fn go_to(&mut self, body: &Body, save: &[u8]) -> Result<()> {
+        let files = self.engine.save_folder().cloned().unwrap_or_default();
         self.engine.restore(&body.state)?;
         self.tick = body.tick;
         self.ending = body.quit.then_some(Ending::Quit);
         self.output.ending = None;
-        self.origin = Some(save.into());
+        self.origins = vec![(body.tick, save.into())];
         self.held = body.held.clone();
         self.history.iter_mut().for_each(|history| *history = History::default());
         self.recording.end_at(body.tick);
+        let files = self.engine.save_folder().map(|saved| saved.overlaid(&files));
+        if files.is_some_and(|files| self.keep_files(files)) {
+            self.begin_recording_anew();
+        }
         Ok(())
     }
 }
 
-fn own_save(bytes: &[u8], kind: &EngineKind, identity: &Identity) -> Result<Body> {
+fn own_save(bytes: &[u8], game: &Recognised) -> Result<Body> {
+    let Recognised { kind, identity, .. } = game;
     let Save { engine, fingerprint, body } = Save::read(bytes)?;
-    if engine != kind.name() || fingerprint != identity.fingerprint {
+    if !game.answers_to(&engine, fingerprint) {
         return Err(Error::invalid(format!(
             "a save of another game: {} ({engine} {fingerprint:016x}), not {} ({} {:016x})",
             body.title,

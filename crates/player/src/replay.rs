@@ -3,18 +3,19 @@
 use greenroom_core::{Error, Options, Result};
 use greenroom_files::Game;
 
-use crate::{InputFile, Player, detect, saved_tick};
+use crate::former::Recognised;
+use crate::{InputFile, Player, saved_tick};
 
 impl Player {
     /// Opens a game where `input` begins: at the save that it carries, if it has one.
     pub fn open_for(game: &Game, input: &InputFile, options: Options) -> Result<Self> {
         if let Some((engine, fingerprint)) = &input.game {
-            let (kind, identity) = detect(game)?;
-            if (kind.name(), identity.fingerprint) != (engine, *fingerprint) {
+            let known = Recognised::new(game)?;
+            if !known.answers_to(engine, *fingerprint) {
                 return Err(Error::invalid(format!(
                     "the input was recorded with another game: {engine} {fingerprint:016x}, not {} {:016x}",
-                    kind.name(),
-                    identity.fingerprint
+                    known.kind.name(),
+                    known.identity.fingerprint
                 )));
             }
         }
@@ -26,7 +27,7 @@ impl Player {
 
     /// The input so far, with the save that play began from, if it did.
     pub fn replay(&self) -> Result<InputFile> {
-        self.replay_from(self.origin.as_deref())
+        self.replay_from(self.origins.last().map(|(_, save)| save.as_slice()))
     }
 
     /// The input since `save`, which this player made and has not gone back past, with that save.

@@ -11,7 +11,8 @@ const FORMAT_1: [(&str, &str); 5] = [
     ("nspace", include_str!("released/1-nspace.txt")),
 ];
 
-/// Each names its game's fingerprint, so this also fails if a demo's files change.
+/// Each names its game's fingerprint, so this also fails if a demo's files change and the player is not told
+/// its new one (`crates/player/src/former.rs`).
 #[test]
 fn released_saves_open_and_the_tour_wins_from_them() {
     for (engine, text) in FORMAT_1 {

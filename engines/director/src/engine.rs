@@ -1,8 +1,8 @@
 //! A movie as an [`Engine`].
 
 use greenroom_core::{
-    Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, Start, State,
-    Timeline, snapshot,
+    Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, SaveFolder,
+    Start, State, Timeline, snapshot,
 };
 use greenroom_files::Game;
 use serde::{Deserialize, Serialize};
@@ -97,6 +97,14 @@ impl Engine for Director {
 
     fn timeline(&mut self) -> Option<Timeline> {
         Some(self.world.timeline())
+    }
+
+    fn save_folder(&self) -> Option<&SaveFolder> {
+        Some(&self.world.save_folder)
+    }
+
+    fn set_save_folder(&mut self, files: SaveFolder) {
+        self.world.save_folder = files;
     }
 
     fn controls(&self) -> &'static [Control] {

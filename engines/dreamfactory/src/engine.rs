@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use greenroom_core::{
-    Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, Start, State,
-    snapshot,
+    Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, SaveFolder,
+    Start, State, snapshot,
 };
 use greenroom_files::Game;
 
@@ -68,6 +68,14 @@ impl Engine for DreamFactory {
 
     fn overlays(&mut self) -> Vec<Overlay> {
         self.world.overlays(&mut self.assets)
+    }
+
+    fn save_folder(&self) -> Option<&SaveFolder> {
+        Some(&self.world.save_folder)
+    }
+
+    fn set_save_folder(&mut self, files: SaveFolder) {
+        self.world.set_save_folder(files);
     }
 
     fn controls(&self) -> &'static [Control] {

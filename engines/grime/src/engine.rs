@@ -2,7 +2,7 @@
 
 use greenroom_core::{
     Context, Control, Engine, Error, Input, Options, Output, Overlay, Picture, Problem, Redraw, Result,
-    Start, State, TICKS_PER_SECOND, snapshot,
+    SaveFolder, Start, State, TICKS_PER_SECOND, snapshot,
 };
 use greenroom_files::Game;
 use serde::{Deserialize, Serialize};
@@ -227,6 +227,14 @@ impl Engine for Grime {
         self.saved = snapshot::decode(snapshot)?;
         self.saved.lua.heap.reindex();
         Ok(())
+    }
+
+    fn save_folder(&self) -> Option<&SaveFolder> {
+        Some(&self.saved.world.files)
+    }
+
+    fn set_save_folder(&mut self, files: SaveFolder) {
+        self.saved.world.files = files;
     }
 
     fn controls(&self) -> &'static [Control] {

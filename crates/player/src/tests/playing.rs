@@ -81,3 +81,24 @@ fn empty_and_foreign_files_are_told_apart() {
     assert_eq!(refusal(b""), "f: damaged: the file is empty");
     assert!(refusal(b"hello").starts_with("f: unsupported: not a file of a known engine"));
 }
+
+#[test]
+fn the_games_own_files_outlast_loading_and_rewinding_and_the_replay_still_holds() {
+    let score = || [Action::Eval("score".into())];
+    let mut player = open("TOY");
+    player.keep_rewind();
+    player.step(score());
+    let save = player.save().unwrap();
+    player.step(score());
+    player.restore(&save).unwrap();
+    player.step([]);
+    player.step(score());
+    player.rewind(1).unwrap();
+    player.step(score());
+    assert_eq!(player.take_output().file_changes[0].contents.as_deref(), Some(&b"!!!!"[..]));
+
+    let input = player.replay().unwrap();
+    let mut again = Player::open_for(&toy::game("TOY"), &input, Options::default()).unwrap();
+    (again.tick()..input.last_tick()).for_each(|tick| again.step(input.at(tick + 1)));
+    assert_eq!(again.save(), player.save());
+}

@@ -98,6 +98,14 @@ impl Engine for Toy {
         snapshot::decode(bytes).map(|world| self.world = world)
     }
 
+    fn save_folder(&self) -> Option<&SaveFolder> {
+        Some(&self.world.3)
+    }
+
+    fn set_save_folder(&mut self, files: SaveFolder) {
+        self.world.3 = files;
+    }
+
     fn controls(&self) -> &'static [Control] {
         &[]
     }

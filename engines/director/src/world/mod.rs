@@ -65,7 +65,7 @@ pub struct World {
     externals: xobjects::Externals,
     windows: windows::Windows,
     net: bindings::Net,
-    save_folder: SaveFolder,
+    pub(crate) save_folder: SaveFolder,
     /// The last name given to a file dialog.
     chosen_file: Option<String>,
     /// Something that does not wait for the next frame has changed.

@@ -83,7 +83,7 @@ pub struct World {
     shades: scene::Shades,
     /// How far the screen has faded to black, of 256.
     darkness: i32,
-    save_folder: SaveFolder,
+    pub(crate) save_folder: SaveFolder,
     /// What the last update put on the screen.
     pub shown: Scene,
 }
@@ -99,6 +99,16 @@ struct OpenStage {
 }
 
 impl World {
+    /// The permanents follow their file, or the next write would roll it back.
+    pub(crate) fn set_save_folder(&mut self, files: SaveFolder) {
+        let newer =
+            files.read(PERMANENTS_FILE).filter(|it| Some(*it) != self.save_folder.read(PERMANENTS_FILE));
+        if let Some(Ok(permanents)) = newer.map(snapshot::decode) {
+            self.permanents = permanents;
+        }
+        self.save_folder = files;
+    }
+
     pub fn new(title: &Title, assets: &mut Assets, options: Options) -> Result<Self> {
         let mut world = Self {
             boot: title.boot.map(|file| FileId::named(&file.path)),

@@ -1,16 +1,16 @@
 //! A game folder as an [`Engine`].
 
 use greenroom_core::{Control, Engine, Error, Input, Key, Options, Output, Overlay, Picture, Pointer};
-use greenroom_core::{Redraw, Result, Start, State, snapshot};
+use greenroom_core::{Redraw, Result, Start, State};
 use greenroom_files::Game;
-use greenroom_rules::{Progress, Rules};
-use serde::{Deserialize, Serialize};
+use greenroom_rules::Rules;
 
 use crate::assets::{Atlas, Library, Site, full_name};
-use crate::draw::{Lighting, MapView, Scene, View};
+use crate::draw::{MapView, Scene, View};
+use crate::saved::{SCHEMA, Saved, Session};
 use crate::title::library;
-use crate::world::input::{self, CONTROLS, Controller};
-use crate::world::{Changes, Cue, Manager, Notes, Speaker, Visit};
+use crate::world::input::{self, CONTROLS};
+use crate::world::{Cue, Manager, Speaker, Visit};
 
 const LONGEST_ANSWER: usize = 32;
 
@@ -19,25 +19,6 @@ pub(crate) fn rules(library: &Library, site: &Site, manager: &Manager) -> Result
     let is_fact = |name: &str| Visit::default().fact(manager, name).is_some();
     let parse = |name| library.decode(name, |bytes| Rules::parse(bytes, is_fact));
     library.rules_of(site).map_or_else(|| Ok(Rules::default()), parse)
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Session {
-    /// As [`Site::key`] gives it.
-    site: String,
-    visit: Visit,
-    controller: Controller,
-    notes: Notes,
-    progress: Progress,
-    lighting: Lighting,
-    map: Option<MapView>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    session: Session,
-    changes: Changes,
-    is_enabled: bool,
 }
 
 struct Daggerfall {
@@ -142,7 +123,7 @@ impl Daggerfall {
     fn take_cues(&mut self, output: &mut Output) {
         for cue in self.session.visit.cues.drain(..) {
             match cue {
-                Cue::Sound(sound, place) => self.session.notes.start(sound, place),
+                Cue::Sound(sound, place) => self.session.sounds.start(sound, place),
                 Cue::Problem(problem) => output.report(problem),
             }
         }
@@ -162,10 +143,10 @@ impl Engine for Daggerfall {
             self.play();
         }
         self.take_cues(output);
-        let (Session { visit, notes, progress, .. }, manager) = (&mut self.session, &self.manager);
+        let (Session { visit, sounds, progress, .. }, manager) = (&mut self.session, &self.manager);
         self.rules.step(progress, |name| visit.fact(manager, name));
         let dungeon = manager.is_enabled().then(|| manager.dungeon());
-        self.speaker.play(notes, &self.library, dungeon, &visit.walker, output);
+        self.speaker.play(sounds, &self.library, dungeon, &visit.walker, output);
     }
 
     fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
@@ -194,11 +175,11 @@ impl Engine for Daggerfall {
 
     fn snapshot(&self) -> Result<Vec<u8>> {
         let (changes, is_enabled) = (self.manager.dungeon().changes().clone(), self.manager.is_enabled());
-        snapshot::encode(&Saved { session: self.session.clone(), changes, is_enabled })
+        SCHEMA.encode(&Saved { session: self.session.clone(), changes, is_enabled })
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        let Saved { session, changes, is_enabled } = snapshot::decode(bytes)?;
+        let Saved { session, changes, is_enabled } = SCHEMA.decode(bytes, &mut ())?;
         if !session.visit.walker.is_sound() {
             return Err(Error::damaged("the saved player is nowhere"));
         }

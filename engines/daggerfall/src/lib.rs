@@ -8,6 +8,7 @@ mod draw;
 mod engine;
 #[doc(hidden)]
 pub mod format;
+mod saved;
 mod title;
 pub mod tools;
 #[doc(hidden)]

@@ -2,30 +2,16 @@
 
 use greenroom_core::{
     Context, Control, Engine, Error, Input, Options, Output, Overlay, Picture, Redraw, Result, Start, State,
-    snapshot,
 };
 use greenroom_files::Game;
-use greenroom_rules::{Progress, Rules};
-use serde::{Deserialize, Serialize};
+use greenroom_rules::Rules;
 
 use crate::assets::Level;
 use crate::draw::{View, overlays};
 use crate::format::{Disc, LevelNumber};
+use crate::saved::{SCHEMA, Saved};
 use crate::title::{level_name, level_named};
-use crate::world::{CONTROLS, Controller, Note, Pad, Speaker, World};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Saved {
-    world: World,
-    controller: Controller,
-    /// The pad acts one frame late.
-    pad: Pad,
-    /// A frame takes two ticks.
-    is_mid_frame: bool,
-    notes: Vec<Note>,
-    progress: Progress,
-    seed: u64,
-}
+use crate::world::{CONTROLS, Speaker, World};
 
 /// A level with what is loaded for it.
 struct Loaded {
@@ -69,7 +55,7 @@ pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
         controller,
         pad,
         is_mid_frame: false,
-        notes: Vec::new(),
+        effects: Vec::new(),
         progress,
         seed: options.seed,
     };
@@ -78,18 +64,18 @@ pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
 
 impl NSpace {
     fn run_frame(&mut self, output: &mut Output) {
-        let (Saved { world, controller, pad, notes, progress, .. }, loaded) =
+        let (Saved { world, controller, pad, effects, progress, .. }, loaded) =
             (&mut self.saved, &mut self.loaded);
         world.step(&loaded.level, std::mem::replace(pad, controller.sample()));
         for cue in std::mem::take(&mut world.cues) {
-            loaded.speaker.start(cue, &loaded.level, &world.camera, notes);
+            loaded.speaker.start(cue, &loaded.level, &world.camera, effects);
         }
         loaded.rules.step(progress, |name| world.fact(name).map(f64::from));
         self.is_drawn = false;
         match world.exit.take().map(|level| Loaded::read(&self.disc, level, self.saved.seed)) {
             Some(Ok(entered)) => {
                 (self.loaded, self.saved.world) = entered;
-                (self.saved.notes, self.saved.progress) = Default::default();
+                (self.saved.effects, self.saved.progress) = Default::default();
             }
             Some(Err(error)) => output.report(error),
             None => {}
@@ -104,7 +90,7 @@ impl Engine for NSpace {
         if !self.saved.is_mid_frame {
             self.run_frame(output);
         }
-        self.loaded.speaker.play(&mut self.saved.notes, output);
+        self.loaded.speaker.play(&mut self.saved.effects, output);
         self.loaded.problems.drain(..).for_each(|error| output.report(error));
     }
 
@@ -129,11 +115,11 @@ impl Engine for NSpace {
     }
 
     fn snapshot(&self) -> Result<Vec<u8>> {
-        snapshot::encode(&self.saved)
+        SCHEMA.encode(&self.saved)
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        let saved: Saved = snapshot::decode(bytes)?;
+        let saved: Saved = SCHEMA.decode(bytes, &mut ())?;
         let is_elsewhere = saved.world.level != self.loaded.level.number;
         let other = is_elsewhere
             .then(|| Loaded::read(&self.disc, saved.world.level, saved.seed))

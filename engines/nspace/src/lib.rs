@@ -7,6 +7,7 @@ mod draw;
 mod engine;
 #[doc(hidden)]
 pub mod format;
+mod saved;
 mod title;
 pub mod tools;
 mod world;

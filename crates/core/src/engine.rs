@@ -35,6 +35,16 @@ pub trait Engine {
     /// Goes to a snapshot of the same game. On an error nothing has changed.
     fn restore(&mut self, snapshot: &[u8]) -> Result<()>;
 
+    /// The path by which the state knows the game's first file, if the state holds paths.
+    fn first_file(&self) -> Option<&str> {
+        None
+    }
+
+    /// [`Self::restore`], for a snapshot that may have been made with the game under another name or folder.
+    fn restore_moved(&mut self, snapshot: &[u8], _first: FirstFile<'_>) -> Result<()> {
+        self.restore(snapshot)
+    }
+
     /// The files that the game has written for itself, if its engine lets it write any.
     fn save_folder(&self) -> Option<&SaveFolder> {
         None
@@ -67,6 +77,14 @@ pub trait Engine {
     fn timeline(&mut self) -> Option<Timeline> {
         None
     }
+}
+
+/// What a save tells of [`Engine::first_file`].
+#[derive(Clone, Copy, Debug)]
+pub enum FirstFile<'a> {
+    At(&'a str),
+    /// Release ce64598 kept only the game's title.
+    Titled(&'a str),
 }
 
 /// How much of a picture to draw again. Both give the same pixels.

@@ -25,8 +25,8 @@ pub use bytes::{ByteOrder, Reader, Writer};
 pub use cache::Cache;
 pub use contained::{contained, contained_error};
 pub use engine::{
-    Control, Ending, Engine, Identity, Options, Output, Pointer, Redraw, SAMPLE_RATE, SAMPLES_PER_TICK, Shot,
-    State, StereoSample, TICKS_PER_SECOND,
+    Control, Ending, Engine, FirstFile, Identity, Options, Output, Pointer, Redraw, SAMPLE_RATE,
+    SAMPLES_PER_TICK, Shot, State, StereoSample, TICKS_PER_SECOND,
 };
 pub use error::{Context, Error, ErrorKind, Result};
 pub use input::{Input, Key};

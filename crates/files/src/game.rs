@@ -6,7 +6,7 @@ use greenroom_core::{Context, Error, Result};
 use crate::disc::mount;
 use crate::disk::{self, DiskFile};
 use crate::tree::{Stored, owner_of_side_file, without_version};
-use crate::{File, Span, Tree, zip};
+use crate::{Company, File, Span, Tree, zip};
 
 /// A game's files, from a folder, a container or memory. They are read when they are needed, and never written.
 #[derive(Clone, Debug, Default)]
@@ -26,14 +26,20 @@ impl Game {
     /// Opens a folder, a container or a file, and likewise each of `mods`.
     pub fn open(path: &Path, mods: &[PathBuf]) -> Result<Self> {
         let game = match open_whole(path).in_file(&path.to_string_lossy())? {
+            Some(tree) if path.is_dir() => {
+                let game = Self::from_tree(tree)?;
+                Self { tree: game.tree.among(Company::of(path, None)), ..game }
+            }
             Some(tree) => Self::from_tree(tree)?,
             None => {
                 let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+                let folder = folder.unwrap_or(Path::new("."));
                 let (name, stored) = lone_file(path);
-                let mut files = disk::list_nearest(folder.unwrap_or(Path::new(".")));
+                let mut files = disk::list_nearest(folder);
                 // Last, so that it wins over a neighbour whose name differs only in case.
                 files.push((name.clone(), stored));
-                Self::naming(&name, Tree::from_stored(files)).or_its_disc()?
+                Self::naming(&name, Tree::from_stored(files).among(Company::of(folder, Some(&name))))
+                    .or_its_disc()?
             }
         };
         game.with_mods(mods)

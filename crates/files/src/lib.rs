@@ -3,6 +3,7 @@
 mod disc;
 mod disk;
 mod game;
+mod guard;
 mod links;
 mod mac;
 mod resource_fork;
@@ -12,6 +13,7 @@ mod zip;
 
 pub use disc::{Disc, DiscPlace, DiscWriter, RAW_SECTOR_BYTES, SECTOR_BYTES};
 pub use game::Game;
+pub use guard::{Company, Guard};
 pub use mac::FinderType;
 pub use resource_fork::{Resource, ResourceFork};
 pub use source::{Source, Span};

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::disk::DiskFile;
 use crate::links::Links;
-use crate::{DiscPlace, FinderType, SECTOR_BYTES, Span, mac};
+use crate::{Company, DiscPlace, FinderType, Guard, SECTOR_BYTES, Span, mac};
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -78,9 +78,25 @@ struct Entry {
     stored: Stored,
     side_file: Option<Stored>,
     file: OnceLock<File>,
+    /// With the path by which it knows the file.
+    guard: Option<(Arc<dyn Guard>, String)>,
 }
 
 impl Entry {
+    fn lent(&self) -> Option<&File> {
+        Some(self.file())
+            .filter(|file| self.guard.as_ref().is_none_or(|(guard, path)| guard.lends(path, file)))
+    }
+
+    fn is_listed(&self) -> bool {
+        self.guard.as_ref().is_none_or(|(guard, path)| guard.lists(path))
+    }
+
+    fn at(&self, path: String) -> (String, Self) {
+        let file = self.file.get().map(|file| File { path: path.clone(), ..file.clone() });
+        (fold(&path), Self { path, file: file.map(OnceLock::from).unwrap_or_default(), ..self.clone() })
+    }
+
     fn file(&self) -> &File {
         self.file.get_or_init(|| {
             let data = self.stored.open();
@@ -106,6 +122,9 @@ pub struct Tree {
     /// Folded names to folded paths, made by the first [`Self::find`].
     nearest_by_name: Arc<OnceLock<BTreeMap<String, String>>>,
     links: Option<Arc<Links>>,
+    /// What stands before the paths that `links` knows.
+    links_folder: String,
+    company: Company,
 }
 
 pub(crate) fn fold(path: &str) -> String {
@@ -125,6 +144,11 @@ pub(crate) fn owner_of_side_file(path: &str) -> Option<String> {
     let owner = name.strip_prefix("._").or(name.strip_suffix(".rsrc")).or(name.strip_suffix(".finf"))?;
     parts.push(owner.into());
     Some(parts.join("/"))
+}
+
+/// How many folders lie above a file in `folder`.
+fn depth_inside(folder: &str) -> usize {
+    folder.split('/').filter(|part| !part.is_empty()).count()
 }
 
 fn is_litter(folded: &str) -> bool {
@@ -147,7 +171,8 @@ impl Tree {
 
     /// Joins side files to their owners and drops what file managers leave behind.
     pub(crate) fn from_stored(files: impl IntoIterator<Item = (String, Stored)>) -> Self {
-        let entry = |path, stored| Entry { path, stored, side_file: None, file: OnceLock::new() };
+        let entry =
+            |path, stored| Entry { path, stored, side_file: None, file: OnceLock::new(), guard: None };
         let plain = |(path, stored): (String, _)| (without_version(&path).to_owned(), stored);
         let mut entries: BTreeMap<_, _> =
             files.into_iter().map(plain).map(|(path, stored)| (fold(&path), entry(path, stored))).collect();
@@ -213,7 +238,53 @@ impl Tree {
     pub fn overlaid(&self, top: &Self) -> Self {
         let mut entries = (*self.entries).clone();
         entries.extend((*top.entries).clone());
-        Self { links: self.links.clone(), ..Self::new(entries) }
+        self.with_entries(entries)
+    }
+
+    fn with_entries(&self, entries: BTreeMap<String, Entry>) -> Self {
+        Self { entries: Arc::new(entries), nearest_by_name: Arc::default(), ..self.clone() }
+    }
+
+    pub(crate) fn among(self, company: Company) -> Self {
+        Self { company, ..self }
+    }
+
+    pub fn company(&self) -> Company {
+        self.company
+    }
+
+    /// The same files, but only as far as `guard` allows. What is laid over them is not guarded.
+    pub fn guarded(&self, guard: Arc<dyn Guard>) -> Self {
+        let mut entries = (*self.entries).clone();
+        entries.values_mut().for_each(|entry| entry.guard = Some((guard.clone(), entry.path.clone())));
+        self.with_entries(entries)
+    }
+
+    /// Whether a guard leaves anything out of [`Self::list`].
+    pub fn withholds_in(&self, folder: &str) -> bool {
+        self.inside(folder).any(|entry| !entry.is_listed())
+    }
+
+    fn inside(&self, folder: &str) -> impl Iterator<Item = &Entry> {
+        let mut prefix = fold(folder);
+        if !prefix.is_empty() {
+            prefix.push('/');
+        }
+        let inside =
+            self.entries.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix));
+        inside.map(|(_, entry)| entry)
+    }
+
+    /// This tree with what lies in the folder `from` moved to the folder `to`.
+    pub fn moved(&self, from: &str, to: &str) -> Self {
+        let (mut entries, depth) = ((*self.entries).clone(), depth_inside(from));
+        self.inside(from).for_each(|entry| drop(entries.remove(&fold(&entry.path))));
+        entries.extend(self.inside(from).map(|entry| {
+            let inner = entry.path.splitn(depth + 1, '/').last().unwrap_or_default();
+            entry.at(format!("{to}/{inner}").trim_start_matches('/').into())
+        }));
+        let links_folder = if to.is_empty() { String::new() } else { format!("{to}/") };
+        Self { links_folder, ..self.with_entries(entries) }
     }
 
     /// For a place that cannot be listed, such as a web site: [`Self::get`] asks `fetch` for a path that
@@ -225,11 +296,16 @@ impl Tree {
     /// A Mac file also answers to its name without the `.bin` of its wrapper.
     pub fn get(&self, path: &str) -> Option<&File> {
         let folded = fold(path);
-        let listed = self.entries.get(&folded).map(Entry::file).or_else(|| {
-            let entry = self.entries.get(&(folded + ".bin"))?;
-            mac::unwrap(&entry.stored.open()).map(|_| entry.file())
+        let listed = self.entries.get(&folded).or_else(|| {
+            self.entries.get(&(folded + ".bin")).filter(|entry| mac::unwrap(&entry.stored.open()).is_some())
         });
-        listed.or_else(|| self.links.as_ref()?.get(path))
+        match listed {
+            Some(entry) => entry.lent(),
+            None => {
+                let path = path.trim_start_matches('/');
+                self.links.as_ref()?.get(path.strip_prefix(&self.links_folder).unwrap_or(path))
+            }
+        }
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
@@ -238,17 +314,17 @@ impl Tree {
 
     /// In the order of their lower-case paths. Each is opened as it is reached; [`Self::paths`] opens none.
     pub fn files(&self) -> impl Iterator<Item = &File> {
-        self.entries.values().map(Entry::file)
+        self.entries.values().filter(|entry| entry.is_listed()).map(Entry::file)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.entries.values().map(|entry| entry.path.as_str())
+        self.entries.values().filter(|entry| entry.is_listed()).map(|entry| entry.path.as_str())
     }
 
     /// The file of this name that lies nearest the root.
     pub fn find(&self, name: &str) -> Option<&File> {
         let path = self.nearest_by_name.get_or_init(|| self.index_names()).get(&fold(name))?;
-        self.entries.get(path).map(Entry::file)
+        self.entries.get(path)?.lent()
     }
 
     fn index_names(&self) -> BTreeMap<String, String> {
@@ -264,13 +340,9 @@ impl Tree {
 
     /// The names of the files and folders directly in `folder`, in the order of [`Self::files`].
     pub fn list(&self, folder: &str) -> Vec<&str> {
-        let mut prefix = fold(folder);
-        if !prefix.is_empty() {
-            prefix.push('/');
-        }
-        let depth = prefix.matches('/').count();
-        let inside = self.entries.range(prefix.clone()..).take_while(|(path, _)| path.starts_with(&prefix));
-        let mut names: Vec<_> = inside.filter_map(|(_, entry)| entry.path.split('/').nth(depth)).collect();
+        let inside = self.inside(folder).filter(|entry| entry.is_listed());
+        let depth = depth_inside(folder);
+        let mut names: Vec<_> = inside.filter_map(|entry| entry.path.split('/').nth(depth)).collect();
         names.dedup_by_key(|name| fold(name));
         names
     }
@@ -281,7 +353,7 @@ impl FromIterator<File> for Tree {
     fn from_iter<I: IntoIterator<Item = File>>(files: I) -> Self {
         let entries = files.into_iter().map(|file| {
             let (path, stored) = (file.path.clone(), Stored::Span(file.data.clone()));
-            (fold(&path), Entry { path, stored, side_file: None, file: file.into() })
+            (fold(&path), Entry { path, stored, side_file: None, file: file.into(), guard: None })
         });
         Self::new(entries.collect())
     }

@@ -8,7 +8,7 @@ use crate::{EngineKind, detect};
 type Method = fn(&Game) -> Vec<u64>;
 
 /// How earlier releases worked out a fingerprint, for each engine that has since changed its way.
-const METHODS: &[(&str, Method)] = &[];
+const METHODS: &[(&str, Method)] = &[("director", greenroom_director::former_fingerprints)];
 
 /// Every fingerprint that each demo's files have had, oldest first. A change to a demo adds one.
 const DEMOS: &[(&str, &[u64])] = &[
@@ -44,6 +44,21 @@ impl Recognised {
         former.dedup();
         former.retain(|it| *it != identity.fingerprint);
         Ok(Self { kind, identity, former })
+    }
+
+    /// The game that a save or a recording is of. A folder that has gained a file may now seem to begin
+    /// elsewhere, so each of its beginnings is tried. Failing that, the game as it seems.
+    pub(crate) fn seek(game: &Game, engine: &str, fingerprint: u64) -> Result<(Game, Self)> {
+        let whole = Self::new(game)?;
+        let is_sought =
+            whole.answers_to(engine, fingerprint) || game.named_file.is_some() || engine != "director";
+        let beginnings = if is_sought { Vec::new() } else { greenroom_director::beginnings(game) };
+        let found = beginnings.into_iter().find_map(|path| {
+            let game = Game { named_file: Some(path), ..game.clone() };
+            let known = Self::new(&game).ok().filter(|known| known.answers_to(engine, fingerprint))?;
+            Some((game, known))
+        });
+        Ok(found.unwrap_or_else(|| (game.clone(), whole)))
     }
 
     pub(crate) fn answers_to(&self, engine: &str, fingerprint: u64) -> bool {

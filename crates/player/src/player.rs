@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use greenroom_core::{
-    Control, Ending, Engine, Error, Identity, Options, Output, Overlay, Picture, Pointer, Problem, Redraw,
-    Result, SaveFolder, Start, State, Timeline,
+    Control, Ending, Engine, Error, FirstFile, Identity, Options, Output, Overlay, Picture, Pointer, Problem,
+    Redraw, Result, SaveFolder, Start, State, Timeline,
 };
 use greenroom_files::Game;
 use serde_json::json;
@@ -15,6 +15,14 @@ use crate::{Action, EngineKind, InputFile};
 /// A message can hold a changing value, so even distinct problems need a bound.
 const MOST_PROBLEMS: usize = 2_000;
 
+/// A save that no replay leads to.
+pub(crate) struct Origin {
+    tick: u64,
+    pub save: Vec<u8>,
+    /// The player's files at that time that the save leaves out.
+    pub files: SaveFolder,
+}
+
 /// A running game.
 pub struct Player {
     pub(crate) game: Recognised,
@@ -25,8 +33,8 @@ pub struct Player {
     output: Output,
     reported: BTreeSet<Problem>,
     recording: InputFile,
-    /// By tick, the saves that no replay leads to. The recording goes on from the last.
-    pub(crate) origins: Vec<(u64, Vec<u8>)>,
+    /// Oldest first. The recording goes on from the last.
+    pub(crate) origins: Vec<Origin>,
     held: Held,
     history: Option<History>,
 }
@@ -46,10 +54,14 @@ impl Player {
     /// Opens a game at a save. The seed, start and parameters are the save's, not those of `options`.
     /// The files of `options` are laid over those that the save holds.
     pub fn resume(game: &Game, save: &[u8], options: Options) -> Result<Self> {
-        let known = Recognised::new(game)?;
+        let Save { engine, fingerprint, .. } = Save::read(save)?;
+        let (game, known) = Recognised::seek(game, &engine, fingerprint)?;
         let body = own_save(save, &known)?;
         let (start, parameters) = (body.start.clone(), body.parameters.clone());
-        let mut player = Self::start(game, known, Options { seed: body.seed, start, parameters, ..options })?;
+        let options = Options { seed: body.seed, start, parameters, ..options };
+        // The start may be a path that has since moved, and the state no longer needs it.
+        let mut player = Self::start(&game, known.clone(), options.clone())
+            .or_else(|error| Self::start(&game, known, Options { start: None, ..options }).or(Err(error)))?;
         player.go_to(&body, save)?;
         Ok(player)
     }
@@ -227,6 +239,7 @@ impl Player {
         let Some(snapshot) = history.last_up_to(target) else { return Ok(0) };
         let files = self.engine.save_folder().cloned();
         self.engine.restore(&snapshot.state)?;
+        self.engine.set_save_folder(snapshot.files.clone());
         (self.tick, self.held, self.ending) = (snapshot.tick, snapshot.held.clone(), None);
         history.forget_after(target);
         let script: Vec<Vec<_>> =
@@ -244,7 +257,7 @@ impl Player {
         self.output = waiting;
         self.output.ending = None;
         self.output.sound.fill([0; 2]);
-        self.origins.retain(|(tick, _)| *tick <= target);
+        self.origins.retain(|origin| origin.tick <= target);
         if files.is_some_and(|files| self.keep_files(files)) {
             self.keep_snapshot();
             self.begin_recording_anew();
@@ -261,22 +274,27 @@ impl Player {
         differ
     }
 
+    fn files(&self) -> SaveFolder {
+        self.engine.save_folder().cloned().unwrap_or_default()
+    }
+
     fn begin_recording_anew(&mut self) {
         let reach = self.tick - self.rewind_reach();
-        let needed = self.origins.iter().rposition(|(tick, _)| *tick <= reach);
+        let needed = self.origins.iter().rposition(|origin| origin.tick <= reach);
         self.origins.drain(..needed.unwrap_or(0));
-        self.origins.pop_if(|(tick, _)| *tick == self.tick);
+        self.origins.pop_if(|origin| origin.tick == self.tick);
         match self.save() {
-            Ok(save) => self.origins.push((self.tick, save)),
+            Ok(save) => self.origins.push(Origin { tick: self.tick, save, files: self.files().unread() }),
             Err(error) => self.output.report(error.within("recording")),
         }
     }
 
     fn keep_snapshot(&mut self) {
+        let files = self.files();
         let Some(history) = &mut self.history else { return };
         match self.engine.snapshot() {
             Ok(state) => {
-                history.add(Snapshot { tick: self.tick, state: state.into(), held: self.held.clone() })
+                history.add(Snapshot { tick: self.tick, state: state.into(), held: self.held.clone(), files })
             }
             Err(error) => {
                 history.due = self.tick.saturating_add(FINE_GAP);
@@ -324,6 +342,8 @@ impl Player {
             parameters,
             quit,
             held: self.held.clone(),
+            first_file: self.engine.first_file().map(String::from),
+            files_read: SaveFolder::default(),
             state: self.engine.snapshot()?.into(),
         };
         Save { engine: self.engine().name().into(), fingerprint: self.identity().fingerprint, body }.write()
@@ -336,12 +356,14 @@ impl Player {
     }
 
     fn go_to(&mut self, body: &Body, save: &[u8]) -> Result<()> {
-        let files = self.engine.save_folder().cloned().unwrap_or_default();
-        self.engine.restore(&body.state)?;
+        let files = self.files();
+        let first = body.first_file.as_deref().map_or(FirstFile::Titled(&body.title), FirstFile::At);
+        self.engine.restore_moved(&body.state, first)?;
+        self.engine.set_save_folder(body.files_read.overlaid(&self.files()));
         self.tick = body.tick;
         self.ending = body.quit.then_some(Ending::Quit);
         self.output.ending = None;
-        self.origins = vec![(body.tick, save.into())];
+        self.origins = vec![Origin { tick: body.tick, save: save.into(), files: body.files_read.clone() }];
         self.held = body.held.clone();
         self.history.iter_mut().for_each(|history| *history = History::default());
         self.recording.end_at(body.tick);

@@ -4,13 +4,17 @@ use greenroom_core::{Error, Options, Result};
 use greenroom_files::Game;
 
 use crate::former::Recognised;
+use crate::player::Origin;
+use crate::save::Save;
 use crate::{InputFile, Player, saved_tick};
 
 impl Player {
     /// Opens a game where `input` begins: at the save that it carries, if it has one.
     pub fn open_for(game: &Game, input: &InputFile, options: Options) -> Result<Self> {
+        let mut game = game.clone();
         if let Some((engine, fingerprint)) = &input.game {
-            let known = Recognised::new(game)?;
+            let known;
+            (game, known) = Recognised::seek(&game, engine, *fingerprint)?;
             if !known.answers_to(engine, *fingerprint) {
                 return Err(Error::invalid(format!(
                     "the input was recorded with another game: {engine} {fingerprint:016x}, not {} {:016x}",
@@ -20,14 +24,17 @@ impl Player {
             }
         }
         match &input.save {
-            Some(save) => Self::resume(game, save, options),
-            None => Self::open(game, options),
+            Some(save) => Self::resume(&game, save, options),
+            None => Self::open(&game, options),
         }
     }
 
     /// The input so far, with the save that play began from, if it did.
     pub fn replay(&self) -> Result<InputFile> {
-        self.replay_from(self.origins.last().map(|(_, save)| save.as_slice()))
+        let Some(Origin { save, files, .. }) = self.origins.last() else { return self.replay_from(None) };
+        let mut save = Save::read(save)?;
+        save.body.files_read = files.clone();
+        self.replay_from(Some(&save.write()?))
     }
 
     /// The input since `save`, which this player made and has not gone back past, with that save.

@@ -1,7 +1,7 @@
 //! The snapshots that rewinding starts from. The ticks between them are replayed from the recording.
 
-use crate::TICKS_PER_SECOND;
 use crate::save::Held;
+use crate::{SaveFolder, TICKS_PER_SECOND};
 
 const MINUTE: u64 = 60 * TICKS_PER_SECOND as u64;
 const REACH: u64 = 5 * MINUTE;
@@ -19,6 +19,8 @@ pub(crate) struct Snapshot {
     pub tick: u64,
     pub state: Box<[u8]>,
     pub held: Held,
+    /// All of them: the state leaves out those that the game had not yet read.
+    pub files: SaveFolder,
 }
 
 /// Oldest first.
@@ -84,7 +86,12 @@ mod tests {
             let mut history = History::default();
             while history.due < 10 * MINUTE {
                 let tick = history.due;
-                history.add(Snapshot { tick, state: vec![0; size].into(), held: Held::default() });
+                history.add(Snapshot {
+                    tick,
+                    state: vec![0; size].into(),
+                    held: Held::default(),
+                    files: SaveFolder::default(),
+                });
                 let reach = tick - history.first_tick().unwrap();
                 assert!(history.bytes() <= MOST_BYTES, "{size} at {tick}");
                 assert!((MINUTE.min(tick)..REACH + LONGEST_GAP).contains(&reach), "{size} at {tick}");

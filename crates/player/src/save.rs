@@ -2,12 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use greenroom_core::{Error, Input, Key, Reader, Result, Writer, snapshot, stable_hash};
+use greenroom_core::snapshot::{Data, Plain, Schema};
+use greenroom_core::{Error, Input, Key, Reader, Result, SaveFolder, Writer, stable_hash};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 const MAGIC: &[u8; 8] = b"GRNRMSAV";
 const VERSION: u32 = 1;
+const BODY: Schema = Schema(&[|body, ()| {
+    body.put("first_file", Data::Null)?;
+    body.put("files_read", Data::Map(vec![("files".into(), Data::Map(Vec::new()))]))
+}]);
 
 pub(crate) struct Save {
     pub engine: String,
@@ -24,6 +29,10 @@ pub(crate) struct Body {
     pub parameters: Vec<(String, String)>,
     pub quit: bool,
     pub held: Held,
+    /// See `Engine::first_file`.
+    pub first_file: Option<String>,
+    /// Files of the player's that the game read after this save was made. Only a recording's save has any.
+    pub files_read: SaveFolder,
     /// The engine's snapshot.
     pub state: ByteBuf,
 }
@@ -59,7 +68,7 @@ pub fn saved_tick(save: &[u8]) -> Result<u64> {
 impl Save {
     pub(crate) fn write(&self) -> Result<Vec<u8>> {
         let mut checked = Writer::little();
-        checked.pascal(self.engine.as_bytes()).u64(self.fingerprint).bytes(&snapshot::encode(&self.body)?);
+        checked.pascal(self.engine.as_bytes()).u64(self.fingerprint).bytes(&BODY.encode(&self.body)?);
         let checked = checked.finish();
         let mut file = Writer::little();
         file.bytes(MAGIC).u32(VERSION).u64(stable_hash(&checked)).bytes(&checked);
@@ -74,13 +83,13 @@ impl Save {
         let version = reader.u32()?;
         if version != VERSION {
             return Err(Error::unsupported(format!(
-                "a save of format {version}; this release reads {VERSION}"
+                "a newer release of Greenroom made this save: it is of format {version}, and this release reads {VERSION}"
             )));
         }
         if reader.u64()? != stable_hash(reader.rest()) {
             return Err(Error::damaged("the save fails its checksum"));
         }
         let engine = String::from_utf8_lossy(reader.pascal()?).into_owned();
-        Ok(Self { engine, fingerprint: reader.u64()?, body: snapshot::decode(reader.rest())? })
+        Ok(Self { engine, fingerprint: reader.u64()?, body: BODY.decode(reader.rest(), &mut ())? })
     }
 }

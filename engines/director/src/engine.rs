@@ -1,20 +1,23 @@
 //! A movie as an [`Engine`].
 
 use greenroom_core::{
-    Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, SaveFolder,
-    Start, State, Timeline, snapshot,
+    Control, Engine, Error, FirstFile, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result,
+    SaveFolder, Start, State, Timeline, snapshot,
 };
 use greenroom_files::Game;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::Assets;
 use crate::draw::{Screen, overlays};
+use crate::holdings::Holdings;
 use crate::script::machine::Machine;
 use crate::script::values::{Value, Work};
 use crate::title::{Title, is_playable};
 use crate::world::{CONTROLS, Playback, World};
 
 struct Director {
+    /// As the game came.
+    holdings: Holdings,
     assets: Assets,
     world: World,
     machine: Machine,
@@ -33,12 +36,13 @@ struct Snapshot<W, M, S> {
 pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
     let title =
         Title::find(game, options.start.as_deref()).ok_or_else(|| Error::missing("no Director movie"))??;
-    let mut assets = Assets::new(&game.modded_tree(), title.embedded);
+    let holdings = Holdings::new(game, &title);
+    let mut assets = Assets::holding(holdings.clone());
     let world = World::new(&mut assets, &title.start, title.playlist, options)?;
     let version = assets.movie(&title.start)?.config.version;
     let (mut machine, screen) = (Machine::new(world.platform(), version), Screen::new(world.empty_scene()));
     machine.globals.insert("version".into(), Value::ascii(&version.to_string()));
-    Ok(Box::new(Director { assets, world, machine, screen, composed: None }))
+    Ok(Box::new(Director { holdings, assets, world, machine, screen, composed: None }))
 }
 
 impl Director {
@@ -80,6 +84,26 @@ impl Engine for Director {
         world.relink(&mut self.assets)?;
         (self.screen, self.world, self.machine) = (screen, world, machine);
         Ok(())
+    }
+
+    fn first_file(&self) -> Option<&str> {
+        Some(&self.assets.holdings.first)
+    }
+
+    fn restore_moved(&mut self, bytes: &[u8], first: FirstFile<'_>) -> Result<()> {
+        let first = match first {
+            FirstFile::At(path) => path.to_owned(),
+            FirstFile::Titled(title) => {
+                let saved: Snapshot<World, Machine, Screen> = snapshot::decode(bytes)?;
+                self.holdings.infer_first(title, saved.world.movie_path())
+            }
+        };
+        if first == self.assets.holdings.first {
+            return self.restore(bytes);
+        }
+        let before =
+            std::mem::replace(&mut self.assets, Assets::holding(self.holdings.with_first_at(&first)));
+        self.restore(bytes).inspect_err(|_| self.assets = before)
     }
 
     fn pointer(&mut self) -> Pointer {

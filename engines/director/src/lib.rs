@@ -4,11 +4,15 @@
 
 #[doc(hidden)]
 pub mod assets;
+mod belongings;
 #[doc(hidden)]
 pub mod draw;
 mod engine;
+mod fingerprint;
 #[doc(hidden)]
 pub mod format;
+mod holdings;
+mod mentions;
 #[doc(hidden)]
 pub mod script;
 mod title;
@@ -16,4 +20,4 @@ pub mod tools;
 mod world;
 
 pub use engine::open;
-pub use title::detect;
+pub use fingerprint::{beginnings, detect, former_fingerprints};

@@ -1,26 +1,19 @@
 //! Recognising a game, and choosing the movie that it starts with.
 
-use greenroom_core::{Context, Error, Identity, Result, stable_hash};
+use greenroom_core::{Error, Result};
 use greenroom_files::{File, Game, ResourceFork};
 
-use crate::format::lingo::Op;
 use crate::format::{Container, Movie, Projector, Version};
+use crate::mentions::{Destinations, strings};
 
 pub(crate) struct Title {
-    /// The first movie's path.
+    /// The path of the movie that the game begins with.
+    pub first: String,
+    /// That of the movie that this run begins with.
     pub start: String,
     pub embedded: Vec<File>,
     /// A projector's movies, which it plays one after another.
     pub playlist: Vec<String>,
-}
-
-pub fn detect(game: &Game) -> Option<Result<Identity>> {
-    Some(Title::find(game, None)?.and_then(|title| {
-        let file = title.embedded.first().or_else(|| game.tree.get(&title.start));
-        let file = file.ok_or_else(|| Error::missing("no Director movie"))?;
-        let fingerprint = stable_hash(&file.data.head(1 << 16).in_file(&file.path)?);
-        Ok(Identity { title: stem(file.name()).into(), fingerprint })
-    }))
 }
 
 pub(crate) fn stem(name: &str) -> &str {
@@ -95,11 +88,18 @@ impl Title {
                 )
             });
             let best = *candidates.first()?;
-            Some(if is_movie(best) && start_rank(best) > 1 {
-                unlinked(&candidates).unwrap_or(best)
-            } else {
-                best
-            })
+            if is_movie(best) && start_rank(best) > 1 {
+                return unlinked(&candidates).or(Some(best));
+            }
+            // A stray intro, or a projector among the extras, does not displace movies that lead to one another.
+            let others =
+                candidates.iter().copied().filter(|file| file.path != best.path && is_playable(file));
+            let others: Vec<_> = others.filter(|file| is_movie(best) || depth(file) < depth(best)).collect();
+            if others.len() < 2 || may_lead_on(best, &candidates) {
+                return Some(best);
+            }
+            let likeliest = if start_rank(others[0]) > 1 { unlinked(&others) } else { Some(others[0]) };
+            likeliest.filter(|file| may_lead_on(file, &others)).or(Some(best))
         })?;
         Some(Self::starting_with(game, first, start))
     }
@@ -108,8 +108,9 @@ impl Title {
         let embedded = if is_movie(first) { Vec::new() } else { Projector::open(first)?.movies };
         let playlist: Vec<_> =
             embedded.iter().filter(|file| !is_cast(file)).map(|file| file.path.clone()).collect();
+        let first_path = playlist.first().unwrap_or(&first.path).clone();
         let Some(wanted) = start else {
-            return Ok(Self { start: playlist.first().unwrap_or(&first.path).clone(), embedded, playlist });
+            return Ok(Self { start: first_path.clone(), first: first_path, embedded, playlist });
         };
         let names = |file: &&File| {
             [&file.path, file.name(), stem(file.name())]
@@ -122,7 +123,7 @@ impl Title {
             .ok_or_else(|| Error::missing(format!("the game has no movie named {wanted:?}")))?
             .path
             .clone();
-        Ok(Self { start, embedded, playlist })
+        Ok(Self { first: first_path, start, embedded, playlist })
     }
 }
 
@@ -137,7 +138,7 @@ fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
             Movie::open(file)
                 .ok()
                 .filter(|movie| movie.config.version >= Version::D4)
-                .map(|movie| strings(&movie))
+                .map(|movie| stems(&movie))
         })
         .collect();
     let leads = |from: usize, to: usize| {
@@ -152,17 +153,23 @@ fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
     (0..files.len()).min_by_key(rank).map(|index| files[index])
 }
 
-/// The stems of every string in a movie's scripts.
-fn strings(movie: &Movie) -> Vec<String> {
-    let code = movie
-        .scripts
-        .values()
-        .flatten()
-        .flat_map(|script| &script.handlers)
-        .flat_map(|handler| &handler.code);
-    let stem_of = |op: &Op| match op {
-        Op::PushString(bytes) => Some(stem(&movie.config.platform.decode(bytes)).to_lowercase()),
-        _ => None,
+/// The stems of every string in a movie's scripts, and of every movie that they go to.
+fn stems(movie: &Movie) -> Vec<String> {
+    strings(movie).chain(Destinations::of(movie).names).map(|text| stem(&text).to_lowercase()).collect()
+}
+
+/// Whether a movie or a projector names any other of `files`, or cannot be read to tell.
+fn may_lead_on(file: &File, files: &[&File]) -> bool {
+    let movies =
+        if is_movie(file) { Ok(vec![file.clone()]) } else { Projector::open(file).map(|it| it.movies) };
+    let leads_on = |movie: Movie| {
+        let stems = stems(&movie);
+        let is_named = |other: &&File| stems.contains(&stem(other.name()).to_lowercase());
+        files
+            .iter()
+            .copied()
+            .filter(|other| other.path != file.path && is_playable(other))
+            .any(|it| is_named(&it))
     };
-    code.filter_map(stem_of).collect()
+    movies.ok().is_none_or(|movies| movies.iter().any(|file| Movie::open(file).ok().is_none_or(leads_on)))
 }

@@ -33,8 +33,8 @@ impl SaveDir {
                 .at_path(folder);
         }
         let files =
-            found.iter().map(|(name, path)| Ok((name.clone(), read(path)?))).collect::<Result<_>>()?;
-        Ok((Self { folder: folder.into(), found, own: Vec::new() }, files))
+            found.iter().map(|(name, path)| Ok((name.clone(), read(path)?))).collect::<Result<Vec<_>>>()?;
+        Ok((Self { folder: folder.into(), found, own: Vec::new() }, SaveFolder::lent(files)))
     }
 
     pub(super) fn mirror(&mut self, change: &FileChange, inputs: &Inputs) -> Result<()> {

@@ -47,7 +47,7 @@ impl Default for Films {
 impl Assets {
     pub fn film(&mut self, file: &str) -> Option<Arc<Film>> {
         let open = |assets: &mut Self| {
-            Film::open(assets.tree.get(file).ok_or_else(|| Error::missing("no such film"))?)
+            Film::open(assets.tree().get(file).ok_or_else(|| Error::missing("no such film"))?)
         };
         self.remember(&AssetId::of_file(file), |assets| &mut assets.films.indexes, Film::byte_size, open)
     }

@@ -22,6 +22,7 @@ use crate::format::{
     EmbeddedFont, MemberKind, MemberRef, Movie, PaletteRef, Pixels, Score, StyledText, decode_sound_file,
     pict,
 };
+use crate::holdings::Holdings;
 
 /// A member of a movie, by the movie's path in the game's tree.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,7 +58,7 @@ pub struct Assets {
     pub(crate) renderings: Recent<(Look, bool), Bitmap>,
     font_files: Media<EmbeddedFont>,
     films: films::Films,
-    tree: Tree,
+    pub(crate) holdings: Holdings,
     movies: Cache<String, Movie>,
     bitmaps: Media<Bitmap>,
     clips: Media<Clip>,
@@ -70,6 +71,11 @@ pub struct Assets {
 impl Assets {
     /// `embedded` are a projector's movies, which hide files of the same name.
     pub fn new(tree: &Tree, embedded: impl IntoIterator<Item = File>) -> Self {
+        let tree = tree.overlaid(&embedded.into_iter().collect());
+        Self::holding(Holdings { tree, first: String::new(), guard: None })
+    }
+
+    pub(crate) fn holding(holdings: Holdings) -> Self {
         Self {
             fonts: Fonts::default(),
             embedded_fonts: BTreeMap::new(),
@@ -78,7 +84,7 @@ impl Assets {
             renderings: Recent::new(limits::CACHE_BYTES / 4),
             font_files: Cache::new(MEGABYTE),
             films: Default::default(),
-            tree: tree.overlaid(&embedded.into_iter().collect()),
+            holdings,
             movies: Cache::new(limits::CACHE_BYTES / 8),
             bitmaps: Cache::new(limits::CACHE_BYTES),
             clips: Cache::new(limits::CACHE_BYTES / 2),
@@ -90,12 +96,13 @@ impl Assets {
     }
 
     pub fn tree(&self) -> &Tree {
-        &self.tree
+        &self.holdings.tree
     }
 
     /// Hands over what has failed to load since the last call.
     pub(crate) fn report(&mut self, output: &mut Output) {
         self.problems.drain(..).for_each(|error| output.report(error));
+        self.holdings.guard.iter().flat_map(|guard| guard.refusals()).for_each(|error| output.report(error));
     }
 
     pub fn note(&mut self, error: Error) {
@@ -107,7 +114,7 @@ impl Assets {
             return Ok(movie);
         }
         let file =
-            self.tree.get(path).ok_or_else(|| Error::missing("no such movie in the game").in_file(path))?;
+            self.tree().get(path).ok_or_else(|| Error::missing("no such movie in the game").in_file(path))?;
         let movie = Movie::open(file)?;
         self.problems.extend(movie.damage.iter().cloned());
         let size = movie.score.byte_size() + movie.members.len() * 1024;
@@ -118,7 +125,7 @@ impl Assets {
     pub(crate) fn shared_cast(&self, movie: &str) -> Option<&File> {
         let folder = movie.rsplit_once('/').map_or("", |(folder, _)| folder);
         let names = ["SHARED.DIR", "SHARED.DXR", "Shared Cast"];
-        names.iter().find_map(|name| self.tree.get(&format!("{folder}/{name}")))
+        names.iter().find_map(|name| self.tree().get(&format!("{folder}/{name}")))
     }
 
     fn load<T>(
@@ -160,7 +167,7 @@ impl Assets {
             size,
             |assets| {
                 let (pixels, info) = if id.is_file() {
-                    let file = assets.tree.read(&id.file)?;
+                    let file = assets.tree().read(&id.file)?;
                     // A PICT file opens with 512 bytes of its application's own.
                     let as_pict = |error| {
                         Reader::big(&file)
@@ -229,7 +236,7 @@ impl Assets {
             |assets| &mut assets.clips,
             Clip::byte_size,
             |assets| match id.is_file() {
-                true => decode_sound_file(&assets.tree.read(&id.file)?),
+                true => decode_sound_file(&assets.tree().read(&id.file)?),
                 false => assets.movie(&id.file)?.sound(id.member),
             },
         )

@@ -27,6 +27,7 @@ impl Playback<'_> {
     pub fn console(&mut self, machine: &mut Machine, line: &str) -> Result<Option<String>> {
         let result = self.run_line(machine, line);
         self.switch_to(self.world.windows.stage);
+        self.flush_files();
         result
     }
 

@@ -122,6 +122,10 @@ impl World {
         self.settings.platform
     }
 
+    pub fn movie_path(&self) -> &str {
+        self.cast.path()
+    }
+
     /// Finds the movies again after a load.
     pub fn relink(&mut self, assets: &mut Assets) -> Result<()> {
         self.cast.relink(assets)?;

@@ -1,9 +1,12 @@
 //! Paths as scripts write them. The game's tree appears as drive `C:`, as the volume `Game` or as a web site.
 
+use greenroom_core::Error;
 use greenroom_files::{File, Tree};
 
 use super::Playback;
+use crate::belongings::HOW_TO_GIVE;
 use crate::format::{Link, Platform};
+use crate::holdings::folder_of;
 use crate::title::{is_movie, stem};
 
 const WINDOWS_ROOT: &str = "C:\\";
@@ -46,7 +49,7 @@ pub struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     pub fn beside(tree: &'a Tree, movie: &'a str) -> Self {
-        Self { tree, folder: movie.rsplit_once('/').map_or("", |(folder, _)| folder) }
+        Self { tree, folder: folder_of(movie) }
     }
 
     /// Where a path may lead. Scripts name their authors' discs, so ever shorter ends of it are tried.
@@ -149,20 +152,45 @@ impl Playback<'_> {
             .or_else(|| self.paths().address(&file))
     }
 
+    /// A path as the save folder knows it: from the first movie's folder, so that it is the same however the
+    /// game came. That is also the current folder, which a relative path starts from.
+    pub(super) fn own_path(&self, path: &str) -> String {
+        let (path, home) = (path.trim(), folder_of(&self.assets.holdings.first));
+        let after = |path: &str, start: &str| {
+            let rest = path.get(start.len()..).filter(|_| path[..start.len()].eq_ignore_ascii_case(start));
+            rest.map(String::from)
+        };
+        let rooted =
+            [&self.path_text(""), WINDOWS_ROOT, MAC_ROOT].into_iter().find_map(|root| after(path, root));
+        let Some(rooted) = rooted else { return join("", &parts(path)) };
+        let inside = join("", &parts(&rooted));
+        after(&format!("{inside}/"), &format!("{home}/"))
+            .map_or(inside, |rest| rest.trim_end_matches('/').into())
+    }
+
     /// What the game has written comes before what it was shipped with.
     pub(super) fn read_file(&self, path: &str) -> Option<Vec<u8>> {
         let shipped = || self.assets.tree().read(&self.paths().file(path)?).ok();
-        self.world.save_folder.read(path).map(<[u8]>::to_vec).or_else(shipped)
+        self.world.save_folder.read(&self.own_path(path)).map(<[u8]>::to_vec).or_else(shipped)
     }
 
-    pub(super) fn list_folder(&self, path: &str) -> Vec<&str> {
-        let paths = self.paths();
+    /// What was shipped, and what the game has written.
+    pub(super) fn list_folder(&mut self, path: &str) -> Vec<String> {
+        let (paths, tree) = (self.paths(), self.assets.tree());
         let candidates = if path.is_empty() { vec![paths.folder.into()] } else { paths.candidates(path) };
-        candidates
-            .iter()
-            .map(|folder| self.assets.tree().list(folder))
-            .find(|names| !names.is_empty())
-            .unwrap_or_default()
+        let folder =
+            candidates.iter().find(|folder| !tree.list(folder).is_empty() || tree.withholds_in(folder));
+        let mut names: Vec<_> =
+            folder.iter().flat_map(|folder| tree.list(folder)).map(String::from).collect();
+        if folder.is_some_and(|folder| tree.withholds_in(folder)) {
+            let cause =
+                format!("the game listed a folder, and what may not be its own was withheld; {HOW_TO_GIVE}");
+            self.output.report(Error::missing(cause));
+        }
+        names.extend(self.world.save_folder.list(&self.own_path(path)));
+        names.sort_by_cached_key(|name| name.to_lowercase());
+        names.dedup_by_key(|name| name.to_lowercase());
+        names
     }
 }
 

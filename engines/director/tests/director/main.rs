@@ -3,6 +3,7 @@ mod compiler;
 mod dictionary;
 mod inks;
 mod mac;
+mod own_files;
 mod playing;
 mod screen;
 mod shockwave;

@@ -6,8 +6,8 @@ use greenroom_director::tools::MovieBuilder;
 use greenroom_files::Game;
 
 pub struct Stage {
-    engine: Box<dyn Engine>,
-    output: Output,
+    pub engine: Box<dyn Engine>,
+    pub output: Output,
 }
 
 impl Stage {

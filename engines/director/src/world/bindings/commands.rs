@@ -119,7 +119,9 @@ impl Playback<'_> {
             ("frameready" | "idleloaddone", _) => true.into(),
             ("getnthfilenameinfolder", _) => {
                 let names = self.list_folder(&values.decode(first));
-                values.encode(names.get((arguments[1].integer()? as usize).wrapping_sub(1)).unwrap_or(&""))
+                values.encode(
+                    names.get((arguments[1].integer()? as usize).wrapping_sub(1)).map_or("", String::as_str),
+                )
             }
             ("xfactorylist", _) => Value::ascii("FileIO\rUnitTest\r"),
             ("preload", _) => arguments.0.last().cloned().unwrap_or((self.last_frame() as i32).into()),

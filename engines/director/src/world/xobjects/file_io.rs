@@ -1,7 +1,9 @@
 //! FileIO, as an XObject and as an Xtra. It reads the save folder and then the game, and writes only to the save folder.
 
+use greenroom_core::Error;
 use serde::{Deserialize, Serialize};
 
+use crate::mentions::strings;
 use crate::script::library::Arguments;
 use crate::script::values::{Fallible, Text, Value, Values};
 use crate::world::Playback;
@@ -55,6 +57,37 @@ pub struct OpenFile {
 /// What a file dialog answers when the script suggests no name.
 const CHOSEN_FILE: &str = "saved.txt";
 
+/// Holds the name of the last file that was written through a dialog.
+const LAST_CHOSEN_FILE: &str = "greenroom-dialog";
+
+impl Playback<'_> {
+    fn write_file(&mut self, path: &str, contents: Vec<u8>) -> Result<(), Error> {
+        let path = self.own_path(path);
+        let is_chosen = self.world.chosen_file.as_ref().is_some_and(|chosen| self.own_path(chosen) == path);
+        let files = &mut self.world.save_folder;
+        files.write(&path, contents, self.output)?;
+        if is_chosen && files.read(LAST_CHOSEN_FILE) != Some(path.as_bytes()) {
+            files.write(LAST_CHOSEN_FILE, path.into(), self.output)?;
+        }
+        Ok(())
+    }
+
+    /// What a dialog for opening answers: the file that was last chosen for saving, in this run or an earlier one.
+    fn file_to_open(&self) -> String {
+        let files = &self.world.save_folder;
+        let noted = files.read(LAST_CHOSEN_FILE).map(|name| String::from_utf8_lossy(name).replace('/', "\\"));
+        // A folder of release ce64598 has no such note. There `setPref` made the .txt files that no script names.
+        let is_saved_game = |name: &String| {
+            !name.ends_with(".txt")
+                || name == CHOSEN_FILE
+                || strings(self.world.cast.movie()).any(|text| text.eq_ignore_ascii_case(name))
+        };
+        let unnoted =
+            || files.list("").into_iter().filter(is_saved_game).find(|name| files.read(name).is_some());
+        self.world.chosen_file.clone().or(noted).or_else(unnoted).unwrap_or_default()
+    }
+}
+
 impl OpenFile {
     /// `mNew`. A mode that begins with `?` would ask the user for a file.
     pub fn open(playback: &mut Playback, mode: &str, path: &str) -> Result<Self, Value> {
@@ -64,12 +97,7 @@ impl OpenFile {
         let path = match (asks, mode) {
             (false, _) if path.is_empty() => return Err(Status::BadName.into()),
             (false, _) => path.to_owned(),
-            (true, "read") => playback
-                .world
-                .chosen_file
-                .clone()
-                .or_else(|| playback.world.save_folder.names().next().map(String::from))
-                .unwrap_or_default(),
+            (true, "read") => playback.file_to_open(),
             (true, _) => playback
                 .world
                 .chosen_file
@@ -92,8 +120,7 @@ impl OpenFile {
 
     pub fn flush(&mut self, playback: &mut Playback) {
         if std::mem::take(&mut self.unsaved)
-            && let Err(error) =
-                playback.world.save_folder.write(&self.path, self.contents.to_vec(), playback.output)
+            && let Err(error) = playback.write_file(&self.path, self.contents.to_vec())
         {
             self.status = Status::DiskFull;
             playback.output.report(error);
@@ -162,11 +189,7 @@ impl OpenFile {
                     ),
                 ));
             }
-            "displayopen" => {
-                let chosen =
-                    playback.world.chosen_file.as_deref().or(playback.world.save_folder.names().next());
-                return Ok(Some(values.encode(chosen.unwrap_or_default())));
-            }
+            "displayopen" => return Ok(Some(values.encode(&playback.file_to_open()))),
             "error" => return Ok(Some(Self::error_text(arguments[0].integer()?))),
             "writechar" => return self.write(&values.text(&arguments[0])).map(Some),
             "writereturn" => return self.write(b"\r").map(Some),
@@ -217,7 +240,8 @@ impl OpenFile {
             "mstatus" => self.status.into(),
             "mdelete" => {
                 self.unsaved = false;
-                let deleted = playback.world.save_folder.delete(&self.path, playback.output);
+                let path = playback.own_path(&self.path);
+                let deleted = playback.world.save_folder.delete(&path, playback.output);
                 if deleted || self.writable { Status::Ok } else { Status::Locked }.into()
             }
             "mdispose" => {

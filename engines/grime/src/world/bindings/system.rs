@@ -55,13 +55,14 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("FileFindFirst", |c| {
         let pattern = c.string(0)?.to_lowercase();
-        let (start, end) = pattern.rsplit(['/', '\\']).next()?.split_once('*')?;
+        let (folder, pattern) = pattern.rsplit_once(['/', '\\']).unwrap_or(("", &pattern));
+        let (start, end) = pattern.split_once('*')?;
         let world = &mut *c.host.world;
         world.found_files = world
             .files
-            .names()
+            .list(folder)
+            .into_iter()
             .filter(|name| name.starts_with(start) && name.ends_with(end))
-            .map(String::from)
             .collect();
         world.found_files.reverse();
         next_file(c)

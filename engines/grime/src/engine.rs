@@ -168,10 +168,14 @@ impl Grime {
     fn serve(&mut self, request: Request, output: &mut Output) -> Result<()> {
         let mut files = std::mem::take(&mut self.saved.world.files);
         let served = match request {
-            Request::Save(name) => self.snapshot().and_then(|bytes| files.write(&name, bytes, output)),
+            Request::Save(name) => {
+                self.snapshot().and_then(|bytes| files.write(bindings::own_path(&name), bytes, output))
+            }
             Request::Load(name) => {
                 let held = self.saved.world.controls.held.clone();
-                let bytes = files.read(&name).ok_or_else(|| Error::missing("there is no such save"));
+                let bytes = files
+                    .read(bindings::own_path(&name))
+                    .ok_or_else(|| Error::missing("there is no such save"));
                 bytes
                     .and_then(|bytes| self.restore(bytes))
                     .in_file(&name)

@@ -121,19 +121,29 @@ impl Stage<'_> {
     }
 }
 
+/// A path in the save folder, which scripts know both as `Saves` and as the current folder.
+pub(crate) fn own_path(path: &str) -> &str {
+    path.split_once(['/', '\\'])
+        .filter(|(folder, _)| folder.eq_ignore_ascii_case("saves"))
+        .map_or(path, |it| it.1)
+}
+
 impl Host for Stage<'_> {
     fn output(&mut self) -> &mut Output {
         self.output
     }
 
     fn read(&mut self, name: &str) -> Result<Vec<u8>> {
-        self.world.files.read(name).map_or_else(|| self.assets.read(name), |saved| Ok(saved.to_vec()))
+        self.world
+            .files
+            .read(own_path(name))
+            .map_or_else(|| self.assets.read(name), |saved| Ok(saved.to_vec()))
     }
 
     fn write(&mut self, name: &str, contents: Option<Vec<u8>>) -> Result<()> {
         match contents {
-            Some(contents) => self.world.files.write(name, contents, self.output),
-            None if self.world.files.delete(name, self.output) => Ok(()),
+            Some(contents) => self.world.files.write(own_path(name), contents, self.output),
+            None if self.world.files.delete(own_path(name), self.output) => Ok(()),
             None => Err(Error::missing("there is no such file").in_file(SaveFolder::file_name(name))),
         }
     }

@@ -51,11 +51,14 @@ pub const FUNCTIONS: &[Function] = &[
     ("PrintWarning", print),
     ("PrintError", print),
     ("CheckForFile", |c| {
-        give(c.string(0).map(|name| c.host.assets.has(&name) || c.host.world.files.read(&name).is_some())?)
+        give(c.string(0).map(|name| {
+            c.host.assets.has(&name) || c.host.world.files.read(super::own_path(&name)).is_some()
+        })?)
     }),
     ("FileFindFirst", |c| {
         let pattern = c.string(0)?.to_lowercase();
-        let (folder, pattern) = pattern.rsplit_once(['/', '\\']).unwrap_or(("", &pattern));
+        let pattern = super::own_path(&pattern);
+        let (folder, pattern) = pattern.rsplit_once(['/', '\\']).unwrap_or(("", pattern));
         let (start, end) = pattern.split_once('*')?;
         let world = &mut *c.host.world;
         world.found_files = world

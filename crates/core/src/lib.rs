@@ -37,7 +37,7 @@ pub use picture::{Picture, Rgb};
 pub use problem::Problem;
 pub use random::Random;
 pub use save_folder::{FileChange, SaveFolder};
-pub use typed_text::typed_text;
+pub use typed_text::{guessed_text, typed_text};
 
 /// A 64-bit hash that is the same on every platform and in every release (XXH3).
 pub fn stable_hash(bytes: &[u8]) -> u64 {

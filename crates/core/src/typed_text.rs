@@ -1,11 +1,20 @@
 //! Text as people's editors and spreadsheets save it.
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
+/// Reads UTF-8, or else Windows-1252.
+pub fn guessed_text(bytes: &[u8]) -> String {
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    encoding.decode_without_bom_handling(bytes).0.into_owned()
+}
 
 /// Reads UTF-8, UTF-16 with a byte-order mark, or else Windows-1252. Every kind of line end becomes `\n`.
 pub fn typed_text(bytes: &[u8]) -> String {
-    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    let text = match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned(),
+        None => guessed_text(bytes),
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[cfg(test)]

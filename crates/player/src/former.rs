@@ -8,7 +8,8 @@ use crate::{EngineKind, detect};
 type Method = fn(&Game) -> Vec<u64>;
 
 /// How earlier releases worked out a fingerprint, for each engine that has since changed its way.
-const METHODS: &[(&str, Method)] = &[("director", greenroom_director::former_fingerprints)];
+const METHODS: &[(&str, Method)] =
+    &[("director", greenroom_director::former_fingerprints), ("grime", greenroom_grime::former_fingerprints)];
 
 /// Every fingerprint that each demo's files have had, oldest first. A change to a demo adds one.
 const DEMOS: &[(&str, &[u64])] = &[

@@ -43,6 +43,17 @@ pub fn corpus_files(folder: &str) -> Vec<PathBuf> {
     files
 }
 
+/// The game's fingerprint and the engine's state, out of a save of format 1.
+pub fn released_save(save: &[u8]) -> (u64, Vec<u8>) {
+    use greenroom_core::snapshot::{Data, Plain, decode};
+
+    const ENGINE_NAME_AT: usize = 20;
+    let after_name = &save[ENGINE_NAME_AT + 1 + usize::from(save[ENGINE_NAME_AT])..];
+    let (fingerprint, body) = after_name.split_first_chunk().expect("a whole header");
+    let state = decode::<Data>(body).and_then(|mut body| body.take("state")).expect("a save's body");
+    (u64::from_le_bytes(*fingerprint), state.into_bytes().expect("a state"))
+}
+
 /// The same `cases` on every run, and no regression files.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1994), failure_persistence: None, ..Config::default() }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use greenroom_core::{
     Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, SaveFolder,
-    Start, State, snapshot,
+    Start, State,
 };
 use greenroom_files::Game;
 
@@ -45,11 +45,11 @@ impl Engine for DreamFactory {
     }
 
     fn snapshot(&self) -> Result<Vec<u8>> {
-        snapshot::encode(&self.world)
+        self.world.save()
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        self.world = snapshot::decode(bytes)?;
+        self.world = World::load(bytes, &mut self.assets)?;
         Ok(())
     }
 

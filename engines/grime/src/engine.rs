@@ -2,45 +2,21 @@
 
 use greenroom_core::{
     Context, Control, Engine, Error, Input, Options, Output, Overlay, Picture, Problem, Redraw, Result,
-    SaveFolder, Start, State, TICKS_PER_SECOND, snapshot,
+    SaveFolder, Start, State, TICKS_PER_SECOND,
 };
 use greenroom_files::Game;
-use serde::{Deserialize, Serialize};
 
 use crate::assets::Assets;
 use crate::assets::install::{Install, SYSTEM_SCRIPT};
 use crate::draw::{self, Painter};
 use crate::format::encode_text;
+use crate::saved::{Phase, Saved};
 use crate::script::{LIBRARY_FILE, Machine, Value, readable};
 use crate::title;
+use crate::world::Request;
 use crate::world::bindings::{self, Stage, handler};
 use crate::world::chore::Cue;
 use crate::world::input::{CONTROLS, Event};
-use crate::world::{Request, World};
-
-/// Where a frame has got to. A task that outruns a tick's budget keeps it there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum Phase {
-    #[default]
-    Ended,
-    Scripts,
-    /// The world has moved, and what its chores ask for is running.
-    Cues,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Saved {
-    world: World,
-    lua: Machine,
-    phase: Phase,
-    /// The first frame is over.
-    booted: bool,
-    /// Lua to run when the first frame is over.
-    after_boot: Option<String>,
-    /// Every frame's length, in place of a sixtieth of a second.
-    frame_milliseconds: Option<u16>,
-}
 
 pub struct Grime {
     assets: Assets,
@@ -50,7 +26,8 @@ pub struct Grime {
 
 pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
     let install = Install::open(game);
-    install.identity().unwrap_or_else(|| Err(Error::missing(format!("there is no {SYSTEM_SCRIPT}"))))?;
+    title::identity(&install)
+        .unwrap_or_else(|| Err(Error::missing(format!("there is no {SYSTEM_SCRIPT}"))))?;
     let assets = Assets::new(install);
     let after_boot = options.start.as_deref().map(|start| title::start_script(start, &assets)).transpose()?;
     let mut engine = Grime::new(assets, options)?;
@@ -156,7 +133,7 @@ impl Grime {
             self.saved.phase = Phase::Cues;
         }
         if self.saved.phase == Phase::Cues && self.run_tasks(output) {
-            (self.saved.phase, self.saved.booted) = (Phase::Ended, true);
+            (self.saved.phase, self.saved.has_booted) = (Phase::Ended, true);
             let served = self.saved.world.request.take().map(|request| self.serve(request, output));
             served.and_then(|served| self.assets.noted(served));
         }
@@ -208,7 +185,7 @@ impl Engine for Grime {
 
     fn eval(&mut self, code: &str, output: &mut Output) -> Result<Option<String>> {
         // Before the first tick, or in the middle of a long start-up, there would be nothing to ask about.
-        while !self.saved.booted && output.ending.is_none() {
+        while !self.saved.has_booted && output.ending.is_none() {
             self.run_frame(output);
         }
         let lua = &mut self.saved.lua;
@@ -224,12 +201,11 @@ impl Engine for Grime {
     }
 
     fn snapshot(&self) -> Result<Vec<u8>> {
-        snapshot::encode(&self.saved)
+        self.saved.write()
     }
 
     fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
-        self.saved = snapshot::decode(snapshot)?;
-        self.saved.lua.heap.reindex();
+        self.saved = Saved::read(snapshot)?;
         Ok(())
     }
 

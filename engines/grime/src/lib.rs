@@ -7,6 +7,7 @@ mod draw;
 mod engine;
 #[doc(hidden)]
 pub mod format;
+mod saved;
 #[doc(hidden)]
 pub mod script;
 mod title;
@@ -14,6 +15,6 @@ pub mod tools;
 mod world;
 
 pub use engine::open;
-pub use title::detect;
+pub use title::{detect, former_fingerprints};
 #[doc(hidden)]
 pub use world::rotation;

@@ -1,16 +1,16 @@
 //! Recognising a game, and where play can begin: a jump in the story, or a set.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use greenroom_core::{Error, Identity, Result, Start};
+use greenroom_core::{Error, Identity, Result, Start, stable_hash};
 use greenroom_files::Game;
 
 use crate::assets::Assets;
-use crate::assets::install::{Install, SYSTEM_SCRIPT, archives_in};
+use crate::assets::install::{Entry, Install, SYSTEM_SCRIPT, archives_in};
 use crate::format::chunk::{self, Constant, Function};
 use crate::format::opcodes::Op;
 use crate::format::set::Set;
-use crate::format::{archive, fold_name};
+use crate::format::{archive, fold_name, gzip};
 use crate::script::{Lines, compile, readable};
 use crate::world::scene::set_file;
 
@@ -30,7 +30,66 @@ pub fn may_be_install(game: &Game) -> bool {
 }
 
 pub fn detect(game: &Game) -> Option<Result<Identity>> {
-    may_be_install(game).then(|| Install::open(game).identity()).flatten()
+    may_be_install(game).then(|| identity(&Install::open(game))).flatten()
+}
+
+/// `None` if there is nothing to start.
+pub(crate) fn identity(install: &Install) -> Option<Result<Identity>> {
+    if install.is_grim_fandango() {
+        let refusal = "Grim Fandango: its files can be inspected and patched, but not played";
+        return Some(Err(Error::unsupported(refusal)));
+    }
+    let Some(system) = install.own(SYSTEM_SCRIPT).min_by_key(|entry| !entry.is_local) else {
+        let lacking = || Error::missing(format!("{} has no {SYSTEM_SCRIPT}", install.title()));
+        return install.errors.first().cloned().or_else(|| install.is_free_demo().then(lacking)).map(Err);
+    };
+    Some(
+        fingerprint(install, system)
+            .map(|fingerprint| Identity { title: install.title().into(), fingerprint }),
+    )
+}
+
+/// Covers the first script and those that it names, so that two games behind one loader differ. The copies
+/// in its own archive count, so that no file that is added beside the game changes it.
+fn fingerprint(install: &Install, system: &Entry) -> Result<u64> {
+    let (mut bytes, mut named) = (system.file.read()?, BTreeSet::new());
+    let chunks = gzip::unwrap(bytes.clone()).and_then(|script| chunks(&script, SYSTEM_SCRIPT));
+    chunks.iter().flatten().for_each(|main| scripts_named(main, &mut named));
+    for name in named {
+        if let Some(entry) = install.own(&name).min_by_key(|entry| entry.rank != system.rank) {
+            bytes.extend(entry.file.read()?);
+        }
+    }
+    Ok(stable_hash(&bytes))
+}
+
+fn scripts_named(function: &Function, found: &mut BTreeSet<String>) {
+    for constant in &function.constants {
+        match constant {
+            Constant::Text(text) => {
+                found.extend(Some(fold_name(&readable(text))).filter(|name| name.ends_with(".lua")))
+            }
+            Constant::Function(inner) => scripts_named(inner, found),
+            Constant::Nil | Constant::Number(_) => {}
+        }
+    }
+}
+
+/// Release ce64598's covered the first script and the names of all the others.
+pub fn former_fingerprints(game: &Game) -> Vec<u64> {
+    let install = Install::open(game);
+    let system = install.own(SYSTEM_SCRIPT).next().and_then(|system| system.file.read().ok());
+    let scripts = install.names().filter(|name| name.ends_with(".lua") && install.own(name).next().is_some());
+    let bytes = system.map(|system| Vec::from_iter(system.into_iter().chain(scripts.flat_map(str::bytes))));
+    bytes.iter().map(|bytes| stable_hash(bytes)).collect()
+}
+
+fn chunks(script: &[u8], file: &str) -> Result<Vec<Function>> {
+    if chunk::recognises(script) {
+        chunk::read(script)
+    } else {
+        Ok(vec![compile(script, file, Lines::Dropped)?])
+    }
 }
 
 /// The Lua that goes there, once the game has booted.
@@ -75,13 +134,8 @@ fn jumps(function: &Function, found: &mut BTreeMap<u32, String>) {
 }
 
 fn jump_targets(assets: &Assets) -> Result<BTreeMap<u32, String>> {
-    let (bytes, mut found) = (assets.read(JUMP_SCRIPTS)?, BTreeMap::new());
-    let chunks = if chunk::recognises(&bytes) {
-        chunk::read(&bytes)?
-    } else {
-        vec![compile(&bytes, JUMP_SCRIPTS, Lines::Dropped)?]
-    };
-    for main in &chunks {
+    let mut found = BTreeMap::new();
+    for main in &chunks(&assets.read(JUMP_SCRIPTS)?, JUMP_SCRIPTS)? {
         for pair in
             main.code.windows(2).filter(|pair| (pair[0].op, pair[1].op) == (Op::PushConstant, Op::SetGlobal))
         {

@@ -1,6 +1,9 @@
 //! What the machine runs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Value, Word};
 use crate::format::{Name, Version};
@@ -8,27 +11,28 @@ use crate::format::{Name, Version};
 /// A script's handlers.
 #[derive(Debug, Default)]
 pub struct Program {
-    pub version: Version,
-    pub handlers: BTreeMap<Name, Handler>,
+    pub handlers: BTreeMap<Name, Arc<Handler>>,
     /// Lines that make no sense, with the reason. Each is an error only if it is reached.
     pub faults: Vec<(u32, String)>,
 }
 
-#[derive(Debug, Default)]
+/// A save holds those that are running.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Handler {
+    pub version: Version,
     pub parameters: Vec<Name>,
     /// Each with its line.
     pub code: Vec<(Instruction, u32)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scope {
     Local,
     Global,
     Permanent,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Instruction {
     Push(Value),
     Me,

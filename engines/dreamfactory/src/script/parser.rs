@@ -41,7 +41,7 @@ impl Program {
         let tokens: Vec<_> = tokens.iter().filter(|token| !inert(token)).cloned().collect();
         let mut parser =
             Parser { rest: &[], version, line: 0, depth: 0, handler: Handler::default(), blocks: Vec::new() };
-        let (mut program, mut open) = (Self { version, ..Self::default() }, None);
+        let (mut program, mut open) = (Self::default(), None);
         for line in tokens.split(|token| matches!(token, Token::LineEnd(_))) {
             (parser.rest, parser.line) = (line, parser.line + 1);
             let start = parser.here();
@@ -74,8 +74,8 @@ impl Program {
         while !parser.blocks.is_empty() {
             parser.close_block();
         }
-        let handler = std::mem::take(&mut parser.handler);
-        self.handlers.extend(name.map(|name| (name, handler)));
+        let handler = Handler { version: parser.version, ..std::mem::take(&mut parser.handler) };
+        self.handlers.extend(name.map(|name| (name, handler.into())));
     }
 }
 

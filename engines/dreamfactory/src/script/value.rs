@@ -15,10 +15,10 @@ const LONGEST_TEXT: usize = 255;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Value {
+    Number(i32),
     /// What an action gives. It counts as 0, and the console does not print it.
     Nothing,
     Truth(bool),
-    Number(i32),
     Text(Name),
 }
 

@@ -191,6 +191,7 @@ impl Play<'_> {
                 self.world.stack.push(Frame::Code(Box::new(Activation {
                     me,
                     locals,
+                    code: handler.clone(),
                     next: 0,
                     operands: Vec::new(),
                     ..frame

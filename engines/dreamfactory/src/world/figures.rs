@@ -19,7 +19,6 @@ pub struct OpenTroupe {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Figure {
     pub breed: Breed,
     pub name: Name,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use greenroom_core::{Control, Input, Key};
+use greenroom_core::{Control, Input, Key, Result, limits};
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
@@ -16,10 +16,10 @@ pub const CONTROLS: &[Control] = &[
     Control { keys: &[Key::Escape], action: "Skip a film or a line" },
 ];
 
+/// What the player does beyond this while the game is busy is left out, as by a full keyboard buffer.
 const LONGEST_QUEUE: usize = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Devices {
     pub pointer: Point,
     pub held: BTreeSet<Key>,
@@ -41,7 +41,7 @@ impl Event {
 }
 
 impl Devices {
-    pub fn take(&mut self, input: &Input, old_names: bool) {
+    pub fn take(&mut self, input: &Input, old_names: bool) -> Result<()> {
         match *input {
             Input::Move { x, y } => {
                 self.pointer = Point::new(x.clamp(-32_000, 32_000), y.clamp(-32_000, 32_000))
@@ -50,12 +50,13 @@ impl Devices {
                 let repeats = !self.held.insert(key);
                 let name = match key {
                     Key::Mouse | Key::Mouse2 if !repeats => {
-                        return self.post(Event::Click {
-                            at: self.pointer,
-                            button: if key == Key::Mouse { 1 } else { 2 },
-                        });
+                        let button = if key == Key::Mouse { 1 } else { 2 };
+                        self.post(Event::Click { at: self.pointer, button });
+                        return Ok(());
                     }
-                    Key::Mouse | Key::Mouse2 | Key::Shift | Key::Control | Key::Alt | Key::Command => return,
+                    Key::Mouse | Key::Mouse2 | Key::Shift | Key::Control | Key::Alt | Key::Command => {
+                        return Ok(());
+                    }
                     Key::Up | Key::Down | Key::Left | Key::Right if old_names => format!("{key}arrow"),
                     _ => key.character(self.held.contains(&Key::Shift)).map_or(key.to_string(), String::from),
                 };
@@ -65,12 +66,14 @@ impl Devices {
             }
             Input::Release(key) => _ = self.held.remove(&key),
             Input::Type(ref text) => {
-                text.chars().for_each(|typed| {
-                    self.post(Event::Key { name: typed.to_string().into(), repeats: false })
-                });
+                for typed in text.chars() {
+                    limits::count("waiting keys", self.queue.len() + 1, limits::WAITING_EVENTS)?;
+                    self.queue.push_back(Event::Key { name: typed.to_string().into(), repeats: false });
+                }
             }
             Input::Look { .. } | Input::Stick { .. } => {}
         }
+        Ok(())
     }
 
     fn post(&mut self, event: Event) {

@@ -1,5 +1,7 @@
 //! Runs scripts. Every frame lives in the world's stack, so play can stop and be saved anywhere.
 
+use std::sync::Arc;
+
 use greenroom_core::{Error, ErrorKind, Problem, Result, limits};
 use serde::{Deserialize, Serialize};
 
@@ -9,12 +11,14 @@ use super::jobs::{Job, Progress};
 use super::{Play, Variables, World};
 use crate::assets::Origin;
 use crate::format::{Name, Version};
-use crate::script::{Instruction, Scope, Value, Word};
+use crate::script::{Handler, Instruction, Scope, Value, Word};
 
 /// A script that reads the clock or a device this often in one tick is only waiting.
 const POLLS_PER_TICK: u32 = 64;
 /// What starting a handler, a job or a command counts against the tick's budget.
-const CALL_COST: u32 = 10;
+const CALL_COST: usize = 20;
+/// What reporting an error counts.
+const FAILURE_COST: usize = 500;
 /// The most that a variable takes, with its name and a full string.
 const VALUE_BYTES: usize = 1024;
 /// Even the deepest stack of handlers with this many values each stays within the limit on memory.
@@ -27,7 +31,6 @@ pub enum Frame {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Activation {
     /// The script that runs, and then those that `passcode` goes on to.
     pub chain: Vec<Link>,
@@ -36,6 +39,9 @@ pub struct Activation {
     pub me: Name,
     pub target: Name,
     pub caller: Caller,
+    /// A save keeps it beside the world.
+    #[serde(skip)]
+    pub code: Arc<Handler>,
     pub next: usize,
     pub locals: Variables,
     pub operands: Vec<Value>,
@@ -51,6 +57,16 @@ pub enum Caller {
 }
 
 impl Activation {
+    /// The script, the handler and the line.
+    fn place(&self) -> String {
+        let script = self.chain.first().map_or(String::new(), |link| match &link.origin {
+            Origin::File(file, _) => format!("{}: {}", file.name, link.name),
+            _ => link.name.to_string(),
+        });
+        let line = self.code.code.get(self.next.wrapping_sub(1)).map_or(0, |(_, line)| *line);
+        format!("{script}: {}, line {line}", self.handler)
+    }
+
     fn value_count(&self) -> usize {
         self.arguments.len() + self.locals.len() + self.operands.len()
     }
@@ -145,7 +161,8 @@ impl Play<'_> {
         };
         while budget > 0 && self.polls < POLLS_PER_TICK && self.output.ending.is_none() {
             let (polls, before) = (self.polls, budget);
-            budget = budget.saturating_sub(CALL_COST);
+            // Most steps look through the figures or the stack.
+            self.work = CALL_COST + (self.world.figures.len() + self.world.stack.len()) / 4;
             match self.world.stack.last() {
                 _ if floor.is_some_and(|floor| self.world.stack.len() <= floor) => return,
                 None => self.next_event(),
@@ -161,6 +178,7 @@ impl Play<'_> {
                     }
                 }
             }
+            budget = budget.saturating_sub(self.work as u32);
             self.world.busy =
                 if self.polls > polls { 0 } else { self.world.busy + u64::from(before - budget) };
             if self.world.busy > limits::RUNAWAY_INSTRUCTIONS
@@ -175,30 +193,22 @@ impl Play<'_> {
 
     /// A thing that is not there is reported and answers 0, as shipped scripts need. Any other error ends its event.
     fn fail(&mut self, error: Error) {
-        let running = self.world.activations().next_back().cloned().unwrap_or_default();
+        self.work += FAILURE_COST;
+        let running = self.world.activations().next_back();
+        let (place, caller) = running.map(|frame| (frame.place(), frame.caller)).unwrap_or_default();
         let root = self
             .world
             .stack
             .iter()
             .rposition(|frame| matches!(frame, Frame::Code(frame) if frame.caller != Caller::Script));
         let at_console = matches!(root.map(|root| &self.world.stack[root]), Some(Frame::Code(frame)) if frame.caller == Caller::Console);
-        if error.kind() != ErrorKind::Missing || running.caller == Caller::Console {
+        if error.kind() != ErrorKind::Missing || caller == Caller::Console {
             self.world.stack.truncate(root.unwrap_or(0));
             if at_console && self.answer.is_some() {
                 self.answer = Some(Err(error));
                 return;
             }
         }
-        let link = running.chain.first();
-        let program = link.and_then(|link| self.assets.program(&link.origin).ok());
-        let line = program.and_then(|program| {
-            Some(program.handlers.get(&running.handler)?.code.get(running.next.checked_sub(1)?)?.1)
-        });
-        let script = link.map_or(String::new(), |link| match &link.origin {
-            Origin::File(file, _) => format!("{}: {}", file.name, link.name),
-            _ => link.name.to_string(),
-        });
-        let place = format!("{script}: {}, line {}", running.handler, line.unwrap_or(0));
         self.output.report(Problem::script(place, error.to_string()));
     }
 
@@ -239,12 +249,9 @@ impl Play<'_> {
     fn execute(&mut self, budget: &mut u32) -> Result<Turn> {
         let World { stack, globals, permanents, .. } = &mut *self.world;
         let Some(Frame::Code(frame)) = stack.last_mut() else { return Ok(Turn::OutOfBudget) };
-        let origin = frame.chain.first().map(|link| link.origin.clone());
-        let Some(program) = origin.and_then(|origin| self.assets.program(&origin).ok()) else {
-            return Ok(Turn::Return(Value::Nothing));
-        };
-        let code = program.handlers.get(&frame.handler).map_or(&[][..], |handler| &handler.code);
-        let (version, at_console) = (program.version, frame.caller == Caller::Console);
+        limits::count("values in an expression", frame.operands.len(), limits::SCRIPT_STACK_VALUES)?;
+        let (handler, at_console) = (frame.code.clone(), frame.caller == Caller::Console);
+        let (code, version) = (&handler.code, handler.version);
         while *budget > 0 {
             let Some((instruction, _)) = code.get(frame.next) else {
                 return Ok(Turn::Return(Value::Nothing));
@@ -291,6 +298,7 @@ impl Play<'_> {
                         Scope::Permanent => &mut *permanents,
                     };
                     if matches!(instruction, Instruction::Dump(..)) {
+                        *budget = budget.saturating_sub(2 * variables.len() as u32);
                         variables.retain(|key, _| !name.is(key.split('[').next().unwrap_or(key)));
                     } else if !variables.contains_key(name) {
                         store(variables, name, Value::default())?;
@@ -301,7 +309,11 @@ impl Play<'_> {
                 Instruction::Negate => frame.pop().number().wrapping_neg().into(),
                 Instruction::Operate(operator) => {
                     let right = frame.pop();
-                    frame.pop().combine(*operator, &right, version)?
+                    let result = frame.pop().combine(*operator, &right, version)?;
+                    if let Value::Text(text) = &result {
+                        *budget = budget.saturating_sub(4 + text.len() as u32 / 8);
+                    }
+                    result
                 }
                 Instruction::InRange => {
                     let [step, limit, counter] = [(); 3].map(|()| frame.pop().number());

@@ -12,7 +12,6 @@ use crate::assets::FileId;
 use crate::format::{Angle, Camera, Name, Outlook, PathId, PlaceId, Room, View};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Maze {
     pub file: FileId,
     pub name: Name,

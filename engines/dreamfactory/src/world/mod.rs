@@ -11,6 +11,7 @@ mod machine;
 mod maze;
 mod overlays;
 mod projector;
+mod saved;
 mod scene;
 mod schedule;
 mod sight;
@@ -44,13 +45,12 @@ const PERMANENTS_FILE: &str = "permanents";
 type Variables = BTreeMap<Name, Value>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct World {
     boot: Option<FileId>,
     /// The stand-in takes the boot script's place.
     alone: bool,
     /// A version 4 file is played alone.
-    old: bool,
+    is_version_4: bool,
     tick: u64,
     /// Passes so far, and the ticks that each takes.
     frame: i32,
@@ -89,7 +89,6 @@ pub struct World {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 struct OpenStage {
     file: FileId,
     name: Name,
@@ -142,8 +141,8 @@ impl World {
         }
         if let Some(file) = start {
             let container = assets.container(&file)?;
-            world.old = container.version == Version::Four;
-            if world.old {
+            world.is_version_4 = container.version == Version::Four;
+            if world.is_version_4 {
                 world.shown.size = Point::new(512, 384);
             }
             jobs.extend(match container.kind {
@@ -186,18 +185,23 @@ pub struct Play<'a> {
     output: &'a mut Output,
     /// Reads of the clock and the devices during this tick.
     polls: u32,
+    /// What the present step counts against the tick's budget, in instructions.
+    work: usize,
     /// How the console's line came out.
     answer: Option<Result<Value>>,
 }
 
 impl<'a> Play<'a> {
     pub fn new(world: &'a mut World, assets: &'a mut Assets, output: &'a mut Output) -> Self {
-        Self { world, assets, output, polls: 0, answer: None }
+        Self { world, assets, output, polls: 0, work: 0, answer: None }
     }
 
     pub fn tick(&mut self, input: &[Input]) {
         self.world.tick += 1;
-        input.iter().for_each(|input| self.world.input.take(input, self.world.old));
+        for input in input {
+            let taken = self.world.input.take(input, self.world.is_version_4);
+            self.reported(taken);
+        }
         self.run(None);
         self.mix();
     }

@@ -1,7 +1,7 @@
 //! Plays a film: a state machine of frames that holds the script until it ends.
 
 use greenroom_audio::Gain;
-use greenroom_core::Result;
+use greenroom_core::{Result, limits};
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,6 @@ use crate::format::{Action, Jump, Name, Segment};
 const DEEPEST_CALL: usize = 5;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Projection {
     pub file: FileId,
     pub segment: usize,
@@ -95,7 +94,8 @@ impl Play<'_> {
             Action::Next => film.frame + 1,
             Action::Back => film.frame.saturating_sub(1),
             Action::Chain | Action::Call => {
-                if jump.action == Action::Call && film.returns.len() < DEEPEST_CALL {
+                if jump.action == Action::Call {
+                    limits::count("films within films", film.returns.len() + 1, DEEPEST_CALL)?;
                     film.returns.push((film.file.clone(), film.segment, target.unwrap_or(film.frame + 1)));
                 }
                 return self.enter_segment(film, self.find_file(&jump.film)?, 0, 0);

@@ -13,7 +13,6 @@ use crate::format::{Angle, Breed, Camera, Name, Outlook, PathId, Position, Slot,
 use crate::script::Word;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Scene {
     pub size: Point,
     /// From the back.
@@ -84,7 +83,6 @@ pub struct Shade {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Shades {
     pub screen: Shade,
     pub room: Shade,

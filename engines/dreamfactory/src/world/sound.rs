@@ -15,7 +15,6 @@ pub const LOUDEST_WAVE: i32 = 9;
 const MOST_OVERLAPS: usize = 4;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Mixer {
     pub banks: Vec<FileId>,
     pub playing: Vec<Playing>,

@@ -25,7 +25,6 @@ const TICKS_A_POSE: u64 = 2;
 const TIMED_OUT: i32 = -2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Talk {
     pub file: Option<FileId>,
     pub hidden: bool,

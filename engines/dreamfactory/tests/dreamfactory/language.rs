@@ -93,7 +93,7 @@ fn an_error_ends_only_its_own_event() {
 #[test]
 fn endless_recursion_is_stopped_and_an_unbuilt_command_is_reported() {
     let mut run = play(&[("boot", "code keydown (pressed)\nplayqt (\"a\")\nkeydown (pressed)\nendcode")]);
-    let problems = run.key(Key::Up).ticks(3).problems();
+    let problems = run.key(Key::Up).ticks(30).problems();
     assert!(
         problems.len() == 2 && problems[0] == "command playqt" && problems[1].ends_with("too much recursion"),
         "{problems:?}"

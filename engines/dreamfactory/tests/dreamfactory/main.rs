@@ -2,6 +2,7 @@
 
 mod codecs;
 mod fixture;
+mod frozen;
 mod globe;
 mod language;
 mod layouts;

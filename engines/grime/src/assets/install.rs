@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_core::{Context, Error, Identity, Result, stable_hash};
+use greenroom_core::{Context, Error, Result};
 use greenroom_files::{File, Game, Tree};
 
 use crate::format::archive::{self, Archive};
@@ -28,9 +28,11 @@ pub enum Source {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub file: File,
+    /// It is in `local`, the archive of the game's scripts.
+    pub is_local: bool,
     pub source: Source,
     /// Of two, the lower wins.
-    rank: usize,
+    pub rank: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -88,7 +90,7 @@ impl Install {
         for tree in game.mods.iter().rev() {
             let (mut archives, loose): (Vec<_>, Vec<_>) =
                 tree.files().partition(|file| archive::recognises(&file.data));
-            install.add(loose, Source::Mod);
+            install.add(loose, Source::Mod, false);
             archives.sort_by_key(|file| search_rank(file.name()));
             archives.into_iter().for_each(|file| install.add_archive(file, Source::Mod));
         }
@@ -109,24 +111,28 @@ impl Install {
                     .any(|folder| fold_name(path).starts_with(folder));
             (game.named_file.is_none() || beside_named) && !archives.iter().any(|file| file.path == *path)
         };
-        install.add(game.tree.paths().filter(is_loose).filter_map(|path| game.tree.get(path)), Source::Game);
+        install.add(
+            game.tree.paths().filter(is_loose).filter_map(|path| game.tree.get(path)),
+            Source::Game,
+            false,
+        );
         install
     }
 
     fn add_archive(&mut self, file: &File, source: Source) {
         match Archive::open(&file.data).in_file(&file.path) {
             Ok(archive) => {
-                self.add(&archive.members, source);
+                self.add(&archive.members, source, fold_name(file.name()).starts_with("local."));
                 self.archives.extend((source != Source::Mod).then(|| (file.path.clone(), archive)));
             }
             Err(error) => self.errors.push(error),
         }
     }
 
-    fn add<'a>(&mut self, files: impl IntoIterator<Item = &'a File>, source: Source) {
+    fn add<'a>(&mut self, files: impl IntoIterator<Item = &'a File>, source: Source, is_local: bool) {
         self.layers += 1;
         for file in files {
-            let entry = Entry { file: file.clone(), source, rank: self.layers };
+            let entry = Entry { file: file.clone(), source, is_local, rank: self.layers };
             self.entries.entry(fold_name(file.name())).or_default().push(entry);
         }
     }
@@ -201,7 +207,7 @@ impl Install {
         self.has_archive("magdemo.lab")
     }
 
-    fn is_grim_fandango(&self) -> bool {
+    pub fn is_grim_fandango(&self) -> bool {
         ["data00", "gfdemo", "gdemo"].iter().any(|start| self.has_archive(start))
     }
 
@@ -217,23 +223,8 @@ impl Install {
         }
     }
 
-    /// `None` if there is nothing to start.
-    pub fn identity(&self) -> Option<Result<Identity>> {
-        if self.is_grim_fandango() {
-            return Some(Err(Error::unsupported(
-                "Grim Fandango: its files can be inspected and patched, but not played",
-            )));
-        }
-        let Some(system) = self.all(SYSTEM_SCRIPT).iter().find(|entry| entry.source == Source::Game) else {
-            let lacking = || Error::missing(format!("{} has no {SYSTEM_SCRIPT}", self.title()));
-            return self.errors.first().cloned().or_else(|| self.is_free_demo().then(lacking)).map(Err);
-        };
-        Some(system.file.read().map(|mut bytes| {
-            let is_own = |entries: &[Entry]| entries.iter().any(|entry| entry.source == Source::Game);
-            let scripts =
-                self.entries.iter().filter(|(name, entries)| name.ends_with(".lua") && is_own(entries));
-            bytes.extend(scripts.flat_map(|(name, _)| name.bytes()));
-            Identity { title: self.title().into(), fingerprint: stable_hash(&bytes) }
-        }))
+    /// The game's own files of this name, best first: no mod's, and no addition's.
+    pub fn own(&self, name: &str) -> impl DoubleEndedIterator<Item = &Entry> + use<'_> {
+        self.all(last_part(&fold_name(name))).iter().filter(|entry| entry.source == Source::Game)
     }
 }

@@ -3,7 +3,7 @@
 pub mod install;
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use greenroom_audio::Clip;
@@ -65,6 +65,8 @@ pub struct Assets {
     sounds: RefCell<Cache<(&'static str, String), Option<Shared>>>,
     default_font: RefCell<Option<Arc<Font>>>,
     problems: RefCell<Vec<Problem>>,
+    /// See [`Self::charge`].
+    work: Cell<usize>,
 }
 
 impl Assets {
@@ -77,6 +79,7 @@ impl Assets {
             cache: RefCell::new(Cache::new(limits::CACHE_BYTES)),
             sounds: RefCell::new(Cache::new(2 * limits::CACHE_BYTES)),
             default_font: RefCell::default(),
+            work: Cell::default(),
         };
         if assets.has("script.tab") {
             assets.texts = assets
@@ -95,7 +98,17 @@ impl Assets {
         assets
     }
 
+    /// Counts work as instructions of the script that asked for it. What is cached must make no difference.
+    pub fn charge(&self, steps: usize) {
+        self.work.set(self.work.get().wrapping_add(steps));
+    }
+
+    pub fn work(&self) -> usize {
+        self.work.get()
+    }
+
     pub fn has(&self, name: &str) -> bool {
+        self.charge(20);
         self.install.find(name).is_some()
     }
 
@@ -107,6 +120,7 @@ impl Assets {
 
     /// A file that is absent or damaged is reported.
     pub fn get<T: Asset>(&self, name: &str) -> Option<Arc<T>> {
+        self.charge(10);
         let key = (std::any::type_name::<T>(), fold_name(name));
         let cache = if key.0 == std::any::type_name::<Clip>() { &self.sounds } else { &self.cache };
         let known = cache.borrow_mut().get(&key);
@@ -114,7 +128,7 @@ impl Assets {
             let decoded =
                 self.read(name).and_then(|bytes| Ok((T::decode(&bytes, self).in_file(name)?, bytes.len())));
             let decoded = self.noted(decoded);
-            let size = decoded.as_ref().map_or(0, |(asset, file_size)| asset.byte_size(*file_size));
+            let size = name.len() + decoded.as_ref().map_or(0, |(asset, length)| asset.byte_size(*length));
             cache.borrow_mut().insert(key, decoded.map(|(asset, _)| Arc::new(asset) as Shared), size)
         });
         Option::clone(&entry)?.downcast().ok()

@@ -42,6 +42,15 @@ families! {
     Closure byte(2), Call byte(2), Return byte(0), SetLine word(0), Pop byte(2),
 }
 
+const FIRST_OPCODES: [u8; FAMILIES.len()] = {
+    let (mut firsts, mut family) = ([0; FAMILIES.len()], 1);
+    while family < FAMILIES.len() {
+        firsts[family] = firsts[family - 1] + FAMILIES[family - 1].1.opcodes();
+        family += 1;
+    }
+    firsts
+};
+
 /// As the count of a call's results: all of them.
 pub(crate) const ALL_RESULTS: u32 = 255;
 /// How many items one `SetList` stores at most, and how many pairs one `SetMap`.
@@ -49,17 +58,18 @@ pub(crate) const LIST_BATCH: usize = 64;
 pub(crate) const MAP_BATCH: usize = 32;
 
 impl Op {
-    /// The inverse of `as u8`.
-    pub(crate) fn from_family(number: u8) -> Self {
-        FAMILIES.get(usize::from(number)).map_or(Self::End, |family| family.0)
+    /// The inverse of [`Self::first_opcode`].
+    pub(crate) fn starting_at(opcode: u8) -> Option<Self> {
+        FIRST_OPCODES.binary_search(&opcode).ok().map(|family| FAMILIES[family].0)
     }
 
     fn shape(self) -> Shape {
         FAMILIES[self as usize].1
     }
 
-    fn first_opcode(self) -> u8 {
-        FAMILIES[..self as usize].iter().map(|(_, shape)| shape.opcodes()).sum()
+    /// The file format fixes this number, so a save may hold it.
+    pub(crate) fn first_opcode(self) -> u8 {
+        FIRST_OPCODES[self as usize]
     }
 
     fn has_count(self) -> bool {
@@ -83,8 +93,8 @@ impl Op {
 }
 
 impl Shape {
-    fn opcodes(self) -> u8 {
-        u8::from(self.byte) + self.built_in + u8::from(self.word)
+    const fn opcodes(self) -> u8 {
+        self.byte as u8 + self.built_in + self.word as u8
     }
 }
 

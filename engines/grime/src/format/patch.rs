@@ -150,17 +150,10 @@ impl Patch {
     pub fn write(&self) -> Vec<u8> {
         let mut control = Writer::little();
         self.steps.iter().fold(&mut control, |to, step| to.u32(step.copy).u32(step.insert).i32(step.jump));
-        let plain = control.finish();
-        let gzipped = smallest_gzip(&plain);
-        // ResidualVM's patcher inflates a stream that merely looks gzipped.
-        let (flags, control) = if gzipped.len() < plain.len() || plain.starts_with(&[0x1f, 0x8b]) {
-            (GZIPPED_CONTROL, gzipped)
-        } else {
-            (0, plain)
-        };
-        let streams = [control, smallest_gzip(&self.difference), smallest_gzip(&self.extra)];
+        let streams =
+            [smallest_gzip(&control.finish()), smallest_gzip(&self.difference), smallest_gzip(&self.extra)];
         let mut writer = Writer::little();
-        writer.bytes(MAGIC).u16(2).u16(0).u32(flags).bytes(&self.target.md5);
+        writer.bytes(MAGIC).u16(2).u16(0).u32(GZIPPED_CONTROL).bytes(&self.target.md5);
         writer.count(self.target.size).count(self.new_size());
         streams.iter().fold(&mut writer, |writer, stream| writer.count(stream.len()));
         streams.iter().fold(&mut writer, |writer, stream| writer.bytes(stream));

@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use greenroom_core::{Context, Error, Result};
 
-use super::decode_text;
 use super::set::{Aim, Light, LightKind, Sector, SectorType, Set, Setup, Shadow};
 
 const SECTOR_TYPES: [(SectorType, &str); 7] = [
@@ -47,8 +46,7 @@ struct Parser {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Set> {
-    let bytes = without_mark(bytes);
-    let text = String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| decode_text(bytes));
+    let text = greenroom_core::typed_text(bytes);
     let mut parser = Parser::default();
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default().trim_matches(|c| c <= ' ');

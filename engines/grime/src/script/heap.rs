@@ -74,7 +74,7 @@ impl From<Bytes> for ByteBuf {
     }
 }
 
-/// Saved as eight bytes an instruction.
+/// Saved as eight bytes an instruction, under Lua's own opcodes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "ByteBuf", into = "ByteBuf")]
 pub struct Code(pub Vec<Instruction>);
@@ -84,22 +84,18 @@ impl TryFrom<ByteBuf> for Code {
     type Error = &'static str;
 
     fn try_from(bytes: ByteBuf) -> Result<Self, Self::Error> {
-        let instruction = |&[op, count, low, high, operand @ ..]: &[u8; 8]| Instruction {
-            op: Op::from_family(op),
-            count,
-            line: u16::from_le_bytes([low, high]),
-            operand: u32::from_le_bytes(operand),
+        let instruction = |&[op, count, low, high, operand @ ..]: &[u8; 8]| {
+            let (line, operand) = (u16::from_le_bytes([low, high]), u32::from_le_bytes(operand));
+            Some(Instruction { op: Op::starting_at(op)?, count, line, operand })
         };
         let is_possible = |(step, index): (&Instruction, u32)| match step.op {
             Op::Or | Op::And | Op::Jump => step.operand > index,
             op if op.jumps() || op.names_constant() || op == Op::PushNumber => true,
             _ => step.operand as usize <= limits::SCRIPT_STACK_VALUES,
         };
-        let code = Vec::from_iter(bytes.as_chunks().0.iter().map(instruction));
-        code.iter()
-            .zip(0..)
-            .all(is_possible)
-            .then_some(Self(code))
+        let code: Option<Vec<_>> = bytes.as_chunks().0.iter().map(instruction).collect();
+        code.filter(|code| code.iter().zip(0..).all(is_possible))
+            .map(Self)
             .ok_or("a function has an impossible instruction")
     }
 }
@@ -107,7 +103,7 @@ impl TryFrom<ByteBuf> for Code {
 impl From<Code> for ByteBuf {
     fn from(code: Code) -> Self {
         let bytes = |step: &Instruction| {
-            [step.op as u8, step.count]
+            [step.op.first_opcode(), step.count]
                 .into_iter()
                 .chain(step.line.to_le_bytes())
                 .chain(step.operand.to_le_bytes())

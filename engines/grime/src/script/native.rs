@@ -14,6 +14,8 @@ pub trait Host {
     fn read(&mut self, name: &str) -> Result<Vec<u8>>;
     /// `None` deletes the file.
     fn write(&mut self, name: &str, contents: Option<Vec<u8>>) -> Result<()>;
+    /// A running count of what it has done, in instructions. It may wrap round.
+    fn work(&self) -> usize;
     /// Since the game began.
     fn seconds(&self) -> f32;
     /// A function that is not the standard library's.

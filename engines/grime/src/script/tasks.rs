@@ -101,6 +101,7 @@ impl Machine {
         let mut thread =
             self.tasks.get_mut(id).map(|task| std::mem::take(&mut task.thread)).unwrap_or_default();
         let before = self.budget;
+        self.charge(self.tasks.list.len() / 16);
         let mut stop = self.resume(&mut thread, host);
         self.tasks.spent += before.abs_diff(self.budget);
         if matches!(stop, Stop::Suspended) && self.tasks.spent >= limits::RUNAWAY_INSTRUCTIONS {

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
+/// A script's bytes for people.
+pub use greenroom_core::guessed_text as readable;
+use greenroom_core::limits;
 use serde::{Deserialize, Serialize};
 
 use super::library::printf;
-use crate::format::decode_text;
 
 /// A place in one of the heap's arenas.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,13 +107,9 @@ pub fn number_text(number: f32) -> String {
 }
 
 pub fn parse_number(text: &[u8]) -> Option<f32> {
+    let text = Some(text).filter(|text| text.len() <= limits::NUMBER_BYTES)?;
     let text = str::from_utf8(text.trim_ascii()).ok()?;
     text.parse().ok().filter(|_| text.bytes().any(|byte| byte.is_ascii_digit()))
-}
-
-/// A script's bytes for people: UTF-8 if they are that, else the games' Windows-1252.
-pub fn readable(bytes: &[u8]) -> String {
-    String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| decode_text(bytes))
 }
 
 #[derive(Default)]
@@ -185,12 +183,12 @@ impl Table {
         &self.entries
     }
 
-    /// The pair after `key`, or the first if it is nil.
-    pub fn next(&self, key: Value) -> Result<Option<(Value, Value)>, &'static str> {
+    /// The entries after `key`, or all of them if it is nil.
+    pub fn after(&self, key: Value) -> Result<&[(Value, Value)], &'static str> {
         let start = match key {
             Value::Nil => 0,
             _ => *self.places.get(&key.key()).ok_or("key not found")? as usize + 1,
         };
-        Ok(self.entries[start..].iter().copied().find(|entry| !entry.1.is_nil()))
+        Ok(&self.entries[start..])
     }
 }

@@ -18,7 +18,7 @@ pub fn info(game: &Game, _: Option<&str>) -> Result<Info> {
         .named_file
         .is_none()
         .then(|| Install::open(game))
-        .filter(|install| install.identity().is_some())
+        .filter(|install| crate::title::identity(install).is_some())
         .map(|install| install.title());
     let is_free_demo = game.named().is_some_and(|file| fold_name(file.name()) == "magdemo.lab");
     let title = title.or(is_free_demo.then(|| Install::open(game).title()));

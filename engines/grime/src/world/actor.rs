@@ -49,7 +49,6 @@ impl Alpha {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Actor {
     pub name: String,
     pub set: Option<String>,

@@ -193,7 +193,6 @@ pub struct Influence {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Chores {
     /// Oldest first.
     pub playing: Vec<Playing>,

@@ -105,6 +105,11 @@ impl Floor {
         self.0.is_empty()
     }
 
+    /// What a search for a path counts, in instructions.
+    pub fn path_cost(&self) -> usize {
+        500 * self.0.len() + 8 * self.0.len().pow(2)
+    }
+
     fn nearest_among(&self, sectors: impl Iterator<Item = usize>, point: Vec3) -> Option<(usize, Vec3)> {
         // Height counts for little, so that an actor steps up rather than staying at the edge.
         let cost = |near: Vec3| {

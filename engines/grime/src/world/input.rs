@@ -105,7 +105,6 @@ pub enum Event {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Controls {
     /// Only these reach the handlers.
     pub enabled: BTreeSet<ControlCode>,

@@ -135,7 +135,6 @@ pub enum Request {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct World {
     pub ticks: u64,
     pub frame_milliseconds: f32,

@@ -24,7 +24,6 @@ enum Turn {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Movement {
     /// Units and degrees a second.
     pub walk_rate: f32,

@@ -22,7 +22,6 @@ pub enum Gaze {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Head {
     pub joint: Option<String>,
     /// From the joint to the eyes.
@@ -145,6 +144,7 @@ impl Pose {
     pub fn of(actor: &Actor, assets: &Assets) -> Option<Self> {
         let skeleton = assets.get::<Skeleton>(actor.chores.files(TrackKind::Skeleton, assets).last()?)?;
         let count = skeleton.joints.len();
+        assets.charge(10 * count * (1 + actor.chores.playing.len()));
         let (mut moves, mut turns) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         for influence in actor.chores.influences(assets) {
             for channel in &influence.animation.channels {

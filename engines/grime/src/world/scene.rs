@@ -71,7 +71,6 @@ pub struct LightChange {
 
 /// By index in the set's file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Changes {
     pub setup: usize,
     pub sectors: BTreeMap<usize, bool>,
@@ -95,7 +94,9 @@ pub fn set_file(name: &str) -> String {
 impl Sets {
     pub fn scene(&self, assets: &Assets) -> Option<Scene<'_>> {
         let name = self.current.as_ref()?;
-        Some(Scene { set: assets.get(name)?, changes: self.changes.get(name)? })
+        let set: Arc<Set> = assets.get(name)?;
+        assets.charge(4 * set.sectors.len());
+        Some(Scene { set, changes: self.changes.get(name)? })
     }
 
     pub fn camera(&self, assets: &Assets) -> Camera {

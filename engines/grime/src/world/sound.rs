@@ -71,7 +71,6 @@ impl Sound {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Sounds {
     pub pool: Pool<SoundId, Sound>,
     /// By group.

@@ -26,7 +26,6 @@ pub enum Justify {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Style {
     /// In pixels. The first line's top is here.
     pub x: Option<i32>,
@@ -68,6 +67,7 @@ impl Text {
         let (font, mut lines) = (assets.font(self.style.font.as_deref()), Vec::new());
         let most = self.style.width.unwrap_or(SCREEN_WIDTH as i32 - 2 * MARGIN);
         let bytes = encode_text(&self.words[..self.words.floor_char_boundary(limits::SCREEN_TEXT_BYTES)]);
+        assets.charge(4 * bytes.len());
         for paragraph in bytes.split(|&byte| byte == b'\n') {
             let mut line = Vec::new();
             for word in paragraph.split_inclusive(|&byte| byte == b' ') {
@@ -93,7 +93,6 @@ pub enum SpeechMode {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Writing {
     pub texts: Pool<TextId, Text>,
     /// Shown for this frame only.

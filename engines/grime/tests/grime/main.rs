@@ -2,6 +2,7 @@ mod corpus;
 mod engine;
 mod fixtures;
 mod formats;
+mod frozen;
 mod lua;
 mod retail;
 mod rotation;

@@ -44,7 +44,32 @@ pub fn support(word: Word) -> Support {
     }
 }
 
+/// What a command counts against the tick's budget, so that an endless loop of slow ones is soon stopped.
+fn cost(play: &Play, given: &Arguments) -> usize {
+    use Word::*;
+    let world = &*play.world;
+    let letters = |value: &Value| if let Value::Text(text) = value { text.len() } else { 0 };
+    let letters: usize = given.values.iter().map(letters).sum();
+    letters / 2
+        + match given.word {
+            HitTest | VisualEffect | BlackToScreen => 500 + 40 * world.figures.len(),
+            PointInProp | PointInActor | PointInQuad | WalkOnPath | NearExit | IndexToExit | CountExits => {
+                300
+            }
+            OpenSetFile | OpenStageFile | OpenShopFile | OpenCastFile | OpenPuppetFile | OpenTrackFile => {
+                2000
+            }
+            PlayMovie | SoundRate | SoundTicks | DrawString => 1000,
+            SaveGame | OpenGame => 100_000 + 100 * world.globals.len() + 1000 * world.figures.len(),
+            StringWidth | FindWord | PutWord | Message => 50 + 10 * letters,
+            CountGlobals | IndexToGlobal => world.globals.len(),
+            CountPermanents | IndexToPermanent => world.permanents.len(),
+            _ => 20,
+        }
+}
+
 pub(super) fn run(play: &mut Play, arguments: &Arguments) -> Result<Value> {
+    play.work += cost(play, arguments);
     let name = || arguments.word.name(Version::Five);
     match find(arguments.word) {
         Some(command) => command(play, arguments).map_err(|error| error.within(name())),

@@ -50,7 +50,7 @@ pub(super) fn find(word: Word) -> Option<Command> {
         SetWidth | StageWidth => |play, _| give(play.world.shown.size.x),
         SetHeight | StageHeight => |play, _| give(play.world.shown.size.y),
         CurrentDeg => |play, given| {
-            let old = play.world.old;
+            let old = play.world.is_version_4;
             let heading = &mut play.maze()?.camera.heading;
             // Version 4 counts 256 to a turn.
             if old {

@@ -160,7 +160,12 @@ pub(super) fn find(word: Word) -> Option<Command> {
             let (pen, colour) = (given.point(1)?, given.get(2).map_or(0, Value::number) as u32);
             let letterings = &mut play.world.letterings;
             letterings.retain(|old| old.pen != pen);
-            letterings.drain(..letterings.len().saturating_sub(limits::SCREEN_TEXTS));
+            if let Err(error) =
+                limits::count("texts on the screen", letterings.len() + 1, limits::SCREEN_TEXTS)
+            {
+                letterings.remove(0);
+                play.output.report(error.within("drawstring"));
+            }
             letterings.push(Lettering { text: given.name(0)?, pen, colour, size: text_size(given, 3) });
             play.world.shown.letterings = letterings.clone();
             give(())
@@ -214,8 +219,10 @@ pub(super) fn find(word: Word) -> Option<Command> {
             give(())
         },
         PuppetBevel => |play, given| {
+            if play.world.talk.bevels.len() >= MOST_BEVELS {
+                return Err(greenroom_core::Error::missing(format!("all {MOST_BEVELS} bevels are in use")));
+            }
             play.world.talk.bevels.push((given.name(0)?, given.number(1)?));
-            play.world.talk.bevels.truncate(MOST_BEVELS);
             give(())
         },
         CountBevels => |play, _| give(play.world.talk.bevels.len()),

@@ -1,6 +1,6 @@
 //! Variables, discs, saved games and the machine that the game thinks it runs on.
 
-use greenroom_core::{Context, Ending, Error, SaveFolder, limits, snapshot};
+use greenroom_core::{Context, Ending, Error, SaveFolder, limits};
 
 use super::{Arguments, Command, give};
 use crate::format::Name;
@@ -97,14 +97,14 @@ pub(super) fn find(word: Word) -> Option<Command> {
         },
         SaveGame => |play, given| {
             let saved = World { stack: Vec::new(), save_folder: SaveFolder::default(), ..play.world.clone() };
-            play.world.save_folder.write(&save_name(given), snapshot::encode(&saved)?, play.output)?;
+            play.world.save_folder.write(&save_name(given), saved.save()?, play.output)?;
             give(play.keep_permanents()?)
         },
         // The running script goes on, in the world that was saved.
         OpenGame => |play, given| {
             let (name, world) = (save_name(given), &mut *play.world);
             let Some(bytes) = world.save_folder.read(&name) else { return give(()) };
-            let saved: World = snapshot::decode(bytes).in_file(&name)?;
+            let saved = World::load(bytes, play.assets).in_file(&name)?;
             let World { stack, save_folder, permanents, input, tick, .. } = std::mem::take(world);
             *world = World { stack, save_folder, permanents, input, tick, ..saved };
             world.loops.iter_mut().for_each(|own| own.due_tick = 0);

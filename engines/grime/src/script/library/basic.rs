@@ -3,6 +3,7 @@
 use greenroom_core::{Problem, Result};
 
 use super::{Function, Library};
+use crate::format::chunk;
 use crate::script::machine::Guard;
 use crate::script::native::{Outcome, Reply, reply};
 use crate::script::tags::{self, Event, tag_of};
@@ -32,6 +33,7 @@ pub const FUNCTIONS: &[Function] = &[
         run_chunk(c, chunk)
     }),
     ("collectgarbage", |c| {
+        c.lua.charge(c.lua.heap.live_bytes / 64);
         c.lua.heap.ask_for_collection();
         reply(0)
     }),
@@ -131,8 +133,11 @@ fn set_global(c: &mut Library) -> Outcome {
     reply(value)
 }
 
-fn next(c: &Library, table: Value, key: Value) -> Outcome {
-    let pair = c.lua.heap.table(table).map_or(Ok(None), |table| table.next(key))?;
+fn next(c: &mut Library, table: Value, key: Value) -> Outcome {
+    let rest = c.lua.heap.table(table).map_or(Ok(&[][..]), |table| table.after(key))?;
+    let cleared = rest.iter().take_while(|entry| entry.1.is_nil()).count();
+    let pair = rest.get(cleared).copied();
+    c.lua.charge(cleared / 8);
     reply(pair.map(|(key, value)| [key, value]))
 }
 
@@ -144,7 +149,7 @@ fn set_error_method(c: &mut Library, method: Value) -> Value {
 }
 
 fn load(c: &mut Library, bytes: &[u8], file: &str) -> Result<Vec<Value>> {
-    c.lua.charge(bytes.len() / 8);
+    c.lua.charge(200 + if chunk::recognises(bytes) { bytes.len() / 2 } else { 2 * bytes.len() });
     c.lua.load(bytes, file)
 }
 
@@ -172,6 +177,7 @@ fn call(c: &mut Library) -> Outcome {
         Some(count) => call.extend(items.take(count as usize)),
         None => call.extend(items.take_while(|item| !item.is_nil())),
     }
+    c.lua.charge(call.len());
     let error_method = c.arguments.get(3).copied();
     let guard =
         Guard { catches: options.contains('x'), error_method, packs: options.contains('p'), confirms: false };

@@ -73,7 +73,9 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("read", |c| {
         let pattern = c.arguments.iter().find_map(|&value| c.lua.heap.to_bytes(value));
+        let start = c.lua.files.position;
         let text = c.lua.files.read(pattern.as_deref().unwrap_or(b"[^\n]*{\n}"))?;
+        c.lua.charge(c.lua.files.position - start);
         reply(text.map(|text| c.text(text)))
     }),
     ("write", |c| {

@@ -47,9 +47,27 @@ pub fn is_standard(name: &str) -> bool {
     BY_NAME.contains_key(name.as_bytes())
 }
 
+/// What a call counts against the tick's budget, so that an endless loop of slow ones is soon stopped.
+fn cost(lua: &Machine, name: &[u8], arguments: &[Value]) -> usize {
+    let length = |value: &Value| if let Value::Text(slot) = value { lua.heap.bytes(*slot).len() } else { 0 };
+    let bytes = |skipped: usize| arguments.iter().skip(skipped).map(length).sum::<usize>();
+    4 + match name {
+        // These look at only a part of their first argument, or count their own steps.
+        b"strlen" | b"strsub" | b"strbyte" | b"ascii" | b"type" | b"tag" | b"next" => 0,
+        b"strfind" | b"gsub" => 10 + bytes(1),
+        b"date" | b"setfallback" | b"settagmethod" | b"gettagmethod" | b"copytagmethods" => 200 + bytes(0),
+        _ if name.ends_with(b"_script") || name.ends_with(b"_scripts") => 10 + lua.tasks.iter().len() / 4,
+        _ => 6 + bytes(0) / 16,
+    }
+}
+
 pub fn call(lua: &mut Machine, host: &mut dyn Host, name: &[u8], arguments: &[Value]) -> Outcome {
-    match BY_NAME.get(name) {
+    let work_before = host.work();
+    lua.charge(cost(lua, name, arguments));
+    let outcome = match BY_NAME.get(name) {
         Some(&(name, function)) => function(&mut Call { lua, host, name, arguments }),
         None => host.call(lua, name, arguments),
-    }
+    };
+    lua.charge(host.work().wrapping_sub(work_before));
+    outcome
 }

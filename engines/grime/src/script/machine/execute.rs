@@ -287,6 +287,9 @@ impl Machine {
     /// `None` if the operands need a tag method.
     #[inline]
     fn operate(&mut self, op: Op, left: Value, right: Value) -> Result<Option<Value>, &'static str> {
+        if let (Value::Text(left), Value::Text(right)) = (left, right) {
+            self.charge(self.heap.bytes(left).len().min(self.heap.bytes(right).len()) / 128);
+        }
         let arithmetic = |operation: fn(f32, f32) -> f32| {
             Some(Value::Number(operation(self.heap.to_number(left)?, self.heap.to_number(right)?)))
         };
@@ -324,7 +327,7 @@ impl Machine {
         if self.heap.is_exhausted() {
             return Err("not enough memory");
         }
-        self.charge((left.len() + right.len()) / 64);
+        self.charge(8 + (left.len() + right.len()) / 32);
         Ok(Some(self.heap.text([left, right].concat())))
     }
 

@@ -333,6 +333,7 @@ impl Machine {
 
     /// Unwinds to the nearest call that catches errors. With none, the thread has failed.
     fn recover(&mut self, thread: &mut Thread, message: String, host: &mut dyn Host) -> Result<(), Stop> {
+        self.charge(200 + message.len() / 4);
         let place = self.place(thread);
         while let Some(frame) = thread.frames.pop() {
             let method = match frame.activity {

@@ -96,6 +96,7 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("WalkActorTo", |c| {
         let (goal, floor) = (c.target(1)?, floor(c)?);
+        c.lua.charge(floor.path_cost());
         c.actor()?.walk_to(goal, &floor);
         None
     }),
@@ -104,6 +105,7 @@ pub const FUNCTIONS: &[Function] = &[
         let (goal, obstacle, floor) = (c.target(2)?, c.target(1)?, floor(c)?);
         let radius = |id| Some(c.host.world.actors.get(id)?.girth(c.host.assets));
         let clearance = radius(c.id(0)?)? + radius(c.id(1)?)?;
+        c.lua.charge(3 * floor.path_cost());
         c.actor()?.walk_around(obstacle, clearance, goal, &floor);
         None
     }),
@@ -160,6 +162,7 @@ pub const FUNCTIONS: &[Function] = &[
             world.is_present(actor) && (id == viewer || angle_to(c, viewer, id) < 90.0)
         });
         let pairs: Vec<_> = seen.map(|(id, _)| (Value::User(ActorId::TAG, id.0), true.into())).collect();
+        c.lua.charge(30 * world.actors.items.len());
         give(c.lua.heap.new_table(pairs))
     }),
     ("SetActorHead", |c| {

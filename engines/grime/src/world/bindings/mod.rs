@@ -23,6 +23,9 @@ use crate::world::actor::Actor;
 use crate::world::input::ControlCode;
 use crate::world::{ActorId, Id, World};
 
+/// What a call, and opening a file, count against the tick's budget.
+const CALL_COST: usize = 15;
+const FILE_COST: usize = 500;
 const CONCAT_FALLBACK: &str = "  concatfallback";
 
 /// What scripts act on.
@@ -134,13 +137,15 @@ impl Host for Stage<'_> {
     }
 
     fn read(&mut self, name: &str) -> Result<Vec<u8>> {
-        self.world
-            .files
-            .read(own_path(name))
-            .map_or_else(|| self.assets.read(name), |saved| Ok(saved.to_vec()))
+        let own = self.world.files.read(own_path(name));
+        let bytes = own.map_or_else(|| self.assets.read(name), |own| Ok(own.to_vec()));
+        self.assets.charge(FILE_COST + bytes.as_ref().map_or(0, |bytes| bytes.len() / 4));
+        bytes
     }
 
     fn write(&mut self, name: &str, contents: Option<Vec<u8>>) -> Result<()> {
+        let (length, files) = (contents.as_ref().map_or(0, Vec::len), self.world.files.names().count());
+        self.assets.charge(FILE_COST + length / 16 + files + self.output.file_changes.len());
         match contents {
             Some(contents) => self.world.files.write(own_path(name), contents, self.output),
             None if self.world.files.delete(own_path(name), self.output) => Ok(()),
@@ -148,11 +153,17 @@ impl Host for Stage<'_> {
         }
     }
 
+    fn work(&self) -> usize {
+        self.assets.work()
+    }
+
     fn seconds(&self) -> f32 {
         self.world.ticks as f32 / TICKS_PER_SECOND as f32
     }
 
     fn call(&mut self, lua: &mut Machine, name: &[u8], arguments: &[Value]) -> Outcome {
+        // Many functions look through all the actors or texts.
+        lua.charge(CALL_COST + (self.world.actors.items.len() + self.world.writing.texts.items.len()) / 4);
         if let Some(&(name, function)) = BY_NAME.get(name) {
             return Ok(
                 function(&mut Call { lua, host: self, name, arguments }).unwrap_or(Reply::Values(Vec::new()))
@@ -162,6 +173,7 @@ impl Host for Stage<'_> {
         if name == CONCAT_FALLBACK {
             return self.concatenate(lua, arguments);
         }
+        lua.charge(100);
         if !names::has_nothing_to_do(&name) {
             self.output.report(Problem::unimplemented("function", name));
         }

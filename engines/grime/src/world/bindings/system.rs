@@ -43,6 +43,7 @@ pub const FUNCTIONS: &[Function] = &[
         give(table)
     }),
     ("FunctionName", |c| {
+        c.lua.charge(c.lua.heap.table(c.lua.globals())?.entries().len() / 4);
         let defined = c.lua.file_and_line(c.value(0)).map(|(file, line)| format!("({file}:{line})"));
         let name = c.lua.name_of(c.value(0)).or(defined).filter(|_| c.value(0).is_function());
         give(c.words(&format!("function {}", name.as_deref().unwrap_or("InvalidArgsToFunctionName"))))
@@ -68,6 +69,7 @@ pub const FUNCTIONS: &[Function] = &[
             .filter(|name| name.starts_with(start) && name.ends_with(end))
             .collect();
         world.found_files.reverse();
+        c.lua.charge(4 * world.files.names().count());
         next_file(c)
     }),
     ("FileFindNext", next_file),
@@ -116,12 +118,9 @@ fn control(c: &Request) -> Option<ControlCode> {
 }
 
 fn settings(c: &Request) -> BTreeMap<String, Setting> {
-    c.host
-        .world
-        .files
-        .read(REGISTRY_FILE)
-        .and_then(|bytes| serde_json::from_slice(bytes).ok())
-        .unwrap_or_default()
+    let bytes = c.host.world.files.read(REGISTRY_FILE).unwrap_or_default();
+    c.host.assets.charge(bytes.len());
+    serde_json::from_slice(bytes).unwrap_or_default()
 }
 
 fn read_setting(c: &mut Request) -> Answer {

@@ -37,6 +37,8 @@ pub const PRINTED_BYTES: usize = 16 << 20;
 
 /// The size of a rules file, since every rule is tried on every tick.
 pub const RULES_BYTES: usize = 32 << 10;
+/// How many archives, each alone in the one before, are opened.
+pub const ARCHIVE_NESTING: usize = 3;
 /// The name of an archive's member.
 pub const MEMBER_NAME_BYTES: usize = 1024;
 /// How many pixels a picture's file may claim for each of its bytes.
@@ -72,10 +74,15 @@ pub const LEVEL_OBJECTS: usize = 50_000;
 pub const LEVEL_TEXELS: u64 = 8 << 20;
 /// How far a chain of actions is followed to show what a lever works.
 pub const CHAIN_LINKS: usize = 64;
+/// The samples of a block's faces, and the faces over one place, when ways through it are sought.
+pub const SURVEY_SAMPLES: usize = 1 << 20;
+pub const SURVEY_DEPTH: usize = 4096;
 /// How often rooms are entered through portals for one picture.
 pub const PORTAL_VISITS: usize = 1000;
 /// The points at which a segment is tested for a collision.
 pub const SEGMENT_SAMPLES: i32 = 256;
+/// The collision boxes of one model.
+pub const MODEL_BOXES: usize = 256;
 /// The lights of a set.
 pub const LIGHTS: usize = 256;
 /// The joints of a skeleton.

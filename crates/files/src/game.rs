@@ -6,7 +6,7 @@ use greenroom_core::{Context, Error, Result};
 use crate::disc::mount;
 use crate::disk::{self, DiskFile};
 use crate::tree::{Stored, owner_of_side_file, without_version};
-use crate::{Company, File, Span, Tree, zip};
+use crate::{Company, File, Span, Tree, archive};
 
 /// A game's files, from a folder, a container or memory. They are read when they are needed, and never written.
 #[derive(Clone, Debug, Default)]
@@ -59,7 +59,7 @@ impl Game {
     /// Opens a container or a lone file that is read as it is needed.
     #[doc(hidden)]
     pub fn from_span(name: &str, file: Span) -> Result<Self> {
-        Ok(match open_container(&file).in_file(name)? {
+        Ok(match archive::open(&file).in_file(name)? {
             Some(tree) => Self::from_tree(tree)?,
             None => {
                 Self::naming(name, Tree::from_stored([(name.into(), Stored::Span(file))])).or_its_disc()?
@@ -141,16 +141,8 @@ fn open_whole(path: &Path) -> Result<Option<Tree>> {
     if metadata.is_dir() {
         Ok(Some(Tree::from_stored(disk::list_all(path)?)))
     } else if metadata.is_file() {
-        open_container(&Span::new(DiskFile::new(path)))
+        archive::open(&Span::new(DiskFile::new(path)))
     } else {
         Err(Error::invalid("neither a file nor a folder"))
     }
-}
-
-/// Every kind of archive is recognised here, by content.
-fn open_container(file: &Span) -> Result<Option<Tree>> {
-    if zip::recognises(&file.head(4)?) {
-        return zip::members(file).within(|| "zip").map(|members| Some(Tree::from_stored(members)));
-    }
-    Ok(None)
 }

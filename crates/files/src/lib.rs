@@ -1,5 +1,6 @@
 //! One case-blind tree of files, whatever holds them.
 
+mod archive;
 mod disc;
 mod disk;
 mod game;
@@ -9,7 +10,6 @@ mod mac;
 mod resource_fork;
 mod source;
 mod tree;
-mod zip;
 
 pub use disc::{Disc, DiscPlace, DiscWriter, RAW_SECTOR_BYTES, SECTOR_BYTES};
 pub use game::Game;

@@ -55,6 +55,10 @@ impl Span {
         Ok(bytes)
     }
 
+    pub(crate) fn read_into(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        self.source.read_at(self.slice(offset, buffer.len() as u64)?.start, buffer)
+    }
+
     pub fn read_all(&self) -> Result<Vec<u8>> {
         self.read(0, self.size)
     }

@@ -98,7 +98,7 @@ impl Sheet {
             let renamed = || beside(&format!("{}.bin", cue.name().rsplit_once('.')?.0));
             let found = beside(&part.name)
                 .or_else(|| beside(part.name.rsplit('/').next()?))
-                .or_else(|| renamed().filter(|_| self.0.len() == 1));
+                .or_else(|| renamed().or_else(|| only_bin(cue, tree)).filter(|_| self.0.len() == 1));
             let Some(file) = found else {
                 if part.tracks.iter().all(|track| track.layout == Layout::Audio) && !tracks.is_empty() {
                     break;
@@ -127,6 +127,17 @@ impl Sheet {
         }
         Ok((Disc { tracks: tracks.into() }, paths))
     }
+}
+
+/// The image in a folder that has one sheet and one BIN.
+fn only_bin<'a>(cue: &File, tree: &'a Tree) -> Option<&'a File> {
+    let names = tree.list(cue.folder());
+    let only = |ending| {
+        let mut names = names.iter().filter(|name| name.to_ascii_lowercase().ends_with(ending));
+        names.next().filter(|_| names.next().is_none())
+    };
+    only(".cue")?;
+    tree.get(&format!("{}/{}", cue.folder(), only(".bin")?))
 }
 
 fn frames(time: &str) -> Option<u32> {

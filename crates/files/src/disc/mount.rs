@@ -2,19 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use greenroom_core::{Context, ErrorKind, Result};
+use greenroom_core::{Context, Error, ErrorKind, Result};
 
 use super::cue::Sheet;
 use super::{Disc, hfs, iso9660};
 use crate::{File, Span, Tree};
 
 /// Only files with these endings are looked into, unless one is named.
-const ENDINGS: [&str; 10] =
-    [".cue", ".bin", ".cdr", ".chd", ".dmg", ".hfs", ".img", ".iso", ".mdf", ".toast"];
+const ENDINGS: [&str; 11] =
+    [".ecm", ".cue", ".bin", ".cdr", ".chd", ".dmg", ".hfs", ".img", ".iso", ".mdf", ".toast"];
 
 /// What people keep beside a game: notes, manuals and covers.
 const PAPERS: [&str; 12] =
     [".txt", ".nfo", ".diz", ".md", ".pdf", ".htm", ".html", ".url", ".jpg", ".jpeg", ".png", ".sfv"];
+
+pub(crate) fn is_paper(path: &str) -> bool {
+    PAPERS.iter().any(|ending| path.to_ascii_lowercase().ends_with(ending))
+}
 
 /// The two sides of a hybrid disc make one tree. Either side is enough if the other cannot be read.
 fn tree_of(disc: &Disc) -> Result<Tree> {
@@ -31,6 +35,9 @@ fn tree_of(disc: &Disc) -> Result<Tree> {
 
 /// `None`: the file is no image.
 pub(crate) fn image(file: &Span) -> Result<Option<Tree>> {
+    if file.head(4)? == b"ECM\0" {
+        return Err(Error::unsupported("an ECM image: turn it back into a BIN first, with unecm"));
+    }
     Disc::open(file)?.as_ref().map(tree_of).transpose()
 }
 
@@ -64,6 +71,8 @@ pub(crate) fn all(tree: Tree) -> Result<Tree> {
                 // A broken image deep in a folder is an extra, and no reason to refuse the game.
                 Err(error) if file.folder().is_empty() => match error.kind() {
                     ErrorKind::Unsupported => refusal = refusal.or(Some(error)),
+                    // The image that a sheet misses is likely the one that was refused.
+                    ErrorKind::Missing => return Err(refusal.unwrap_or(error)),
                     _ => return Err(error),
                 },
                 _ => {}
@@ -74,7 +83,6 @@ pub(crate) fn all(tree: Tree) -> Result<Tree> {
         return refusal.map_or(Ok(tree.clone()), Err);
     }
     let lone = discs.len() == 1;
-    let is_paper = |path: &str| PAPERS.iter().any(|ending| path.to_ascii_lowercase().ends_with(ending));
     let is_all = |folder: &str| tree.paths().all(|path| path.starts_with(folder) || is_paper(path));
     let mounted = discs.iter().fold(Tree::default(), |all, (stem, (folder, files))| {
         all.overlaid(&files.moved_into(match lone {

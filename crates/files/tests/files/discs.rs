@@ -90,6 +90,16 @@ fn a_sloppy_cue_sheet_opens_and_one_without_its_bin_says_so() {
 }
 
 #[test]
+fn a_sheet_takes_the_only_bin_beside_it() {
+    let scratch = Scratch::default();
+    let cue = scratch.write("a.cue", DiscWriter::cue("b.bin"));
+    scratch.write("c.bin", disc("ONE").bin());
+    for path in [&cue, scratch.path()] {
+        assert_eq!(Game::open(path, &[]).unwrap().tree.read("data/in/name.txt").unwrap(), b"ONE");
+    }
+}
+
+#[test]
 fn several_discs_form_one_game() {
     let cue = DiscWriter::cue("b.bin").into_bytes();
     let files = [("a.iso", disc("ONE").iso()), ("b.bin", disc("TWO").bin()), ("b.cue", cue)];

@@ -1,8 +1,8 @@
+mod archives;
 mod discs;
 mod folders;
 mod hfs;
 mod mac;
-mod zips;
 
 fn paths(tree: &greenroom_files::Tree) -> Vec<&str> {
     tree.paths().collect()

@@ -20,7 +20,8 @@ pub const FLAGS: PictureId = PictureId::new(119, 4);
 pub const DRESSED: PictureId = PictureId::new(119, 5);
 pub const CARVED: PictureId = PictureId::new(119, 6);
 pub const DOOR: PictureId = PictureId::new(74, 0);
-pub const DAYLIGHT: PictureId = PictureId::new(74, 1);
+/// A face with a picture of this archive is an exit.
+pub const DAYLIGHT: PictureId = PictureId::new(95, 0);
 pub const WOOD: PictureId = PictureId::new(67, 0);
 pub const IRON: PictureId = PictureId::new(67, 1);
 pub const BRASS: PictureId = PictureId::new(67, 2);
@@ -30,6 +31,11 @@ pub const TORCH: PictureId = PictureId::new(210, 1);
 pub const CANDLES: PictureId = PictureId::new(210, 2);
 pub const WISP: PictureId = PictureId::new(210, 3);
 pub const SKULL: PictureId = PictureId::new(210, 4);
+// Where the game looks for its monsters and its piles of treasure.
+const RAT: PictureId = PictureId::new(255, 15);
+const BAT: PictureId = PictureId::new(258, 0);
+const SKELETON: PictureId = PictureId::new(270, 15);
+const PILES: u16 = 216;
 
 #[derive(Clone, Copy)]
 enum Ramp {
@@ -232,6 +238,70 @@ fn wisp(x: f32, y: f32, turn: f32) -> Option<u8> {
     (glow > 0.25).then(|| ink(Ramp::Spirit, glow + 0.15))
 }
 
+/// How far a point is from a line between two others.
+fn off_line(x: f32, y: f32, [from_x, from_y, to_x, to_y]: [f32; 4]) -> f32 {
+    let (x, y, dx, dy) = (x - from_x, y - from_y, to_x - from_x, to_y - from_y);
+    let along = ((x * dx + y * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
+    hypotf(x - dx * along, y - dy * along)
+}
+
+fn skeleton(x: f32, y: f32, turn: f32) -> Option<u8> {
+    let (u, hand) = ((x - 24.0).abs(), 26.0 + 0.6 * sinf(turn));
+    let bones = [
+        [0.0, 11.0, 0.0, 27.0],
+        [0.0, 13.0, 6.0, 13.5],
+        [6.0, 13.5, 8.0, 20.0],
+        [8.0, 20.0, 10.0, hand],
+        [0.0, 28.0, 3.5, 26.0],
+        [3.0, 27.0, 4.5, 37.0],
+        [4.5, 37.0, 4.0, 46.0],
+        [4.0, 47.0, 6.5, 47.0],
+    ];
+    let is_rib = (15.0..23.0).contains(&y) && y % 2.0 < 1.0 && u < 8.6 - y * 0.22;
+    let is_bone = is_rib || bones.into_iter().any(|bone| off_line(u, y, bone) < 0.95);
+    let sword = [[34.0, hand + 2.0, 38.0, hand - 19.0], [32.0, hand - 3.0, 37.5, hand - 2.0]];
+    match skull((x - 24.0) / 0.62, (y - 5.0) / 0.62) {
+        Some(shade) => Some(ink(Ramp::Sand, shade * 1.1)),
+        None if sword.into_iter().any(|part| off_line(x, y, part) < 0.8) => Some(ink(Ramp::Stone, 0.95)),
+        None => is_bone.then(|| ink(Ramp::Sand, 0.9 + grain(x, y))),
+    }
+}
+
+fn rat(x: f32, y: f32, turn: f32) -> Option<u8> {
+    let (back, nod) = (hypotf((x - 24.0) / 1.5, y - 39.0), 0.7 * sinf(turn));
+    let head = off_line(x, y, [13.0, 38.0, 4.0, 41.0 + nod]) - (x - 2.0).min(11.0) * 0.38;
+    let is_tail = x > 35.0 && (y - 43.0 + 3.0 * sinf((x - 35.0) * 0.3 + nod)).abs() < 0.8;
+    let is_paw = y > 45.0 && (x - 23.0).abs() > 5.0 && (x - 23.0).abs() < 9.0;
+    match hypotf(x - 8.0, y - 39.0 - nod) {
+        ..1.0 => Some(ink(Ramp::Fire, 0.4)),
+        _ if is_tail || is_paw || hypotf(x - 13.0, y - 33.0) < 2.4 => Some(ink(Ramp::Cloth, 0.9)),
+        _ => (back < 8.0 || head < 0.0).then(|| ink(Ramp::Wood, 2.0 - y * 0.035 + grain(x, y))),
+    }
+}
+
+fn bat(x: f32, y: f32, turn: f32) -> Option<u8> {
+    let u = (x - 23.5).abs();
+    let below = y - 22.0 + u * 0.55 * sinf(turn) + 3.0 * sinf(u * 0.14);
+    let is_wing = below > 0.0 && below < (23.0 - u) * 0.35 + 2.5 * sinf(u * 0.45).abs() && u < 23.0;
+    match hypotf(u * 1.5, y - 24.0) {
+        _ if hypotf(u - 1.5, y - 21.0) < 0.9 => Some(ink(Ramp::Fire, 0.7)),
+        body if body < 6.5 || off_line(u, y, [2.0, 19.0, 3.0, 15.0]) < 0.9 => Some(ink(Ramp::Wood, 0.55)),
+        _ => is_wing.then(|| ink(Ramp::Wood, if below < 1.2 { 0.75 } else { 0.4 })),
+    }
+}
+
+/// Coins, and a jewel or two.
+fn pile() -> Record {
+    still(Surface::from_fn(40, 14, |x, y| {
+        let (glint, across) = (hash(x as i32 / 2, y as i32), (x as f32 - 19.5) / 20.0);
+        match glint {
+            _ if (y as f32) < 13.0 * across.abs().sqrt() * across.abs() + 2.0 * glint => 0,
+            0.47.. => ink(Ramp::Spirit, 0.7),
+            _ => ink(Ramp::Brass, 0.85 + 0.5 * glint - y as f32 * 0.012),
+        }
+    }))
+}
+
 fn still(frame: Surface<u8>) -> Record {
     Record { frames: vec![frame], ..Record::default() }
 }
@@ -283,11 +353,17 @@ pub fn archives(table: &TextureTable, floors: Vec<Surface<u8>>) -> Result<Files>
         (CANDLES, sprite(24, candles)),
         (WISP, sprite(44, wisp)),
         (SKULL, sprite(22, guardian)),
+        (RAT, sprite(36, rat)),
+        (BAT, sprite(40, bat)),
+        (SKELETON, sprite(78, skeleton)),
     ];
     let floors = floors.into_iter().enumerate().map(|(index, floor)| (floor_picture(index), still(floor)));
     let mut archives: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (id, record) in pictures.into_iter().chain(floors) {
-        archives.entry(table.apply(id).archive).or_default().push(record);
+    let piles = (0..48).map(|record| (PictureId::new(PILES, record), pile()));
+    for (id, record) in pictures.into_iter().chain(floors).chain(piles) {
+        let records = archives.entry(table.apply(id).archive).or_default();
+        records.resize_with(id.record.into(), || still(Surface::from_fn(1, 1, |_, _| 0)));
+        records.push(record);
     }
     let file = |(archive, records): (u16, Vec<_>)| {
         Ok((texture::file_name(archive), texture::write("Tallow", &records)?))

@@ -8,7 +8,7 @@ use super::art::{CANDLES, CRACKED, DOOR, FLAME, SKULL, TORCH, WALL_FOOT, WISP};
 use super::furniture;
 use super::grid::Side::{self, East, North, South, West};
 use super::grid::{self, Cell, GROUND, UPSTAIRS, edge, middle};
-use super::site::{EXIT_TAG, Site, flat};
+use super::site::{Site, flat};
 use super::sounds::{CHIME, GRIND, RATCHET};
 
 /// `|` parts variants.
@@ -34,6 +34,11 @@ const OPEN: u8 = 18;
 const SET_GLOBAL: u8 = 31;
 const ARRIVAL: PictureId = PictureId::new(199, 10);
 const LANDING: PictureId = PictureId::new(199, 11);
+const MONSTER: PictureId = PictureId::new(199, 16);
+const TREASURE: PictureId = PictureId::new(199, 19);
+const RAT: u8 = 0;
+const BAT: u8 = 3;
+const SKELETON: u8 = 15;
 /// In eighths.
 const WATER_LEVEL: u8 = 29;
 
@@ -50,7 +55,25 @@ pub fn build() -> Site {
     lift_room(&mut site);
     balcony(&mut site);
     grid::build(&mut site);
+    populate(&mut site);
     site
+}
+
+fn populate(site: &mut Site) {
+    let at = |cell, east, up, south| middle(cell) + Vec3::new(east, up, south);
+    let monsters = [
+        (RAT, at([4, 14], -56.0, 20.0, -70.0)),
+        (SKELETON, at([5, 13], -20.0, 20.0, -10.0)),
+        (BAT, at([13, 12], 0.0, 110.0, 30.0)),
+        (SKELETON, at([16, 11], 0.0, 20.0, 10.0)),
+        (RAT, at([2, 5], 10.0, 20.0, 0.0)),
+    ];
+    for (magnitude, place) in monsters {
+        site.add_last(place, Flat { magnitude, ..flat(MONSTER) });
+    }
+    for place in [at([3, 13], 50.0, 20.0, 20.0), at([13, 11], 0.0, 20.0, 0.0), at([27, 11], 0.0, 20.0, 0.0)] {
+        site.add_last(place, flat(TREASURE));
+    }
 }
 
 fn great_hall(site: &mut Site) {
@@ -167,7 +190,7 @@ fn balcony(site: &mut Site) {
     candles(site, plinth + Vec3::X * 36.0);
     let skull = Flat { trigger: CLICK as u16, action: QUESTION, sound: 1, next: gate, ..flat(SKULL) };
     site.add(plinth + Vec3::Y * 56.0, Resource::Flat(skull));
-    site.model(furniture::way_out(), EXIT_TAG, edge([0, 10], West), West, Model::default());
+    site.put(furniture::way_out(), edge([0, 10], West), West);
     site.light(middle([0, 10]) + Vec3::Y * 64.0, 45);
 }
 

@@ -15,8 +15,6 @@ use super::grid::Side;
 use super::shapes::Piece;
 
 const FIRST_MESH: u32 = 10_000;
-const EXIT_MESH: u32 = 70_300;
-pub const EXIT_TAG: &str = "EXT";
 
 #[derive(Default)]
 pub struct Site {
@@ -64,11 +62,19 @@ impl Site {
         offset
     }
 
+    /// After every other object, since saves know objects by their order.
+    pub fn add_last(&mut self, place: Vec3, flat: Flat) {
+        let Some((square, block)) = self.blocks.iter_mut().next_back() else { return };
+        let [x, y, z] = flipped(place).to_array().map(|part| part.round() as i32);
+        let position = [x - 2048 * i32::from(square[0]), y, z - 2048 * i32::from(square[1])];
+        self.count += 1;
+        block.cells[15].push(Object { offset: self.count, position, resource: Resource::Flat(flat) });
+    }
+
     /// With its back to `side`.
     pub fn model(&mut self, piece: Piece, tag: &str, place: Vec3, side: Side, mut model: Model) -> i32 {
         let known = self.meshes.iter().find(|mesh| mesh.1 == piece.0).map(|mesh| mesh.0);
-        let id =
-            known.unwrap_or(if tag == EXIT_TAG { EXIT_MESH } else { FIRST_MESH + self.meshes.len() as u32 });
+        let id = known.unwrap_or(FIRST_MESH + self.meshes.len() as u32);
         self.meshes.extend(known.is_none().then_some((id, piece.0)));
         let (reference, references) =
             (Reference { model: id.to_string(), tag: tag.into() }, &mut self.block(place).references);

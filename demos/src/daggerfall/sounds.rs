@@ -57,10 +57,23 @@ fn record(index: u16) -> Vec<u8> {
             made(0.9, 0.5, |time, noise| noise * expf(-time * 4.5) * (0.5 + 0.2 * tone(time, 17.0, 0.0)))
         }
         (_, SoundId::FIRE) => made(2.0, 0.1, |_, noise| noise * 0.12 + (noise.abs() - 1.0).max(0.0) * 2.0),
+        (_, SoundId::LAPPING) => made(1.2, 0.2, |time, noise| 0.2 * noise * swell(time, 1.2).powi(4)),
+        (_, SoundId::BUBBLES) => {
+            made(0.6, 1.0, |time, _| 0.2 * tone(time % 0.12, 300.0 + time * 700.0, 30.0))
+        }
+        // Drips and draughts, each of its own pitch.
+        _ if SoundId::BACKGROUND.contains(&index) => match f32::from(index % 7) {
+            step if index.is_multiple_of(2) => made(0.9, 1.0, |time, _| {
+                0.4 * tone(time % 0.3, 900.0 + 90.0 * step + 2000.0 * (time % 0.3), 35.0) * expf(-time * 4.0)
+            }),
+            step => made(2.0, 0.02, |time, noise| {
+                (0.3 + 0.3 * tone(time, 150.0 + 20.0 * step, 0.0)) * noise * swell(time, 2.0).powi(4)
+            }),
+        },
         _ => Vec::new(),
     }
 }
 
 pub fn archive() -> Result<Vec<u8>> {
-    bsa::write(&Vec::from_iter((0..=420).map(|index| (Key::Number(index.into()), record(index)))))
+    bsa::write(&Vec::from_iter((0..=439).map(|index| (Key::Number(index.into()), record(index)))))
 }

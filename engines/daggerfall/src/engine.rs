@@ -5,12 +5,12 @@ use greenroom_core::{Redraw, Result, Start, State};
 use greenroom_files::Game;
 use greenroom_rules::Rules;
 
-use crate::assets::{Atlas, Library, Site, full_name};
-use crate::draw::{MapView, Scene, View};
+use crate::assets::{Atlas, Library, Site, Way, full_name};
+use crate::draw::{MapView, Scene, View, WAYS_SHOWN};
 use crate::saved::{SCHEMA, Saved, Session};
 use crate::title::library;
 use crate::world::input::{self, CONTROLS};
-use crate::world::{Cue, Manager, Speaker, Visit};
+use crate::world::{Ambience, Cue, Manager, Speaker, Visit};
 
 const LONGEST_ANSWER: usize = 32;
 
@@ -26,6 +26,7 @@ struct Daggerfall {
     atlas: Atlas,
     manager: Manager,
     rules: Rules,
+    ways: Vec<Way>,
     session: Session,
     speaker: Speaker,
     size: [usize; 2],
@@ -53,7 +54,10 @@ pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
     let site = atlas.find(options.start.as_deref())?;
     let (mut manager, rules) = enter(&library, &site)?;
     manager.problems.extend(atlas.errors.iter().cloned());
-    let (mut session, mut size) = (Session { site: site.key(), ..Session::default() }, [640, 480]);
+    let (mut session, mut size) = (
+        Session { site: site.key(), ambience: Ambience::new(options.seed), ..Session::default() },
+        [640, 480],
+    );
     for (name, value) in &options.parameters {
         match name.to_ascii_lowercase().as_str() {
             "size" => size = picture_size(value)?,
@@ -61,8 +65,12 @@ pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
         }
     }
     session.visit.arrive(manager.dungeon());
+    if site.is_first() {
+        session.visit.wake(manager.dungeon());
+    }
     let speaker = Speaker::default();
     Ok(Box::new(Daggerfall {
+        ways: atlas.ways_from(&site),
         library,
         atlas,
         manager,
@@ -100,8 +108,31 @@ impl Daggerfall {
         }
     }
 
+    /// Makes the dungeon anew.
+    fn load(&mut self, key: &str) -> Result<()> {
+        let site = self.atlas.find(Some(key))?;
+        (self.manager, self.rules) = enter(&self.library, &site)?;
+        (self.ways, self.view) = (self.atlas.ways_from(&site), None);
+        Ok(())
+    }
+
+    /// Outside, where the player picks the next dungeon.
+    fn choose(&mut self) -> Result<()> {
+        let Session { controller, choice, .. } = &mut self.session;
+        let lines = controller.lines(WAYS_SHOWN as i32);
+        *choice = choice.saturating_add_signed(lines).min(self.ways.len() as u32 - 1);
+        if controller.keys.is_pressed(input::USE) {
+            let key = self.ways[*choice as usize].key.clone();
+            self.load(&key)?;
+            let session = &mut self.session;
+            (session.site, session.visit) = (key, session.visit.next(self.manager.dungeon()));
+            (session.choice, session.progress, session.map) = Default::default();
+        }
+        Ok(())
+    }
+
     fn play(&mut self) {
-        let Session { visit, controller, lighting, map, .. } = &mut self.session;
+        let Session { visit, controller, lighting, map, ambience, .. } = &mut self.session;
         if controller.keys.is_pressed(input::FLY) {
             visit.toggle_flight();
         }
@@ -118,12 +149,16 @@ impl Daggerfall {
             );
         }
         visit.step(&mut self.manager, &self.library, &controller.intent(map.is_some()));
+        let background = ambience.step(self.manager.dungeon(), visit.walker.eye());
+        visit.cues.extend(background.map(|(sound, place)| Cue::Sound(sound, place)));
     }
 
     fn take_cues(&mut self, output: &mut Output) {
         for cue in self.session.visit.cues.drain(..) {
             match cue {
-                Cue::Sound(sound, place) => self.session.sounds.start(sound, place),
+                Cue::Sound(sound, place) => {
+                    self.session.sounds.start(sound, place).unwrap_or_else(|error| output.report(error))
+                }
                 Cue::Problem(problem) => output.report(problem),
             }
         }
@@ -139,8 +174,10 @@ impl Engine for Daggerfall {
         self.session.controller.apply(input);
         if self.session.visit.question.is_some() {
             self.type_answer(input);
-        } else {
+        } else if self.manager.is_enabled() {
             self.play();
+        } else if let Err(error) = self.choose() {
+            output.report(error);
         }
         self.take_cues(output);
         let (Session { visit, sounds, progress, .. }, manager) = (&mut self.session, &self.manager);
@@ -152,8 +189,9 @@ impl Engine for Daggerfall {
     fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
         let view = self.view.get_or_insert_with(|| View::new(self.size, &self.library));
         if !std::mem::replace(&mut self.is_drawn, true) || redraw == Redraw::Full {
-            let Session { visit, progress, lighting, map, .. } = &self.session;
-            let scene = Scene { manager: &self.manager, visit, progress, lighting: *lighting, map: *map };
+            let Session { visit, progress, lighting, map, choice, .. } = &self.session;
+            let (manager, ways, choice) = (&self.manager, &self.ways[..], *choice as usize);
+            let scene = Scene { manager, visit, progress, lighting: *lighting, map: *map, ways, choice };
             view.draw(&self.library, &scene, output);
         }
         view.picture()
@@ -184,8 +222,7 @@ impl Engine for Daggerfall {
             return Err(Error::damaged("the saved player is nowhere"));
         }
         if session.site != self.session.site {
-            (self.manager, self.rules) = enter(&self.library, &self.atlas.find(Some(&session.site))?)?;
-            self.view = None;
+            self.load(&session.site)?;
         }
         self.manager.dungeon_mut().restore(changes);
         if is_enabled {

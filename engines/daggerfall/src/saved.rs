@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::draw::{Lighting, MapView};
 use crate::world::input::Controller;
-use crate::world::{Changes, Notes, Visit};
+use crate::world::{Ambience, Changes, Notes, Visit};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Session {
@@ -16,9 +16,12 @@ pub struct Session {
     pub visit: Visit,
     pub controller: Controller,
     pub sounds: Notes,
+    pub ambience: Ambience,
     pub progress: Progress,
     pub lighting: Lighting,
     pub map: Option<MapView>,
+    /// Outside, the line of the list of dungeons that is chosen.
+    pub choice: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,7 +34,12 @@ pub struct Saved {
 pub const SCHEMA: Schema = Schema(&[to_version_2]);
 
 fn to_version_2(state: &mut Data, (): &mut ()) -> Result<()> {
-    state.field("session")?.rename("notes", "sounds")
+    state.field("changes")?.put("told", Data::Array(Vec::new()))?;
+    let session = state.field("session")?;
+    session.rename("notes", "sounds")?;
+    let random = Data::Map(vec![("state".into(), 0.into())]);
+    session.put("ambience", Data::Map(vec![("random".into(), random), ("wait".into(), 0.into())]))?;
+    session.put("choice", 0)
 }
 
 #[test]

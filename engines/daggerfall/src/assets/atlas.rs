@@ -31,7 +31,7 @@ impl Site {
     /// A name that [`Atlas::find`] takes and that no other site has.
     pub fn key(&self) -> String {
         match self {
-            Self::Dungeon(place) => format!("{}-{}", place.region, place.index),
+            Self::Dungeon(place) => place_key(place),
             Self::Block(name) => name.clone(),
         }
     }
@@ -41,6 +41,11 @@ impl Site {
             Self::Dungeon(place) => Some(place),
             Self::Block(_) => None,
         }
+    }
+
+    /// Whether a new game begins here.
+    pub(crate) fn is_first(&self) -> bool {
+        self.name() == FIRST_DUNGEON
     }
 
     pub fn placements(&self) -> Vec<Placement> {
@@ -56,6 +61,17 @@ impl Site {
         }
         blocks
     }
+}
+
+/// A dungeon that can be chosen outside.
+pub struct Way {
+    /// As [`Site::key`] gives it.
+    pub key: String,
+    pub name: String,
+}
+
+fn place_key(place: &Place) -> String {
+    format!("{}-{}", place.region, place.index)
 }
 
 #[derive(Debug, Default)]
@@ -138,10 +154,22 @@ impl Atlas {
             let name = match first.is_some_and(|first| first.index == place.index) {
                 true if same.iter().all(|other| other.region == place.region) => place.location.name.clone(),
                 true => full_name(place),
-                false => format!("{}-{}", place.region, place.index),
+                false => place_key(place),
             };
             (name, place)
         })
+    }
+
+    /// Where an exit of `site` leads on to: the site itself, then every other dungeon, the nearest first.
+    pub(crate) fn ways_from(&self, site: &Site) -> Vec<Way> {
+        let on_map = |place: &Place| [place.location.longitude.into(), i64::from(place.location.latitude)];
+        let [east, north] = site.place().map(on_map).unwrap_or_default();
+        let mut others = Vec::from_iter(self.dungeons().filter(|&place| Some(place) != site.place()));
+        others.sort_by_key(|place| {
+            on_map(place)[0].abs_diff(east).pow(2).saturating_add(on_map(place)[1].abs_diff(north).pow(2))
+        });
+        let others = others.into_iter().map(|place| Way { key: place_key(place), name: full_name(place) });
+        [Way { key: site.key(), name: site.name().into() }].into_iter().chain(others).collect()
     }
 
     pub fn blocks(&self) -> &BTreeSet<String> {

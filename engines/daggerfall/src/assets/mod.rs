@@ -2,17 +2,19 @@
 
 mod atlas;
 pub mod kind;
+mod repairs;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 pub use atlas::{Atlas, Site};
-pub(crate) use atlas::{folded, full_name};
+pub(crate) use atlas::{Way, folded, full_name};
 use greenroom_audio::Clip;
 use greenroom_core::{Context, Error, Result, stable_hash};
 use greenroom_files::{File, Game, Span, Tree};
 use greenroom_gfx::Palette;
 use kind::Kind;
+pub(crate) use repairs::Repaired;
 
 use crate::format::arch3d::Mesh;
 use crate::format::bsa::{Archive, Key};
@@ -44,6 +46,10 @@ impl SoundId {
     pub const DOOR_OPENS: Self = Self::Index(25);
     pub const FOOTSTEP: Self = Self::Index(309);
     pub const SPLASH: Self = Self::Index(342);
+    /// Drips, winds, far doors and the like.
+    pub const BACKGROUND: std::ops::RangeInclusive<u16> = 63..=76;
+    pub const BUBBLES: Self = Self::Index(114);
+    pub const LAPPING: Self = Self::Index(439);
     pub const FIRE: Self = Self::Index(420);
 }
 
@@ -157,6 +163,13 @@ impl Library {
             Some(_) => self.decode(name, json::read_block),
             None => self.record(kind::BLOCKS, Key::Name(name.into()), "block", Block::read),
         }
+    }
+
+    /// As it is played. A loose block is taken as it is.
+    pub(crate) fn repaired_block(&self, name: &str) -> Result<Repaired> {
+        let archive = self.archive(kind::BLOCKS).ok().flatten().filter(|_| self.file(name).is_none());
+        let record = archive.and_then(|archive| archive.position(&Key::Name(name.into())));
+        Ok(repairs::repaired(self.block(name)?, name, record))
     }
 
     pub fn mesh(&self, id: MeshId) -> Result<Mesh> {

@@ -15,9 +15,10 @@ pub use map::MapView;
 pub use overlays::overlays;
 use serde::{Deserialize, Serialize};
 use skins::Skins;
+pub use words::WAYS_SHOWN;
 
-use crate::assets::Library;
-use crate::world::{Dungeon, Manager, Visit, Water};
+use crate::assets::{Library, Way};
+use crate::world::{Dungeon, Manager, Marker, Visit, Water};
 
 // The game's textures are dark, and need this much.
 const FLAME: Vec3 = Vec3::new(1.6, 1.24, 0.8);
@@ -26,6 +27,7 @@ const TORCH_RANGE: f32 = 420.0;
 const GLOOM: Vec3 = Vec3::new(0.33, 0.35, 0.44);
 const UNDER_WATER: Vec3 = Vec3::new(0.35, 0.85, 1.1);
 const TICKS_PER_FRAME: u64 = 6;
+const TICKS_PER_MONSTER_FRAME: u64 = 15;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,6 +56,9 @@ pub struct Scene<'a> {
     pub progress: &'a Progress,
     pub lighting: Lighting,
     pub map: Option<MapView>,
+    /// The dungeons that can be chosen outside, and which is.
+    pub ways: &'a [Way],
+    pub choice: usize,
 }
 
 /// 65 degrees from top to bottom, whatever the width.
@@ -206,7 +211,12 @@ impl View {
             let skin = self.skins.skin(library, Some(flat.sprite.picture), true);
             let light =
                 if flat.shines() || skin.is_stand_in { Vec3::ONE } else { shot.light_at(flat.centre) };
-            let frame = skin.frame(shot.ticks / TICKS_PER_FRAME + u64::from(flat.id.0));
+            let pace = if flat.marker.is_some_and(Marker::is_monster) {
+                TICKS_PER_MONSTER_FRAME
+            } else {
+                TICKS_PER_FRAME
+            };
+            let frame = skin.frame(shot.ticks / pace + u64::from(flat.id.0));
             let material = Material { depth_bias: 0.01, ..Material::new(Paint::Texture(frame)) };
             self.raster.billboard(flat.centre, flat.sprite.size, Some(Vec3::Y), tint(light, 1.0), &material);
         }

@@ -43,7 +43,7 @@ pub fn overlays(manager: &Manager, walker: &Walker, size: [usize; 2]) -> Vec<Ove
                 .into_iter()
                 .flatten()
         });
-    let markers = dungeon.flats.iter().filter_map(|flat| label(flat.centre, flat.marker()?.name().into()));
+    let markers = dungeon.flats.iter().filter_map(|flat| label(flat.centre, flat.marker?.name().into()));
     vec![
         Overlay { name: "Lever links", colour: Rgb::hex(0x60d8ff), marks: levers.collect() },
         Overlay { name: "Lights", colour: Rgb::hex(0xffe060), marks: lights.collect() },

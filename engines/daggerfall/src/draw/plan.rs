@@ -32,8 +32,8 @@ pub fn pieces(object: &Object) -> impl Iterator<Item = (Piece, Bounds)> {
 
 /// The line that a door or an exit stands along, at the height of its middle.
 pub fn threshold(object: &Object) -> [Vec3; 2] {
-    let (centre, half) =
-        (object.shape.bounds.centre(), (object.shape.bounds.max - object.shape.bounds.min) * 0.5);
+    let doorway = object.doorway();
+    let (centre, half) = (doorway.centre(), (doorway.max - doorway.min) * 0.5);
     let along = if half.x >= half.z { Vec3::X * half.x } else { Vec3::Z * half.z };
     [centre - along, centre + along].map(|end| object.pose.point(end))
 }

@@ -8,22 +8,25 @@ use greenroom_rules::{Anchor, caption};
 use super::Scene;
 use crate::world::Stimulus;
 
+pub const WAYS_SHOWN: usize = 7;
+
 pub fn draw(scene: &Scene, fonts: &mut Fonts, picture: &mut Picture) {
     let (dungeon, visit) = (scene.manager.dungeon(), scene.visit);
     if !scene.manager.is_enabled() {
         dawn(picture);
-        let anchor = if scene.progress.won() { Anchor::Bottom } else { Anchor::Middle };
-        caption(&format!("You stand outside {}. E goes back in.", dungeon.name), anchor, fonts, picture);
+        caption(&format!("You stand outside {}.", dungeon.name), Anchor::Top, fonts, picture);
+        caption(&ways(scene), Anchor::Bottom, fonts, picture);
         if scene.progress.won() {
             scene.progress.draw(fonts, picture);
         }
     } else if let Some(question) = &visit.question {
         caption(&format!("{}\n\n> {}_", question.words, question.answer), Anchor::Middle, fonts, picture);
     } else if scene.map.is_none() {
-        let is_usable = visit.aimed_at(dungeon).is_some_and(|id| {
-            dungeon.object(id).is_some_and(|object| object.flags.door || object.flags.exit)
+        let is_usable = visit.aimed_at(dungeon).is_some_and(|aim| {
+            aim.is_exit
+                || dungeon.door(aim.object).is_some()
                 || dungeon
-                    .action_of(id)
+                    .action_of(aim.object)
                     .is_some_and(|action| action.trigger.stimuli().contains(&Stimulus::Click))
         });
         crosshair(is_usable, picture);
@@ -32,6 +35,18 @@ pub fn draw(scene: &Scene, fonts: &mut Fonts, picture: &mut Picture) {
         }
         scene.progress.draw(fonts, picture);
     }
+}
+
+/// The page of the list of dungeons that holds the chosen one.
+fn ways(scene: &Scene) -> String {
+    if scene.ways.len() < 2 {
+        return "E goes back in.".into();
+    }
+    let page = scene.ways.iter().enumerate().skip(scene.choice / WAYS_SHOWN * WAYS_SHOWN).take(WAYS_SHOWN);
+    let lines = page.map(|(line, way)| {
+        if line == scene.choice { format!("> {} <\n", way.name) } else { format!("{}\n", way.name) }
+    });
+    lines.collect::<String>() + "\nThe arrows choose a dungeon, and E enters it."
 }
 
 /// A dot, which opens into a gold cross over what can be used.

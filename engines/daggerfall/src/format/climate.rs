@@ -13,8 +13,9 @@ pub struct Climate(pub u8);
 impl Climate {
     pub const WOODLAND: Self = Self(231);
 
+    /// The map has one column more than the world, at its western edge.
     pub fn at(map: &Surface<u8>, longitude: u32, latitude: u16) -> Option<Self> {
-        map.get(Point::new((longitude / 128) as i32, 499 - i32::from(latitude / 128))).map(Self)
+        map.get(Point::new((longitude / 128) as i32 + 1, 499 - i32::from(latitude / 128))).map(Self)
     }
 }
 

@@ -91,6 +91,8 @@ impl Object {
     pub fn action(&self) -> Option<Action> {
         let action = match &self.resource {
             Resource::Model(model) => model.action?,
+            // In a monster's marker these bytes are the monster's settings.
+            Resource::Flat(Flat { picture: PictureId { archive: 199, record: 15 | 16 }, .. }) => return None,
             &Resource::Flat(Flat { magnitude, next, action, .. }) => {
                 Action { axis: magnitude, duration: 0, magnitude: magnitude.into(), next, kind: action }
             }

@@ -7,7 +7,7 @@ use greenroom_core::tools::{Findings, Job, Progress};
 use greenroom_core::{Context, Error, ErrorKind, Result, locked};
 use greenroom_files::Game;
 
-use super::{created, published, subjects};
+use super::{created, published, subjects, ways};
 use crate::assets::kind::{self, Kind};
 use crate::assets::{Atlas, Entry, Library, Site};
 use crate::format::arch3d::Mesh;
@@ -70,14 +70,18 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
         let needs = checker.job.each(&names, |name, job| Ok(examiner.block(name, &mut job.findings)))?;
         checker.blocks = names.into_iter().cloned().zip(needs).collect();
     }
+    let mut sites = Vec::from_iter(atlas.named().cloned());
     if named.is_none_or(|name| name == kind::MAPS) {
         for error in &atlas.errors {
             // Without CLIMATE.PAK every dungeon is in woodland.
             fault(&mut checker.job.findings, error.kind() == ErrorKind::Missing, error.clone());
         }
-        atlas.dungeons().for_each(|place| checker.site(&atlas, &Site::Dungeon(place.clone())));
+        sites.extend(atlas.dungeons().cloned().map(Site::Dungeon));
     }
-    atlas.named().into_iter().for_each(|site| checker.site(&atlas, site));
+    sites.iter().for_each(|site| checker.site(&atlas, site));
+    if has_meshes {
+        ways::check(library, &sites, &mut checker.job)?;
+    }
     if named.is_none() {
         published::check(library, &atlas, &mut checker.job.findings);
     }
@@ -207,7 +211,8 @@ impl Examiner<'_> {
 impl Checker<'_> {
     fn site(&mut self, atlas: &Atlas, site: &Site) {
         let table = site.place().map_or_else(TextureTable::default, TextureTable::of);
-        let title = site.place().map_or_else(|| site.name().into(), crate::assets::full_name);
+        // By number, since a name is the game's content.
+        let title = format!("dungeon {}", site.key());
         let (placements, mut squares, mut faults) = (site.placements(), BTreeMap::new(), Vec::new());
         for maps::Placement { grid: grid @ [x, z], name, .. } in &placements {
             if let Some(other) = squares.insert(grid, name) {

@@ -9,6 +9,7 @@ use greenroom_gfx::{Bounds, Vec3};
 use super::created;
 use crate::assets::{Atlas, full_name};
 use crate::draw::plan::{self, Piece};
+use crate::world::reach::{Layout, Reach};
 use crate::world::{Dungeon, Lock, Marker, ObjectId};
 
 const STOREY: f32 = 128.0;
@@ -22,8 +23,9 @@ const STYLE: &str = "text{font:44px sans-serif;fill:#222;paint-order:stroke;stro
     .door{stroke:#e08a10;stroke-width:22}.locked{stroke:#d02818;stroke-width:22}.exit{stroke:#109030;stroke-width:34}\
     .link{stroke:#0870d0;stroke-width:7}.teleporter{stroke:#9030d0;stroke-width:7;stroke-dasharray:24 14}\
     circle.link{fill:#0870d0}circle.teleporter{fill:#c9a0f0;stroke-dasharray:none}.marker{fill:#777}\
-    .monster{fill:#c06060}.treasure{fill:#d8b010}.start{fill:#109030}.missing{fill:#e020e0}";
-const KEY: [(&str, &str); 11] = [
+    .monster{fill:#c06060}.treasure{fill:#d8b010}.start{fill:#109030}.missing{fill:#e020e0}\
+    .cut-off{fill:#f0a0a0;stroke:#f0a0a0}circle.cut-off{stroke:#d02818;stroke-width:8}";
+const KEY: [(&str, &str); 12] = [
     ("door", "door"),
     ("locked", "locked door"),
     ("exit", "exit"),
@@ -35,17 +37,23 @@ const KEY: [(&str, &str); 11] = [
     ("treasure", "treasure"),
     ("marker", "quest marker"),
     ("missing", "missing mesh"),
+    ("cut-off", "cut off"),
 ];
 
 /// The SVG, and what was missing.
 pub fn floor_plans(game: &Game, start: Option<&str>) -> Result<(String, Vec<Error>)> {
     let library = crate::title::library(game)?;
     let site = Atlas::read(&library).find(start)?;
-    let manager = created(&library, &site)?;
+    let mut manager = created(&library, &site)?;
     let title = site.place().map_or_else(|| site.name().into(), full_name);
     let mut plans = Plans::new(manager.dungeon());
-    plans.draw();
-    Ok((plans.finish(&title), manager.problems))
+    let placements = site.placements();
+    let layouts: Result<Vec<_>> = placements.iter().map(|block| Layout::of(&library, &block.name)).collect();
+    let reach = layouts.as_ref().ok().map(|layouts| Reach::new(placements.iter().zip(layouts).collect()));
+    plans.draw(reach.as_ref());
+    let svg = plans.finish(&title);
+    manager.problems.extend(layouts.err().map(|error| error.within("what is cut off is not shown")));
+    Ok((svg, manager.problems))
 }
 
 fn escaped(text: &str) -> String {
@@ -142,7 +150,7 @@ impl<'a> Plans<'a> {
         }
     }
 
-    fn draw(&mut self) {
+    fn draw(&mut self, reach: Option<&Reach>) {
         let dungeon = self.dungeon;
         let mut pieces: Vec<_> = dungeon.objects.iter().flat_map(plan::pieces).collect();
         pieces.sort_by_key(|(piece, bounds)| (matches!(piece, Piece::Wall(_)), bounds.min.y as i32));
@@ -154,7 +162,14 @@ impl<'a> Plans<'a> {
                         dungeon.water_level(bounds.centre()).is_some_and(|surface| bounds.max.y < surface);
                     let points =
                         Vec::from_iter(corners.iter().map(|at| format!("{:.0},{:.0}", at.x, at.z))).join(" ");
-                    let class = if is_wet { "water" } else { "floor" };
+                    let is_cut_off = reach.is_some_and(|reach| reach.misses_floor(bounds));
+                    let class = if is_cut_off {
+                        "cut-off"
+                    } else if is_wet {
+                        "water"
+                    } else {
+                        "floor"
+                    };
                     self.add(bounds.min.y, format!(r#"<polygon class="{class}" points="{points}"/>"#));
                 }
             }
@@ -167,13 +182,13 @@ impl<'a> Plans<'a> {
                 }
                 None if object.flags.exit => {
                     self.line("exit", y, ends);
-                    self.label(Vec3 { y, ..object.bounds.centre() } + Vec3::Z * 80.0, "exit");
+                    self.label(Vec3 { y, ..ends[0].lerp(ends[1], 0.5) } + Vec3::Z * 80.0, "exit");
                 }
                 None if object.shape.is_stand_in => self.dot("missing", object.home, &object.shape.name()),
                 None => {}
             }
         }
-        for (flat, marker) in dungeon.flats.iter().filter_map(|flat| Some((flat, flat.marker()?))) {
+        for (flat, marker) in dungeon.flats.iter().filter_map(|flat| Some((flat, flat.marker?))) {
             let is_start = [dungeon.arrival, dungeon.new_game].contains(&Some(flat.home));
             let class = match marker {
                 Marker::ARRIVAL | Marker::NEW_GAME if !is_start => continue,
@@ -186,6 +201,10 @@ impl<'a> Plans<'a> {
                 _ => "marker",
             };
             self.dot(class, flat.home, marker.name());
+        }
+        for cut_off in reach.into_iter().flat_map(Reach::cut_off) {
+            self.dot("cut-off", cut_off.place, cut_off.marker.name());
+            self.label(cut_off.place, "cut off");
         }
         dungeon.links().for_each(|link| self.link("link", link));
         dungeon.teleporters().for_each(|link| self.link("teleporter", link));

@@ -6,6 +6,7 @@ mod floor_plans;
 mod info;
 mod published;
 mod scene;
+mod ways;
 
 pub use check::check;
 pub use extract::extract;

@@ -161,17 +161,17 @@ impl<'a> Exporter<'a> {
         self.finish()
     }
 
-    /// Markers are nodes with no mesh.
+    /// A marker at which nothing stands is a node with no mesh.
     fn flats(&mut self, dungeon: &Dungeon) -> Result<()> {
         let (parent, mut cards) = (self.group("Flats"), BTreeMap::new());
         for flat in &dungeon.flats {
             let picture = flat.sprite.picture;
-            if flat.marker().is_none() && !cards.contains_key(&picture) {
+            if !flat.flags.hidden && !cards.contains_key(&picture) {
                 let card = card(flat.sprite.size, self.material(Some(picture), true)?);
                 cards.insert(picture, self.scene.mesh(&picture.to_string(), &[card]));
             }
             let name =
-                format!("{} {} ({picture})", flat.marker().map_or("flat", |marker| marker.name()), flat.id.0);
+                format!("{} {} ({picture})", flat.marker.map_or("flat", |marker| marker.name()), flat.id.0);
             let (translation, mesh) = (flat.home * METRES_PER_UNIT, cards.get(&picture).copied().flatten());
             self.scene.node(Node {
                 name,

@@ -77,6 +77,11 @@ pub enum Stimulus {
 pub struct Trigger(pub u8);
 
 impl Trigger {
+    /// A word that is no known trigger, as on a locked door or a person, is none.
+    fn of(word: u32) -> Self {
+        u8::try_from(word).map(Self).ok().filter(|known| !known.stimuli().is_empty()).unwrap_or(Self(0))
+    }
+
     pub(crate) fn stimuli(self) -> &'static [Stimulus] {
         match self.0 {
             1 => &[Stimulus::Step],
@@ -136,7 +141,8 @@ impl Action {
                 (axis, delta) = match (tag, record.axis) {
                     ("LID", _) => (5, 512.0),
                     ("WHE", _) => (3, 2048.0),
-                    ("TRP", 13) => (1, delta),
+                    // Its own 392 leaves a slope that can still be stood on.
+                    ("TRP", 13) => (1, 400.0),
                     (_, axis) => (axis, delta),
                 };
                 ActionKind::Turn(direction(axis) * Vec3::new(1.0, -1.0, 1.0))
@@ -154,12 +160,18 @@ impl Action {
             }
             30 => ActionKind::PassOn,
             31 => ActionKind::SetGlobal(record.axis),
-            99 => ActionKind::DoorText((index > 0).then(|| text(7700))),
+            99 => ActionKind::DoorText(match index {
+                // Text 7717 is an orc's challenge, misplaced on a door in Wayrest.
+                0 | 17 => None,
+                // The same words, without their misprint.
+                1..=4 => Some(TextId(7705)),
+                _ => Some(text(7700)),
+            }),
             other => ActionKind::Other(other),
         };
         // For these the byte numbers a text, a spell or a faction.
         let is_sound = index > 0 && !matches!(record.kind, 9 | 11 | 12 | 29 | 99);
-        let (trigger, sound) = (Trigger(trigger as u8 & 15), is_sound.then_some(SoundId::Number(index)));
+        let (trigger, sound) = (Trigger::of(trigger), is_sound.then_some(SoundId::Number(index)));
         Some(Self { id, source, target: None, kind, trigger, sound, duration: duration / 20.0, delta })
     }
 

@@ -5,6 +5,7 @@ use greenroom_gfx::Vec3;
 use serde_json::json;
 
 use super::state::place;
+use super::visit::Aim;
 use super::{Gait, Lock, Manager, ObjectId, Visit, flipped};
 use crate::assets::Library;
 
@@ -33,14 +34,10 @@ impl Visit {
             ["where"] => return shown(self.walker.feet),
             ["object", id] => return shown(object(id)?.1),
             ["counts"] => return Ok(Some(json!(dungeon.counts()).to_string())),
-            ["aim"] => return Ok(Some(self.aimed_at(dungeon).map_or(0, |id| id.0).to_string())),
+            ["aim"] => return Ok(Some(self.aimed_at(dungeon).map_or(0, |aim| aim.object.0).to_string())),
             ["goto", "arrival"] => self.arrive(dungeon),
             ["goto", "start"] => {
-                self.put(
-                    dungeon,
-                    dungeon.new_game.ok_or_else(|| Error::missing("it has no new-game marker"))?,
-                );
-                self.walker.face_open_space(dungeon);
+                self.wake(dungeon).ok_or_else(|| Error::missing("it has no new-game marker"))?
             }
             ["goto", id] => self.put(dungeon, object(id)?.1),
             ["goto", x, y, z] => self.put(dungeon, flipped(Vec3::new(number(x)?, number(y)?, number(z)?))),
@@ -50,7 +47,10 @@ impl Visit {
                 self.walker.turn(turn);
             }
             [verb @ ("use" | "fire" | "unlock"), id] => match (verb, object(id)?.0) {
-                ("use", id) => self.use_object(manager, library, id),
+                ("use", object) => {
+                    let is_exit = dungeon.object(object).is_some_and(|it| it.flags.exit);
+                    self.use_object(manager, library, Aim { object, is_exit });
+                }
                 ("fire", id) => self.fire(manager.dungeon_mut(), library, id),
                 (_, id) => manager.dungeon_mut().set_lock(id, Lock::NONE),
             },

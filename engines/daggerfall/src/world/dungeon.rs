@@ -7,7 +7,8 @@ use greenroom_core::limits;
 use greenroom_gfx::{Bounds, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Action, ActionKind, Changes, Shape, Sprite, TextureTable};
+use super::population::Population;
+use super::{Action, ActionKind, Changes, Face, Shape, Sprite, TextureTable};
 use crate::format::PictureId;
 
 /// Of an object or a flat, from 1.
@@ -20,8 +21,9 @@ pub struct LightId(pub u32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Flags {
     pub door: bool,
+    /// It is an exit, or one of its faces is.
     pub exit: bool,
-    /// A marker, or a door that stands in another.
+    /// A marker at which nothing stands, or a door that should not be there.
     pub hidden: bool,
     pub solid: bool,
 }
@@ -39,9 +41,24 @@ pub struct Object {
     pub bounds: Bounds,
 }
 
+impl Object {
+    pub(crate) fn leads_out(&self, face: &Face) -> bool {
+        self.flags.exit && (face.shows_an_exit() || !self.shape.shows_an_exit)
+    }
+
+    /// In its own space: the part that leads out, if one does, or else all of it.
+    pub(crate) fn doorway(&self) -> Bounds {
+        let faces = self.shape.faces.iter().filter(|face| self.leads_out(face));
+        let corners = faces.flat_map(|face| [face.bounds.min, face.bounds.max]);
+        if self.flags.exit { Bounds::of(corners) } else { self.shape.bounds }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flat {
     pub id: ObjectId,
+    pub marker: Option<Marker>,
+    /// At a marker, the monster or the treasure that stands there.
     pub sprite: Arc<Sprite>,
     pub flags: Flags,
     pub home: Vec3,
@@ -55,6 +72,8 @@ pub struct Marker(pub u8);
 impl Marker {
     pub(crate) const NEW_GAME: Self = Self(8);
     pub const ARRIVAL: Self = Self(10);
+    pub(crate) const RANDOM_MONSTER: Self = Self(15);
+    pub(crate) const FIXED_MONSTER: Self = Self(16);
     pub(crate) const TREASURE: Self = Self(19);
 
     pub fn of(picture: PictureId) -> Option<Self> {
@@ -62,7 +81,12 @@ impl Marker {
     }
 
     pub fn is_monster(self) -> bool {
-        matches!(self.0, 15 | 16)
+        matches!(self, Self::RANDOM_MONSTER | Self::FIXED_MONSTER)
+    }
+
+    /// Quests put their people and things here.
+    pub fn is_for_quests(self) -> bool {
+        matches!(self.0, 11 | 18)
     }
 
     pub fn name(self) -> &'static str {
@@ -80,10 +104,6 @@ impl Marker {
 }
 
 impl Flat {
-    pub fn marker(&self) -> Option<Marker> {
-        Marker::of(self.sprite.picture)
-    }
-
     pub fn bounds(&self) -> Bounds {
         let [width, height] = self.sprite.size;
         Bounds::around(self.centre, Vec3::new(width, height, width) * 0.5)
@@ -171,11 +191,14 @@ pub struct Dungeon {
     pub doors: Vec<Door>,
     pub exits: Vec<Exit>,
     pub waters: Vec<Water>,
+    /// The squares of the blocks that are lived in, where the background is quiet.
+    pub castles: Vec<Bounds>,
     pub textures: TextureTable,
     /// The starting block's markers.
     pub arrival: Option<Vec3>,
     pub new_game: Option<Vec3>,
     pub(super) destination: Option<Destination>,
+    pub(super) population: Population,
     pub(super) changes: Changes,
 }
 
@@ -207,6 +230,11 @@ impl Dungeon {
         self.object(id).map(|object| object.bounds.centre()).or_else(|| Some(self.flat(id)?.centre))
     }
 
+    /// Where a teleporter that leads to `id` puts the player.
+    pub(crate) fn landing(&self, id: ObjectId) -> Option<Vec3> {
+        self.object(id).map(|object| object.pose.origin).or_else(|| self.centre(id))
+    }
+
     /// The actions that firing `first` reaches, each once even in a cycle.
     pub fn chain(&self, first: ObjectId) -> impl Iterator<Item = &Action> {
         let mut seen = BTreeSet::new();
@@ -224,6 +252,25 @@ impl Dungeon {
             });
             worked.map(|action| (first.source, action.source))
         })
+    }
+
+    /// Whether [`Self::links`] leaves some out.
+    pub(crate) fn has_endless_chain(&self) -> bool {
+        self.actions.iter().any(|first| self.chain(first.source).nth(limits::CHAIN_LINKS).is_some())
+    }
+
+    /// Which way the nearest exit faces, if there is one within `range`.
+    pub(crate) fn away_from_exit(&self, place: Vec3, range: f32) -> Option<Vec3> {
+        let exits = self.exits.iter().filter_map(|exit| self.object(exit.object));
+        let faces = exits.flat_map(|exit| {
+            let faces =
+                exit.shape.faces.iter().filter(|face| exit.leads_out(face) && !exit.shape.is_stand_in);
+            faces.map(|face| (place - exit.pose.point(face.bounds.centre()), exit.pose.vector(face.normal)))
+        });
+        let faces = faces.filter(|&(away, normal)| {
+            away.length() < range && normal.y.abs() < 0.7 && away.dot(normal) > 0.0
+        });
+        faces.min_by(|a, b| a.0.length().total_cmp(&b.0.length())).map(|(_, normal)| normal)
     }
 
     /// Each teleporter, with where it leads.

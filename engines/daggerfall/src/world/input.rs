@@ -8,7 +8,7 @@ use super::Intent;
 const RUN: &[Key] = &[Key::Shift];
 const RISE: &[Key] = &[Key::Space];
 const SINK: &[Key] = &[Key::C];
-const USE: &[Key] = &[Key::Mouse, Key::E, Key::Enter];
+pub(crate) const USE: &[Key] = &[Key::Mouse, Key::E, Key::Enter];
 const STRIKE: &[Key] = &[Key::Mouse2, Key::Q];
 pub const MAP: &[Key] = &[Key::M, Key::Tab];
 pub(crate) const FLY: &[Key] = &[Key::F];
@@ -38,12 +38,17 @@ pub struct Controller {
     /// In this tick.
     #[serde(skip)]
     look: [f32; 2],
+    /// Down or up, in the tick in which the stick goes over.
+    #[serde(skip)]
+    flick: i32,
 }
 
 impl Controller {
     pub fn apply(&mut self, inputs: &[Input]) {
         self.keys.next_frame();
         self.look = [0.0; 2];
+        let lean = |[_, y]: [i32; 2]| (y / 64).signum();
+        let before = lean(self.stick);
         for input in inputs {
             match *input {
                 Input::Look { dx, dy } => self.look = [self.look[0] + dx as f32, self.look[1] - dy as f32],
@@ -51,6 +56,17 @@ impl Controller {
                 _ => self.keys.apply(input),
             }
         }
+        self.flick = if lean(self.stick) == before { 0 } else { lean(self.stick) };
+    }
+
+    /// How many lines down a list the player asks to go.
+    pub fn lines(&self, page: i32) -> i32 {
+        let way = |down: &[Key], up: &[Key]| {
+            i32::from(self.keys.is_pressed(down)) - i32::from(self.keys.is_pressed(up))
+        };
+        self.flick
+            + way(&[Key::Down, Key::S], &[Key::Up, Key::W])
+            + page * way(&[Key::Right, Key::D, Key::PageDown], &[Key::Left, Key::A, Key::PageUp])
     }
 
     pub fn axis(&self, more: &[Key], less: &[Key]) -> f32 {

@@ -6,18 +6,27 @@ use std::sync::{Arc, Weak};
 use greenroom_core::{Error, Result, limits};
 use greenroom_gfx::{Bounds, Mat4, Quat, Vec3};
 
+use super::population::{Footing, Population};
+use super::solids::Solids;
 use super::{Action, ActionId, BLOCK_SIDE, Destination, Door, Dungeon, Exit, Flags, Flat, Light, LightId};
 use super::{Lock, Marker, Object, ObjectId, Shape, Sprite, TextureTable, Water, flipped, radians};
-use crate::assets::{Library, Site};
+use crate::assets::{Library, Repaired, Site};
 use crate::format::maps::{self, Placement};
 use crate::format::rdb::{self, Resource};
 use crate::format::{MeshId, PictureId};
 
-const EXIT: MeshId = MeshId(70300);
+/// An exit that is no part of a wall. Only the starting block has it.
+pub(crate) const EXIT: MeshId = MeshId(70300);
 /// Tagged as a door.
 const BRICK_WALL: MeshId = MeshId(72100);
 /// They hang far enough from walls to trap the player.
 const TAPESTRIES: std::ops::RangeInclusive<u32> = 42500..=42571;
+const MARKER_HEIGHT: f32 = 40.0;
+/// How far below its marker a monster looks for a floor.
+const MONSTER_DROP: f32 = 120.0;
+
+/// A piece that a repair adds, with its place.
+type Addition = (rdb::Reference, rdb::Model, Vec3);
 
 /// `default` initialises it, and dropping it destroys it.
 #[derive(Debug, Default)]
@@ -51,7 +60,8 @@ impl Manager {
         self.dungeon.name = site.name().into();
         if let Some(place) = site.place() {
             let location = &place.location;
-            self.dungeon.textures = TextureTable::of(place);
+            (self.dungeon.textures, self.dungeon.population) =
+                (TextureTable::of(place), Population::of(place));
             self.dungeon.destination = Some(Destination {
                 location: location.name.clone(),
                 region: maps::region_name(place.region),
@@ -63,19 +73,38 @@ impl Manager {
         if placements.len() > limits::LEVEL_BLOCKS {
             return Err(Error::too_large(format!("{} has {} blocks", site.name(), placements.len())));
         }
-        let failures = placements.iter().filter_map(|placement| self.load_block(library, placement).err());
-        let failures: Vec<_> = failures.collect();
+        let (mut additions, mut failures) = (Vec::new(), Vec::new());
+        for placement in &placements {
+            match self.add_block(library, placement) {
+                Ok(addition) => additions.extend(addition),
+                Err(error) => failures.push(error),
+            }
+        }
         if failures.len() == placements.len() {
             let empty = || Error::damaged("the dungeon has no blocks");
             return Err(failures.into_iter().next().unwrap_or_else(empty).within(site.name()));
         }
         self.problems.extend(failures);
+        additions
+            .into_iter()
+            .for_each(|(reference, model, place)| self.add_object(library, &reference, &model, place));
+        if self.dungeon.has_endless_chain() {
+            let most = limits::CHAIN_LINKS;
+            self.problems.push(Error::too_large(format!("maps show only the first {most} links of a chain")));
+        }
         Ok(())
     }
 
     /// Adds a block to the current dungeon.
     pub fn load_block(&mut self, library: &Library, placement: &Placement) -> Result<()> {
-        let block = library.block(&placement.name)?;
+        if let Some((reference, model, place)) = self.add_block(library, placement)? {
+            self.add_object(library, &reference, &model, place);
+        }
+        Ok(())
+    }
+
+    fn add_block(&mut self, library: &Library, placement: &Placement) -> Result<Option<Addition>> {
+        let Repaired { block, dropped, added } = library.repaired_block(&placement.name)?;
         if self.next_id().0 as usize + self.dungeon.lights.len() + block.objects().count()
             > limits::LEVEL_OBJECTS
         {
@@ -85,10 +114,12 @@ impl Manager {
         let [x, z] = placement.grid.map(|square| f32::from(square) * BLOCK_SIDE);
         let origin = flipped(Vec3::new(x, 0.0, z));
         let (first_action, first_door) = (self.dungeon.actions.len(), self.dungeon.doors.len());
-        let (mut ids, mut nexts, mut water) = (BTreeMap::new(), Vec::new(), None);
+        let (mut ids, mut nexts, mut standing) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let placed = |position: [i32; 3]| origin + flipped(position.map(|part| part as f32).into());
+        let surface = self.add_water(&block, origin);
         for object in block.objects() {
             let (id, mut tag) = (self.next_id(), "");
-            let place = origin + flipped(object.position.map(|part| part as f32).into());
+            let place = placed(object.position);
             match &object.resource {
                 Resource::Light(light) => {
                     let (id, range) =
@@ -108,12 +139,21 @@ impl Manager {
                     }
                     tag = &reference.tag;
                     self.add_object(library, reference, model, place);
+                    if dropped == Some(object.offset) {
+                        self.hide(&[id]);
+                    }
                 }
                 Resource::Flat(flat) => {
-                    self.add_flat(library, flat.picture, place, placement.start);
-                    if Marker::of(flat.picture) == Some(Marker::ARRIVAL) {
-                        water.get_or_insert(flat.sound);
-                    }
+                    let depth = surface.map(|surface| surface - place.y);
+                    let figure = self.dungeon.population.at(flat, depth, id.0 as usize);
+                    standing.extend(figure.map(|(_, footing)| (self.dungeon.flats.len(), footing)));
+                    self.add_flat(
+                        library,
+                        flat.picture,
+                        figure.map(|figure| figure.0),
+                        place,
+                        placement.start,
+                    );
                 }
             }
             ids.entry(object.offset).or_insert(id);
@@ -127,12 +167,40 @@ impl Manager {
         for (action, next) in self.dungeon.actions[first_action..].iter_mut().zip(nexts) {
             action.target = next.and_then(|next| ids.get(&next).copied());
         }
-        if let Some(level @ 1..) = water {
-            let far = origin + Vec3::new(BLOCK_SIDE, 8.0 * f32::from(level), -BLOCK_SIDE);
-            self.dungeon.waters.push(Water(Bounds::of([origin, far])));
-        }
+        standing.into_iter().for_each(|(index, footing)| self.stand(index, footing));
         self.hide_twin_doors(first_door);
-        Ok(())
+        Ok(added.map(|(reference, model, position)| (reference, model, placed(position))))
+    }
+
+    /// A block's first arrival marker holds its water level, which this gives, and whether it is a castle's.
+    fn add_water(&mut self, block: &rdb::Block, origin: Vec3) -> Option<f32> {
+        let marker = block.objects().find_map(|object| match &object.resource {
+            Resource::Flat(flat) if Marker::of(flat.picture) == Some(Marker::ARRIVAL) => Some(flat),
+            _ => None,
+        })?;
+        let square = |top: f32| Bounds::of([origin, origin + Vec3::new(BLOCK_SIDE, top, -BLOCK_SIDE)]);
+        self.dungeon.castles.extend((marker.magnitude != 0).then(|| square(0.0)));
+        let surface = (marker.sound != 0).then(|| 8.0 * f32::from(marker.sound))?;
+        self.dungeon.waters.push(Water(square(surface)));
+        Some(surface)
+    }
+
+    fn stand(&mut self, index: usize, footing: Footing) {
+        let Flat { home, ref sprite, .. } = self.dungeon.flats[index];
+        let (from, half) = (home + Vec3::Y * 8.0, sprite.size[1] / 2.0);
+        let drop = match footing {
+            Footing::Afloat => None,
+            Footing::Marker => Some(8.0 + MARKER_HEIGHT / 2.0),
+            Footing::Floor => {
+                let shaft = Bounds::of([from + Vec3::ONE, from - Vec3::new(1.0, MONSTER_DROP, 1.0)]);
+                Solids::within(&self.dungeon, shaft)
+                    .cast(from, -Vec3::Y, MONSTER_DROP)
+                    .map(|floor| floor.distance)
+            }
+        };
+        let flat = &mut self.dungeon.flats[index];
+        flat.home = drop.map_or(home, |drop| from + Vec3::Y * (half - drop));
+        flat.centre = flat.home;
     }
 
     fn next_id(&self) -> ObjectId {
@@ -146,11 +214,12 @@ impl Manager {
             let shape = mesh.ok_or_else(unnumbered).and_then(|id| Ok(Shape::new(id, &library.mesh(id)?)));
             shape.map_err(|error| self.problems.push(error)).unwrap_or_else(|()| Shape::stand_in(mesh))
         });
+        let acts = model.action.is_some_and(|action| action.kind != 0);
         let flags = Flags {
             door: ["DOR", "DDR", "NEW", "CAV"].contains(&reference.tag.as_str()) && mesh != Some(BRICK_WALL),
-            exit: mesh == Some(EXIT),
+            exit: mesh == Some(EXIT) || shape.shows_an_exit,
             hidden: false,
-            solid: !shape.is_stand_in && !mesh.is_some_and(|id| TAPESTRIES.contains(&id.0)),
+            solid: !shape.is_stand_in && (acts || !mesh.is_some_and(|id| TAPESTRIES.contains(&id.0))),
         };
         if flags.door {
             self.dungeon.doors.push(Door { object: id, lock: Lock::of_trigger(model.trigger) });
@@ -165,10 +234,18 @@ impl Manager {
         self.dungeon.objects.push(Object { id, shape, flags, home, rotation, pose, bounds });
     }
 
-    fn add_flat(&mut self, library: &Library, picture: PictureId, home: Vec3, is_start: bool) {
+    fn add_flat(
+        &mut self,
+        library: &Library,
+        picture: PictureId,
+        figure: Option<PictureId>,
+        home: Vec3,
+        is_start: bool,
+    ) {
         let (id, marker) = (self.next_id(), Marker::of(picture));
+        let (picture, hidden) = (figure.unwrap_or(picture), marker.is_some() && figure.is_none());
         let sprite = shared(&mut self.sprites, picture, || {
-            let record = marker.is_none().then(|| library.picture(picture));
+            let record = (!hidden).then(|| library.picture(picture));
             let record = record.and_then(|record| record.map_err(|error| self.problems.push(error)).ok());
             Sprite::new(picture, record.as_ref())
         });
@@ -177,8 +254,8 @@ impl Manager {
             Some(Marker::NEW_GAME) => self.dungeon.new_game = self.dungeon.new_game.or(Some(home)),
             _ => {}
         }
-        let flags = Flags { hidden: marker.is_some(), ..Flags::default() };
-        self.dungeon.flats.push(Flat { id, sprite, flags, home, centre: home });
+        let flags = Flags { hidden, ..Flags::default() };
+        self.dungeon.flats.push(Flat { id, marker, sprite, flags, home, centre: home });
     }
 
     /// Adjoining blocks may each have a door in the one doorway. The one with an action stays.
@@ -193,8 +270,11 @@ impl Manager {
             let (other, _) = old.iter().find(|other| other.1.distance(centre) < 24.0)?;
             [id, *other].into_iter().find(|&id| dungeon.action_of(id).is_none())
         });
-        let twins: Vec<_> = twins.collect();
-        for object in self.dungeon.objects.iter_mut().filter(|object| twins.contains(&object.id)) {
+        self.hide(&Vec::from_iter(twins));
+    }
+
+    fn hide(&mut self, ids: &[ObjectId]) {
+        for object in self.dungeon.objects.iter_mut().filter(|object| ids.contains(&object.id)) {
             (object.flags.hidden, object.flags.solid) = (true, false);
         }
     }

@@ -1,6 +1,6 @@
 //! Doors that swing, and objects that actions move.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::FRAC_PI_2;
 
 use greenroom_gfx::{Mat4, Quat, Vec3};
@@ -40,6 +40,8 @@ pub struct Changes {
     travels: BTreeMap<ObjectId, Travel>,
     swings: BTreeMap<ObjectId, Travel>,
     locks: BTreeMap<ObjectId, Lock>,
+    /// The doors whose text has been shown.
+    told: BTreeSet<ObjectId>,
 }
 
 impl Dungeon {
@@ -118,6 +120,14 @@ impl Dungeon {
     /// Whether that is a change.
     pub(super) fn set_open(&mut self, id: ObjectId, open: bool) -> bool {
         std::mem::replace(&mut self.changes.swings.entry(id).or_default().outward, open) != open
+    }
+
+    pub(super) fn has_told(&self, id: ObjectId) -> bool {
+        self.changes.told.contains(&id)
+    }
+
+    pub(super) fn set_told(&mut self, id: ObjectId) {
+        self.changes.told.insert(id);
     }
 
     pub fn lock(&self, id: ObjectId) -> Lock {

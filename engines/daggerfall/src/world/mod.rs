@@ -3,11 +3,14 @@
 //! Places are in block units with y up, right-handed: the files' (x, -y, -z).
 
 mod action;
+mod ambience;
 mod console;
 mod dungeon;
 pub(crate) mod input;
 mod manager;
 mod mechanisms;
+mod population;
+pub mod reach;
 mod shape;
 mod solids;
 mod sound;
@@ -20,6 +23,7 @@ use std::f32::consts::TAU;
 
 pub use action::{Action, ActionKind};
 pub(crate) use action::{ActionId, Stimulus, TextId};
+pub(crate) use ambience::Ambience;
 pub(crate) use dungeon::Water;
 pub(crate) use dungeon::{Destination, Door, Exit, Flags, LightId, Lock, Marker};
 pub use dungeon::{Dungeon, Flat, Light};

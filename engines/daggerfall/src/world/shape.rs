@@ -26,6 +26,11 @@ impl Face {
         (face.normal != Vec3::ZERO).then_some(face)
     }
 
+    /// Whether its picture is a way out, of any climate.
+    pub(crate) fn shows_an_exit(&self) -> bool {
+        self.picture.is_some_and(|picture| picture.archive % 100 == 95)
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.corners.windows(2).skip(1).map(|pair| [self.corners[0].0, pair[0].0, pair[1].0])
     }
@@ -36,6 +41,7 @@ pub struct Shape {
     /// `None` where a block names a mesh in words.
     pub id: Option<MeshId>,
     pub is_stand_in: bool,
+    pub shows_an_exit: bool,
     pub faces: Vec<Face>,
     pub bounds: Bounds,
 }
@@ -64,7 +70,7 @@ impl Shape {
 
     fn of(id: Option<MeshId>, is_stand_in: bool, faces: Vec<Face>) -> Self {
         let bounds = Bounds::of(faces.iter().flat_map(|face| [face.bounds.min, face.bounds.max]));
-        Self { id, is_stand_in, faces, bounds }
+        Self { id, is_stand_in, shows_an_exit: faces.iter().any(Face::shows_an_exit), faces, bounds }
     }
 
     pub fn name(&self) -> String {

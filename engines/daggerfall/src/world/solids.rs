@@ -4,10 +4,11 @@ use greenroom_gfx::{Bounds, Vec3};
 
 use super::{Dungeon, Object, ObjectId};
 
-struct Triangle {
-    corners: [Vec3; 3],
-    normal: Vec3,
-    object: ObjectId,
+pub(crate) struct Triangle {
+    pub corners: [Vec3; 3],
+    pub normal: Vec3,
+    pub object: ObjectId,
+    is_exit: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -17,10 +18,11 @@ pub struct Contact {
     /// Away from the face.
     pub normal: Vec3,
     pub object: ObjectId,
+    pub is_exit: bool,
 }
 
 /// The triangles in a small part of the dungeon, as they stand now.
-pub struct Solids(Vec<Triangle>);
+pub struct Solids(pub(crate) Vec<Triangle>);
 
 impl Solids {
     /// What stops the player. A door does so only while it is shut.
@@ -36,7 +38,12 @@ impl Solids {
                 for corners in face.triangles() {
                     let corners @ [a, b, c] = corners.map(|corner| object.pose.point(corner));
                     let normal = (b - a).cross(c - a).normalised();
-                    triangles.push(Triangle { corners, normal, object: object.id });
+                    triangles.push(Triangle {
+                        corners,
+                        normal,
+                        object: object.id,
+                        is_exit: object.leads_out(face),
+                    });
                 }
             }
         }
@@ -45,14 +52,7 @@ impl Solids {
 
     /// The first face within `reach`. `direction` has length 1.
     pub(crate) fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
-        let hits = self.0.iter().filter_map(|triangle| {
-            let (height, closing) = (triangle.height(from), -triangle.normal.dot(direction));
-            let distance = height / closing;
-            (closing > 1e-4
-                && (0.0..=reach).contains(&distance)
-                && triangle.covers(from + direction * distance))
-            .then_some(Contact { distance, normal: triangle.normal, object: triangle.object })
-        });
+        let hits = self.0.iter().filter_map(|triangle| triangle.meets(from, direction, reach));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
@@ -63,13 +63,32 @@ impl Solids {
             let away =
                 if triangle.covers(centre) { triangle.normal * height } else { triangle.off_edge(centre) };
             let (distance, object) = (away.length(), triangle.object);
-            (distance < radius).then(|| Contact { distance, normal: away.normalised(), object })
+            (distance < radius).then(|| Contact {
+                distance,
+                normal: away.normalised(),
+                object,
+                is_exit: triangle.is_exit,
+            })
         });
         touches.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 }
 
 impl Triangle {
+    pub fn meets(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Contact> {
+        let Self { normal, object, is_exit, .. } = *self;
+        let closing = -normal.dot(direction);
+        let distance = self.height(from) / closing;
+        (closing > 1e-4 && (0.0..=reach).contains(&distance) && self.covers(from + direction * distance))
+            .then_some(Contact { distance, normal, object, is_exit })
+    }
+
+    /// The height at which it crosses the upright through `place`, from either side.
+    pub fn level_at(&self, place: Vec3) -> Option<f32> {
+        let y = place.y - self.height(place) / self.normal.y;
+        (self.normal.y.abs() > 0.02 && self.covers(Vec3 { y, ..place })).then_some(y)
+    }
+
     fn height(&self, point: Vec3) -> f32 {
         self.normal.dot(point - self.corners[0])
     }

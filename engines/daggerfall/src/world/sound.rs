@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use greenroom_audio::{Clip, Gain, Mix, Voice};
-use greenroom_core::{Cache, Output};
+use greenroom_core::{Cache, Output, Result, limits};
 use greenroom_gfx::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Dungeon, Walker};
 use crate::assets::{Library, SoundId};
 
-const MOST_NOTES: usize = 16;
 /// Far enough that a lever's work is heard.
 const EARSHOT: f32 = 1600.0;
 const FIRE_EARSHOT: f32 = 220.0;
@@ -24,10 +23,10 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn start(&mut self, sound: SoundId, place: Option<Vec3>) {
-        if self.playing.len() < MOST_NOTES {
-            self.playing.push((sound, place, Voice::new(false)));
-        }
+    pub fn start(&mut self, sound: SoundId, place: Option<Vec3>) -> Result<()> {
+        limits::count("sounds at once", self.playing.len() + 1, limits::SOUNDS_AT_ONCE)?;
+        self.playing.push((sound, place, Voice::new(false)));
+        Ok(())
     }
 }
 

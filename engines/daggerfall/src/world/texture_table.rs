@@ -8,6 +8,15 @@ const PLACEHOLDERS: [u16; 5] = [119, 120, 122, 123, 124];
 const DOORS: u16 = 74;
 const SEWERS: u16 = 168;
 
+/// The game's random numbers, from 0 to 32767.
+pub(super) fn draws(seed: u16) -> impl FnMut() -> usize {
+    let mut state = u32::from(seed);
+    move || {
+        state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345);
+        (state >> 16 & 0x7fff) as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureTable {
     pub archives: [u16; 5],
@@ -29,11 +38,8 @@ impl TextureTable {
 
     pub fn new(dungeon_id: u16, Climate(climate): Climate) -> Self {
         let base = if matches!(climate, 223 | 227..=229) { 119 } else { 19 };
-        let mut state = u32::from(dungeon_id);
-        let archives = [(); 5].map(|()| {
-            state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345);
-            base + [0, 1, 4, 3, 4][(state >> 16 & 0x7fff) as usize % 5]
-        });
+        let mut random = draws(dungeon_id);
+        let archives = [(); 5].map(|()| base + [0, 1, 4, 3, 4][random() % 5]);
         let climate_base = match climate {
             224 | 225 | 229 => 0,
             226 => 100,

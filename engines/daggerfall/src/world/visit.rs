@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::solids::Solids;
 use super::{
-    Action, ActionKind, Dungeon, Flat, Gait, Lock, Manager, Marker, Object, ObjectId, Stimulus, TextId,
-    Walker,
+    Action, ActionKind, Dungeon, Flat, Gait, Lock, Manager, Object, ObjectId, Stimulus, TextId, Walker,
 };
 use crate::assets::{Library, SoundId, folded};
 
-const REACH: f32 = 128.0;
+pub(crate) const REACH: f32 = 128.0;
+/// An exit that is further from the arrival than this is not the way that the player came in by.
+const THRESHOLD: f32 = 512.0;
 const BLOW: u8 = 4;
 const STRIDE: f32 = 90.0;
 /// A question's answers are this many records after it.
@@ -34,6 +35,14 @@ pub struct Intent {
     pub sinks: bool,
     pub uses: bool,
     pub strikes: bool,
+}
+
+/// What is under the crosshair.
+#[derive(Clone, Copy, Debug)]
+pub struct Aim {
+    pub object: ObjectId,
+    /// Whether that face of it leads out.
+    pub is_exit: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -74,10 +83,27 @@ pub struct Visit {
 impl Visit {
     /// At the arrival marker, else at the first flat or object that there is.
     pub(crate) fn arrive(&mut self, dungeon: &Dungeon) {
-        let marker = dungeon.flats.iter().find(|flat| flat.marker().is_some()).map(|flat| flat.centre);
+        let marker = dungeon.flats.iter().find(|flat| flat.marker.is_some()).map(|flat| flat.centre);
         let place = dungeon.arrival.or(dungeon.new_game).or(marker).or_else(|| dungeon.centre(ObjectId(1)));
         self.put(dungeon, place.unwrap_or_default());
+        match dungeon.away_from_exit(self.walker.eye(), THRESHOLD) {
+            Some(way) => self.walker.face(way),
+            None => self.walker.face_open_space(dungeon),
+        }
+    }
+
+    /// At the new game's marker, if there is one.
+    pub(crate) fn wake(&mut self, dungeon: &Dungeon) -> Option<()> {
+        self.put(dungeon, dungeon.new_game?);
         self.walker.face_open_space(dungeon);
+        Some(())
+    }
+
+    /// A visit to a dungeon that has just been made, with what the player brings along.
+    pub(crate) fn next(&self, dungeon: &Dungeon) -> Self {
+        let mut next = Self { globals: self.globals.clone(), damage: self.damage, ..Self::default() };
+        next.arrive(dungeon);
+        next
     }
 
     pub(super) fn put(&mut self, dungeon: &Dungeon, place: Vec3) {
@@ -88,14 +114,7 @@ impl Visit {
     }
 
     pub fn step(&mut self, manager: &mut Manager, library: &Library, intent: &Intent) {
-        if !manager.is_enabled() {
-            if intent.uses {
-                manager.enable();
-                self.arrive(manager.dungeon());
-            }
-            return;
-        }
-        if self.question.is_some() {
+        if !manager.is_enabled() || self.question.is_some() {
             return;
         }
         self.ticks = self.ticks.wrapping_add(1);
@@ -104,8 +123,8 @@ impl Visit {
         self.walk(manager.dungeon_mut(), library, intent);
         let aimed = (intent.uses || intent.strikes).then(|| self.aimed_at(manager.dungeon())).flatten();
         match aimed {
-            Some(id) if intent.strikes => self.strike(manager.dungeon_mut(), library, id),
-            Some(id) => self.use_object(manager, library, id),
+            Some(aim) if intent.strikes => self.strike(manager.dungeon_mut(), library, aim.object),
+            Some(aim) => self.use_object(manager, library, aim),
             None => {}
         }
     }
@@ -147,15 +166,14 @@ impl Visit {
             touched.extend(self.flats_touched(dungeon));
         }
         let known = std::mem::replace(&mut self.touching, touched.clone());
-        for id in touched {
-            let is_new = !known.contains(&id);
-            if if dungeon.flat(id).is_some() { is_new } else { ground == Some(id) && before.ground != ground }
-            {
+        if let Some(floor) = ground.filter(|_| before.ground != ground) {
+            self.stimulate(dungeon, library, floor, Stimulus::Step);
+        }
+        for &id in touched.difference(&known) {
+            if dungeon.flat(id).is_some() {
                 self.stimulate(dungeon, library, id, Stimulus::Step);
             }
-            if is_new {
-                self.stimulate(dungeon, library, id, Stimulus::Bump);
-            }
+            self.stimulate(dungeon, library, id, Stimulus::Bump);
         }
     }
 
@@ -165,23 +183,23 @@ impl Visit {
     }
 
     /// The nearest object under the crosshair and within reach.
-    pub(crate) fn aimed_at(&self, dungeon: &Dungeon) -> Option<ObjectId> {
+    pub(crate) fn aimed_at(&self, dungeon: &Dungeon) -> Option<Aim> {
         let (eye, ahead) = (self.walker.eye(), -self.walker.camera().z);
         // What can be used may lie flush with a wall, so it is taken to be a little nearer.
         let objects = [(false, 0.0), (true, 4.0)].into_iter().filter_map(|(works, nearer)| {
             let counts = |object: &Object| !object.flags.hidden && dungeon.responds(object.id) == works;
             let hit = Solids::of(dungeon, Bounds::of([eye, eye + ahead * REACH]), counts)
                 .cast(eye, ahead, REACH)?;
-            Some((hit.distance - nearer, hit.object))
+            Some((hit.distance - nearer, Aim { object: hit.object, is_exit: hit.is_exit }))
         });
         let flats = working_flats(dungeon).filter_map(|flat| {
             let distance = (flat.centre - eye).dot(ahead);
             let is_hit =
                 (0.0..REACH).contains(&distance) && flat.bounds().distance(eye + ahead * distance) < 2.0;
             // A flat on a wall is half inside it.
-            is_hit.then_some((distance - flat.sprite.size[0] / 2.0, flat.id))
+            is_hit.then_some((distance - flat.sprite.size[0] / 2.0, Aim { object: flat.id, is_exit: false }))
         });
-        flats.chain(objects).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+        flats.chain(objects).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, aim)| aim)
     }
 
     pub(crate) fn say(&mut self, words: impl Into<String>) {
@@ -190,24 +208,34 @@ impl Visit {
         self.message = Some((words, ticks));
     }
 
-    pub(super) fn use_object(&mut self, manager: &mut Manager, library: &Library, id: ObjectId) {
-        let flags = manager.find_object(id).map(|object| object.flags).unwrap_or_default();
-        let dungeon = manager.dungeon_mut();
-        let (was_open, lock) = (dungeon.is_open(id), dungeon.lock(id));
+    pub(super) fn use_object(&mut self, manager: &mut Manager, library: &Library, aim: Aim) {
+        let (id, dungeon) = (aim.object, manager.dungeon_mut());
+        let (is_door, was_open) = (dungeon.door(id).is_some(), dungeon.is_open(id));
+        let is_usable = |action: &&Action| {
+            action.trigger.stimuli().iter().any(|it| matches!(it, Stimulus::Click | Stimulus::DoorUsed))
+        };
+        // The first use of a door that has a text only shows it.
+        if is_door
+            && dungeon
+                .action_of(id)
+                .filter(is_usable)
+                .is_some_and(|it| door_text(dungeon, library, it).is_some())
+        {
+            self.fire(dungeon, library, id);
+            return;
+        }
         self.stimulate(dungeon, library, id, Stimulus::Click);
-        if flags.exit {
+        if aim.is_exit {
             manager.disable();
-        } else if flags.door && dungeon.is_open(id) == was_open {
-            if was_open || dungeon.lock(id) == Lock::NONE {
-                self.swing(dungeon, id, !was_open);
-            } else {
-                self.say(if lock.is_magical() {
-                    "Magic holds this lock."
-                } else {
-                    "It is locked. Strike it to force it."
-                });
+        } else if is_door && dungeon.is_open(id) == was_open {
+            match dungeon.lock(id) {
+                lock if was_open || lock == Lock::NONE => {
+                    self.swing(dungeon, id, !was_open);
+                    self.stimulate(dungeon, library, id, Stimulus::DoorUsed);
+                }
+                lock if lock.is_magical() => self.say("Magic holds this lock."),
+                _ => self.say("It is locked. Strike it to force it."),
             }
-            self.stimulate(dungeon, library, id, Stimulus::DoorUsed);
         }
     }
 
@@ -270,17 +298,14 @@ impl Visit {
                 let words = self.words(library, text);
                 self.question = Some(Question { words, answer: String::new(), text, next: action.target });
             }
-            // Several of the game's doors name a text that it does not have.
-            ActionKind::DoorText(text) => {
-                if let Some(words) = text.and_then(|text| library.text(text.0).ok()?.first()) {
+            ActionKind::DoorText(_) => {
+                if let Some(words) = door_text(dungeon, library, action) {
+                    dungeon.set_told(id);
                     self.say(words);
                 }
             }
             ActionKind::Teleport => {
-                let origin = |target| {
-                    dungeon.object(target).map(|object| object.pose.origin).or(dungeon.centre(target))
-                };
-                if let Some(place) = action.target.and_then(origin) {
+                if let Some(place) = action.target.and_then(|target| dungeon.landing(target)) {
                     self.put(dungeon, place);
                     self.walker.face_open_space(dungeon);
                 }
@@ -328,8 +353,13 @@ impl Visit {
     }
 }
 
-/// Those with an action. In a monster's marker the action's bytes mean something else.
+/// The text that a door has yet to show. Several of the game's name one that it does not have.
+fn door_text<'a>(dungeon: &Dungeon, library: &'a Library, action: &Action) -> Option<&'a String> {
+    let ActionKind::DoorText(Some(TextId(text))) = action.kind else { return None };
+    library.text(text).ok()?.first().filter(|_| !dungeon.has_told(action.source))
+}
+
+/// Those with an action.
 fn working_flats(dungeon: &Dungeon) -> impl Iterator<Item = &Flat> {
-    let flats = dungeon.actions.iter().filter_map(|action| dungeon.flat(action.source));
-    flats.filter(|flat| !flat.marker().is_some_and(Marker::is_monster))
+    dungeon.actions.iter().filter_map(|action| dungeon.flat(action.source))
 }

@@ -12,7 +12,7 @@ use super::{Dungeon, Intent, ObjectId, radians};
 const RADIUS: f32 = 12.0;
 const STEP: f32 = 20.0;
 const STANDING: f32 = 72.0;
-const CROUCHING: f32 = 44.0;
+pub(crate) const CROUCHING: f32 = 44.0;
 /// How far below the top of the head the eyes are.
 const BROW: f32 = 8.0;
 /// The upward part of the normal of the steepest floor, of 70 degrees.
@@ -102,6 +102,11 @@ impl Walker {
         (self.ground, self.rise, self.eye_lag) = (None, 0.0, 0.0);
     }
 
+    pub(crate) fn face(&mut self, way: Vec3) {
+        let yaw = (libm::atan2f(way.x, -way.z) * (2048.0 / TAU)).round();
+        (self.yaw, self.pitch) = (yaw.rem_euclid(2048.0) + 0.0, 0.0);
+    }
+
     /// Towards the longest clear view, and among equals towards the middle of the dungeon.
     pub(crate) fn face_open_space(&mut self, dungeon: &Dungeon) {
         const FAR: f32 = 1024.0;
@@ -117,7 +122,7 @@ impl Walker {
         (self.yaw, self.pitch) = (256.0 * f32::from((0..8).rev().max_by_key(clear).unwrap_or(0)), 0.0);
     }
 
-    /// Gives the objects that were touched.
+    /// Gives the objects that were bumped. What is met from above is only stepped on.
     pub fn step(&mut self, dungeon: &Dungeon, intent: &Intent) -> BTreeSet<ObjectId> {
         let camera = self.camera();
         let is_afloat = matches!(self.gait, Gait::Flying | Gait::Swimming);
@@ -154,9 +159,8 @@ impl Walker {
         }
         let wish = level(wish) * if self.is_crouching { 0.5 } else { 1.0 };
         self.feet += wish + Vec3::Y * self.rise;
-        let mut touched = self.leave_walls(&solids, wish);
+        let touched = self.leave_walls(&solids, wish);
         self.find_ground(&solids);
-        touched.extend(self.ground);
         touched
     }
 
@@ -175,8 +179,8 @@ impl Walker {
             let contacts =
                 heights.iter().filter_map(|&up| solids.touch(self.feet + Vec3::Y * up, RADIUS - 0.01));
             let deepest = contacts.min_by(|a, b| a.distance.total_cmp(&b.distance));
-            let Some(Contact { distance, normal, object }) = deepest else { break };
-            touched.insert(object);
+            let Some(Contact { distance, normal, object, .. }) = deepest else { break };
+            touched.extend((normal.y < 0.9).then_some(object));
             self.is_at_wall |= normal.y > -0.5 && normal.dot(wish) < -0.2 * wish.length();
             let (depth, aside) = (RADIUS - distance, level(normal));
             if self.gait == Gait::Walking {

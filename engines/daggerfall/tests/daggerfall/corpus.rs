@@ -33,7 +33,7 @@ fn every_block_and_location_is_the_same_from_json_as_from_archives() {
         region.resize(place.index as usize, Location::default());
         region.push(location.clone());
         map.set(
-            Point::new(location.longitude as i32 / 128, 499 - i32::from(location.latitude / 128)),
+            Point::new(location.longitude as i32 / 128 + 1, 499 - i32::from(location.latitude / 128)),
             place.climate.0,
         );
     }

@@ -152,11 +152,11 @@ fn a_region_joins_locations_to_dungeons_by_id() {
 }
 
 #[test]
-fn climate_rows_run_from_the_north() {
+fn climate_rows_run_from_the_north_and_are_read_one_pixel_east() {
     let rows =
         [longs(&[2003]), longs(&[2000; 499]), vec![0xe9, 3, 223], vec![2, 0, 224, 0xe7, 3, 231]].concat();
     let map = climate::read(&rows).unwrap();
-    let found = [(255, 499 * 128), (256, 499 * 128), (256, 0)]
+    let found = [(127, 499 * 128), (128, 499 * 128), (256, 0)]
         .map(|(east, north)| Climate::at(&map, east, north).unwrap().0);
     assert_eq!(found, [224, 231, 223]);
     assert_eq!(climate::read(&climate::write(&map).unwrap()).unwrap(), map);

@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 
 use greenroom_core::Random;
+use greenroom_daggerfall::assets::Library;
 use greenroom_daggerfall::format::PictureId;
 use greenroom_daggerfall::format::arch3d::{Corner, Mesh, Plane};
+use greenroom_daggerfall::format::maps::Placement;
+use greenroom_daggerfall::world::reach::{Layout, Reach};
 use greenroom_daggerfall::world::{ActionKind, Dungeon, Face, Intent, Walker, flipped};
 use greenroom_files::Game;
 use greenroom_gfx::{Bounds, Vec3};
 use greenroom_testkit::{corpus_files, corpus_test};
 
-use crate::reference::{Glb, exported_hold, layout};
+use crate::reference::{Glb, exported_hold, exported_hold_without, layout};
 use crate::support::{Play, created};
 
 const HOLD: &str = "Privateer's Hold";
@@ -128,12 +131,14 @@ fn crosses_a_face(dungeon: &Dungeon, from: Vec3, to: Vec3) -> bool {
 fn a_wanderer_never_passes_through_the_real_walls() {
     let game = Game::from_files(exported_hold());
     let mut play = Play::open(&game, None);
+    assert_eq!([play.fact("x"), play.fact("z")], [510.0, 1672.0], "a new game begins at marker 8");
+    play.eval("goto arrival");
     assert_eq!(play.hold(&[], 60)["gait"], "walking");
     assert!([play.fact("x"), play.fact("z")] == [1135.0, 496.0] && (1527.0..1559.0).contains(&play.height()));
 
     let (manager, mut random, mut cubes) = (created(&game, HOLD), Random::new(1), BTreeSet::new());
     let dungeon = manager.dungeon();
-    for marker in dungeon.flats.iter().filter(|flat| flat.marker().unwrap().is_monster()) {
+    for marker in dungeon.flats.iter().filter(|flat| flat.marker.unwrap().is_monster()) {
         let mut walker = Walker::default();
         walker.put(dungeon, marker.centre);
         for _ in 0..30 {
@@ -150,4 +155,28 @@ fn a_wanderer_never_passes_through_the_real_walls() {
         }
     }
     assert!(cubes.len() > 300, "{}", cubes.len());
+}
+
+/// The game's first dungeon is walked from its cave to its exit. The export has its doors built into its walls.
+#[corpus_test]
+fn the_real_walls_leave_a_way_to_every_marker_once_their_doors_are_taken_out() {
+    let hold = created(&Game::from_files(layout(|_, _| ())), HOLD);
+    let dungeon = hold.dungeon();
+    let hinges = dungeon.objects.iter().filter(|it| dungeon.door(it.id).is_some());
+    let hinges = Vec::from_iter(hinges.map(|it| it.pose.inverse()));
+    let leaf = Bounds { min: Vec3::new(-1.5, -0.5, -0.5), max: Vec3::new(49.5, 90.5, 8.5) };
+    let is_door = |corners: [Vec3; 3]| {
+        let mut local = hinges.iter().map(|hinge| corners.map(|corner| hinge.point(corner)));
+        local.any(|it| it.iter().all(|&at| leaf.distance(at) == 0.0) && it.iter().any(|at| at.y > 0.5))
+    };
+    let start = Placement { grid: [0, 0], name: "S0000999.RDB".into(), start: true };
+    let survey = |files| Layout::of(&Library::open(&Game::from_files(files)).unwrap(), &start.name).unwrap();
+    let (shut, open) = (survey(exported_hold()), survey(exported_hold_without(is_door)));
+    let [shut, open] = [&shut, &open].map(|layout| Reach::new(vec![(&start, layout)]));
+    let cave = dungeon.new_game.unwrap();
+    assert!(!shut.comes_to(cave) && open.comes_to(cave) && !open.comes_to(cave - Vec3::Y * 200.0));
+    let is_in_block = |at: &Vec3| (0.0..2048.0).contains(&at.x) && (-2048.0..0.0).contains(&at.z);
+    let markers =
+        dungeon.flats.iter().filter(|flat| flat.marker.is_some()).map(|flat| flat.home).filter(is_in_block);
+    assert_eq!(Vec::from_iter(markers.filter(|&at| !open.comes_to(at))), []);
 }

@@ -3,6 +3,8 @@ mod formats;
 mod hold;
 mod manager;
 mod play;
+mod reach;
 mod reference;
+mod rules;
 mod support;
 mod tools;

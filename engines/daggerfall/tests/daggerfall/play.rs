@@ -157,7 +157,7 @@ fn a_riddle_holds_its_chain_until_it_is_answered() {
 }
 
 #[test]
-fn an_exit_disables_the_dungeon_which_keeps_its_state() {
+fn an_exit_stops_the_dungeon_which_is_made_anew_on_entry() {
     let mut yard = Yard::new();
     yard.slab("EXT", Model::default()).model(cuboid([0; 3], [8; 3]), "XXX", [300, 0, 0], acting(0, 1, -1));
     let mut play = yard.play();
@@ -166,8 +166,12 @@ fn an_exit_disables_the_dungeon_which_keeps_its_state() {
     play.hold(&[], 28);
     assert_eq!(play.hold(&[E], 100)["enabled"], false);
     assert!(play.fact("moved4") == 0.5 && pixel(&mut play, 300, 100) != inside);
-    play.hold(&[E], 30);
+    play.eval("enable");
+    play.hold(&[], 30);
     assert_eq!(play.fact("moved4"), 1.0);
+    play.eval("disable");
+    assert_eq!(play.hold(&[E], 30)["enabled"], true);
+    assert_eq!(play.fact("moved4"), 0.0);
 }
 
 #[test]

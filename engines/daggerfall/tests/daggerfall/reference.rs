@@ -150,7 +150,19 @@ impl Glb {
 
 /// A game in which the export's triangles take the place of the Hold's models. Its lights and markers stay.
 pub fn exported_hold() -> Vec<(String, Vec<u8>)> {
-    let (meshes, textures) = Glb::hold().as_meshes();
+    exported_hold_without(|_| false)
+}
+
+pub fn exported_hold_without(is_left_out: impl Fn([Vec3; 3]) -> bool) -> Vec<(String, Vec<u8>)> {
+    let (mut meshes, textures) = Glb::hold().as_meshes();
+    for (origin, Mesh { points, planes, .. }) in &mut meshes {
+        let place = |point: [i32; 3]| {
+            flipped(Vec3::from([0, 1, 2].map(|axis| origin[axis] as f32 + point[axis] as f32 / 256.0)))
+        };
+        planes.retain(|plane| {
+            !is_left_out([0, 1, 2].map(|corner| place(points[plane.corners[corner].point as usize])))
+        });
+    }
     let layout = layout(|block, is_start| {
         let is_kept = |object: &Object| match &object.resource {
             Resource::Model(_) => false,

@@ -10,7 +10,7 @@ use greenroom_testkit::MemorySink;
 use crate::reference::Glb;
 use crate::support::{BLOCK, Play, Yard, acting, cuboid, marker};
 
-fn location(name: &str, id: u16, squares: &[[i8; 2]]) -> Location {
+pub fn location(name: &str, id: u16, squares: &[[i8; 2]]) -> Location {
     let blocks = squares.iter().enumerate().map(|(index, &grid)| Placement {
         grid,
         name: BLOCK.into(),
@@ -24,7 +24,7 @@ fn location(name: &str, id: u16, squares: &[[i8; 2]]) -> Location {
     }
 }
 
-fn with_maps(mut yard: Yard, regions: &[Vec<Location>]) -> Game {
+pub fn with_maps(mut yard: Yard, regions: &[Vec<Location>]) -> Game {
     yard.files.push(("MAPS.BSA".into(), maps::write(regions).unwrap()));
     yard.game()
 }

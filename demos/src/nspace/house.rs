@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use greenroom_core::Rgb;
 use greenroom_nspace::format::fixed::{Bounds, Vector};
-use greenroom_nspace::format::{CELL, Database, Mesh, Portal, Room, RoomId, Texture, Tile};
+use greenroom_nspace::format::{
+    CELL, Database, Mesh, Portal, Post, Room, RoomId, RoomSettings, Source, Texture, Tile,
+};
 
 use super::shapes::{quad, v};
 use super::textures::Surface::{self, *};
@@ -166,4 +168,12 @@ pub fn build(level: &mut Database) {
         }
         level.rooms.0.push(builder.room);
     }
+    // The camera follows the bear, but watches the cupboard from a post in its far corner.
+    let (follows, stands) = (1, 3);
+    level.landmarks.posts.push(Post { position: v(7400, -2200, 22300), ..Post::default() });
+    for (room, camera, song) in [(0, follows, 1), (2, follows, 1), (4, follows, 2), (5, stands, 0)] {
+        level.landmarks.rooms.push(RoomSettings { room: RoomId(room), cut_scene: 0, camera, post: 1, song });
+    }
+    let bowl = Source { sound: 0, position: v(2100, -1300, 15000), near: 400, far: 2500, volume: 70 };
+    level.landmarks.sources.push(bowl);
 }

@@ -21,6 +21,7 @@ pub fn quad(mesh: &mut Mesh, corners: [Vector; 4], colours: [Rgb; 4], texture: O
         is_quad: true,
         colours,
         texture,
+        flags: 0,
     });
 }
 
@@ -66,7 +67,13 @@ impl Solid {
             let shade =
                 |index: usize| dimmed(Rgb::hex(colour), light(normal) + if index & 2 == 0 { 6 } else { -9 });
             let corners = indices.map(|index| (first + index) as u8);
-            self.mesh.faces.push(Face { corners, is_quad: true, colours: indices.map(shade), texture });
+            self.mesh.faces.push(Face {
+                corners,
+                is_quad: true,
+                colours: indices.map(shade),
+                texture,
+                flags: 0,
+            });
         }
         self
     }
@@ -102,6 +109,7 @@ impl Solid {
                     dimmed(Rgb::hex(colours[segment % colours.len()]), light(normal(ring, round)))
                 }),
                 texture: None,
+                flags: 0,
             });
         }
         self
@@ -123,6 +131,12 @@ impl Solid {
                 None,
             );
         }
+        self.flagged(Face::TWO_SIDED)
+    }
+
+    /// Gives these flags to every face so far.
+    pub fn flagged(mut self, flags: u8) -> Self {
+        self.mesh.faces.iter_mut().for_each(|face| face.flags |= flags);
         self
     }
 

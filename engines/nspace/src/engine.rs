@@ -7,11 +7,11 @@ use greenroom_files::Game;
 use greenroom_rules::Rules;
 
 use crate::assets::Level;
-use crate::draw::{View, overlays};
+use crate::draw::{Shown, View, overlays};
 use crate::format::{Disc, LevelNumber};
 use crate::saved::{SCHEMA, Saved};
-use crate::title::{level_name, level_named};
-use crate::world::{CONTROLS, Speaker, World};
+use crate::title::{door_name, level_name, level_named};
+use crate::world::{CONTROLS, Speaker, TRAINING, World};
 
 /// A level with what is loaded for it.
 struct Loaded {
@@ -29,11 +29,12 @@ impl Loaded {
         let path = format!("DATA/DB{0:02}/RULES{0:02}.TXT", number.0);
         let file = disc.modded(&path).or_else(|| disc.tree.get(&path));
         let rules = file
-            .map(|file| Rules::parse(&file.read()?, |fact| world.fact(fact).is_some()).in_file(&path))
+            .map(|file| Rules::parse(&file.read()?, |fact| world.fact(&level, fact).is_some()).in_file(&path))
             .transpose();
-        let (mut problems, speaker) = (Vec::new(), Speaker::read(disc, number));
+        let (mut problems, speaker) = (Vec::new(), Speaker::read(disc, &level));
         let rules = rules.map_err(|error| problems.push(error)).ok().flatten().unwrap_or_default();
-        let speaker = speaker.map_err(|error| problems.push(error)).unwrap_or_default();
+        let mut speaker = speaker.map_err(|error| problems.push(error)).unwrap_or_default();
+        problems.extend(speaker.read_music(disc, &level).err());
         Ok((Self { level, rules, speaker, view: None, problems }, world))
     }
 }
@@ -47,39 +48,42 @@ struct NSpace {
 
 pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
     let disc = Disc::open(game)?;
-    let number = options.start.as_deref().map_or(Ok(LevelNumber(1)), level_named)?;
+    let number = options.start.as_deref().map_or(Ok(LevelNumber::HUB), level_named)?;
     let (loaded, world) = Loaded::read(&disc, number, options.seed)?;
-    let (controller, pad, progress) = Default::default();
-    let saved = Saved {
-        world,
-        controller,
-        pad,
-        is_mid_frame: false,
-        effects: Vec::new(),
-        progress,
-        seed: options.seed,
-    };
+    let (controller, pad, progress, sounds, journey) = Default::default();
+    let saved =
+        Saved { world, controller, pad, is_mid_frame: false, sounds, journey, progress, seed: options.seed };
     Ok(Box::new(NSpace { disc, loaded, saved, is_drawn: false }))
 }
 
 impl NSpace {
     fn run_frame(&mut self, output: &mut Output) {
-        let (Saved { world, controller, pad, effects, progress, .. }, loaded) =
+        let (Saved { world, controller, pad, sounds, progress, .. }, loaded) =
             (&mut self.saved, &mut self.loaded);
         world.step(&loaded.level, std::mem::replace(pad, controller.sample()));
         for cue in std::mem::take(&mut world.cues) {
-            loaded.speaker.start(cue, &loaded.level, &world.camera, effects);
+            loaded.speaker.start(cue, &loaded.level, &world.camera, sounds, output);
         }
-        loaded.rules.step(progress, |name| world.fact(name).map(f64::from));
+        loaded.rules.step(progress, |name| world.fact(&loaded.level, name).map(f64::from));
         self.is_drawn = false;
-        match world.exit.take().map(|level| Loaded::read(&self.disc, level, self.saved.seed)) {
-            Some(Ok(entered)) => {
-                (self.loaded, self.saved.world) = entered;
-                (self.saved.effects, self.saved.progress) = Default::default();
-            }
-            Some(Err(error)) => output.report(error),
-            None => {}
+        if let Some(Err(error)) = world.exit.take().map(|level| self.go_to(level)) {
+            output.report(error);
         }
+    }
+
+    fn go_to(&mut self, number: LevelNumber) -> Result<()> {
+        let (Saved { world, journey, seed, .. }, left) = (&mut self.saved, &self.loaded.level);
+        if !journey.may_go(left, number) {
+            return Ok(());
+        }
+        let comes_home = number == LevelNumber::HUB && left.number != TRAINING;
+        let spot = self.disc.executable.door_spot(left.number)?.filter(|_| comes_home);
+        let (loaded, mut entered) = Loaded::read(&self.disc, number, *seed)?;
+        journey.leave(left, world);
+        journey.enter(&loaded.level, &mut entered, spot);
+        (self.loaded, self.saved.world) = (loaded, entered);
+        (self.saved.sounds, self.saved.progress) = Default::default();
+        Ok(())
     }
 }
 
@@ -90,15 +94,21 @@ impl Engine for NSpace {
         if !self.saved.is_mid_frame {
             self.run_frame(output);
         }
-        self.loaded.speaker.play(&mut self.saved.effects, output);
+        self.loaded.speaker.play(
+            &mut self.saved.sounds,
+            &self.loaded.level,
+            &self.saved.world.camera,
+            output,
+        );
         self.loaded.problems.drain(..).for_each(|error| output.report(error));
     }
 
-    fn draw(&mut self, redraw: Redraw, _: &mut Output) -> &Picture {
+    fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
         let Loaded { level, view, .. } = &mut self.loaded;
         let view = view.get_or_insert_with(|| View::new(level));
         if !std::mem::replace(&mut self.is_drawn, true) || redraw == Redraw::Full {
-            view.draw(level, &self.saved.world, &self.saved.progress);
+            let Saved { world, progress, journey, .. } = &self.saved;
+            view.draw(level, &Shown { world, progress, sign: journey.sign(level, world) }, output);
         }
         view.picture()
     }
@@ -106,6 +116,9 @@ impl Engine for NSpace {
     fn state(&self) -> State {
         let mut state = self.saved.world.state(&self.loaded.level);
         self.saved.progress.add_to(&mut state);
+        let sign = self.saved.journey.sign(&self.loaded.level, &self.saved.world);
+        state["sign"] = sign.map(|sign| door_name(self.disc.release, sign.level)).into();
+        state["song"] = self.saved.sounds.music.song().into();
         state
     }
 

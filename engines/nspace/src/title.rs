@@ -42,3 +42,8 @@ pub fn level_name(release: Release, level: LevelNumber) -> String {
         (Release::RugratsUs, None) => format!("Golf, hole {}", level.0 - 22),
     }
 }
+
+/// What a door of the hub says: the first hole of golf stands for the course (0x80049eec).
+pub fn door_name(release: Release, level: LevelNumber) -> String {
+    level_name(release, if (release, level.0) == (Release::RugratsUs, 25) { LevelNumber(8) } else { level })
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use greenroom_core::{Context, Result};
 
-use crate::format::fixed::Vector;
+use crate::format::fixed::{Angle, Vector};
 use crate::format::trigonometry::Trigonometry;
 use crate::format::{
     Database, Disc, LevelNumber, Release, RoomId, SkeletonId, StateTable, Template, TemplateId,
@@ -17,7 +17,7 @@ pub struct Level {
     pub data: Database,
     pub trigonometry: Trigonometry,
     pub states: BTreeMap<SkeletonId, StateTable>,
-    pub default_start: Vector,
+    pub default_start: (Vector, Angle),
 }
 
 impl Level {
@@ -41,6 +41,11 @@ impl Level {
 
     pub fn template(&self, id: TemplateId) -> Template {
         self.data.templates.get(usize::from(id.0)).copied().unwrap_or_default()
+    }
+
+    /// Whether it is one of these levels of the US disc.
+    pub fn is_one_of(&self, numbers: &[u8]) -> bool {
+        self.release == Release::RugratsUs && numbers.contains(&self.number.0)
     }
 
     /// A room, then the room beyond each of its portals.

@@ -3,7 +3,9 @@
 mod overlays;
 mod portals;
 pub mod scenery;
+mod words;
 
+use greenroom_core::Output;
 use greenroom_gfx::raster::{
     Blend, Cull, Depth, Lens, Mapping, Material, Paint, Raster, Texture, Vertex, Wrap,
 };
@@ -14,8 +16,9 @@ pub use overlays::overlays;
 use scenery::{Batch, Scenery, placing, space};
 
 use crate::assets::Level;
+use crate::format::ModelId;
 use crate::format::fixed::{Angle, Matrix, Vector};
-use crate::world::{Animator, Camera, Object, Placed, Shape, World};
+use crate::world::{Animator, Camera, Object, Placed, Shape, Sign, World};
 
 const WIDTH: usize = 512;
 const HEIGHT: usize = 240;
@@ -34,6 +37,13 @@ fn view_of(camera: &Camera) -> Mat4 {
     Mat4::look_at(space(camera.eye), space(camera.aim), Vec3::Y)
 }
 
+/// All that a picture depends on.
+pub struct Shown<'a> {
+    pub world: &'a World,
+    pub progress: &'a Progress,
+    pub sign: Option<Sign>,
+}
+
 pub struct View {
     scenery: Scenery,
     painter: Painter,
@@ -44,24 +54,41 @@ struct Painter {
     raster: Raster,
     textures: Vec<Texture>,
     view: Mat4,
+    /// Models with translucent faces, which wait for all that is opaque.
+    veils: Vec<(ModelId, Mat4)>,
 }
 
 impl Painter {
-    fn batches(&mut self, batches: &[Batch], placing: Mat4, cull: Cull) {
+    fn batches(&mut self, batches: &[Batch], placing: Mat4, opaque: bool) {
         self.raster.transform = self.view * placing;
-        for batch in batches {
+        for batch in batches.iter().filter(|batch| (batch.blend == Blend::Opaque) == opaque) {
             let paint = batch.texture.map_or(Paint::Plain, |index| Paint::Texture(&self.textures[index]));
-            let material =
+            let cull = if batch.is_two_sided { Cull::Neither } else { Cull::Back };
+            let mut material =
                 Material { mapping: Mapping::Affine, wrap: Wrap::Clamp, cull, ..Material::new(paint) };
+            if !opaque {
+                (material.blend, material.depth) = (batch.blend, Depth::Test);
+            }
             self.raster.triangles(&batch.vertices, &batch.triangles, &material);
         }
     }
 
     fn joints(&mut self, scenery: &Scenery, joints: &[Placed]) {
         for joint in joints {
-            let batches = scenery.models.get(&joint.model).map_or(&[][..], Vec::as_slice);
-            self.batches(batches, placing(&joint.turn, joint.position), Cull::Neither);
+            let Some(batches) = scenery.models.get(&joint.model) else { continue };
+            let placing = placing(&joint.turn, joint.position);
+            self.batches(batches, placing, true);
+            self.veils.extend(
+                batches.iter().any(|batch| batch.blend != Blend::Opaque).then_some((joint.model, placing)),
+            );
         }
+    }
+
+    /// From far to near.
+    fn draw_veils(&mut self, scenery: &Scenery) {
+        let mut veils = std::mem::take(&mut self.veils);
+        veils.sort_by(|a, b| self.view.point(a.1.origin).z.total_cmp(&self.view.point(b.1.origin).z));
+        veils.into_iter().for_each(|(model, placing)| self.batches(&scenery.models[&model], placing, false));
     }
 
     fn object(&mut self, scenery: &Scenery, level: &Level, object: &Object, frame: u32) {
@@ -114,28 +141,39 @@ impl View {
         let textures = scenery.textures.drain(..).map(|picture| Texture::from_picture(&picture)).collect();
         let mut raster = Raster::new(WIDTH, HEIGHT);
         raster.lens = LENS;
-        Self { scenery, painter: Painter { raster, textures, view: Mat4::IDENTITY }, fonts: Fonts::default() }
+        Self {
+            scenery,
+            painter: Painter { raster, textures, view: Mat4::IDENTITY, veils: Vec::new() },
+            fonts: Fonts::default(),
+        }
     }
 
     pub fn picture(&self) -> &Picture {
         self.painter.raster.picture()
     }
 
-    pub fn draw(&mut self, level: &Level, world: &World, progress: &Progress) {
+    pub fn draw(&mut self, level: &Level, &Shown { world, progress, sign }: &Shown, output: &mut Output) {
+        self.scenery.problem.take().into_iter().for_each(|error| output.report(error));
         let (painter, scenery, camera, player) =
             (&mut self.painter, &self.scenery, &world.camera, &world.player);
         painter.view = view_of(camera);
         painter.raster.clear(Rgb::BLACK);
         let screen = painter.raster.bounds();
-        let rooms =
-            portals::seen_rooms(&level.data.rooms, camera, &painter.view, &painter.raster.lens, screen);
+        let rooms = portals::seen_rooms(
+            &level.data.rooms,
+            camera,
+            &painter.view,
+            &painter.raster.lens,
+            screen,
+            output,
+        );
         for &(id, window) in &rooms {
             let Some((room, batches)) = level.data.rooms.get(id).zip(scenery.rooms.get(usize::from(id.0)))
             else {
                 continue;
             };
             painter.raster.set_clip(window);
-            painter.batches(batches, placing(&Matrix::IDENTITY, room.centre), Cull::Back);
+            painter.batches(batches, placing(&Matrix::IDENTITY, room.centre), true);
         }
         // An object in a doorway reaches out of its room, so only the depth of the walls hides it.
         painter.raster.set_clip(screen);
@@ -150,6 +188,20 @@ impl View {
         }
         painter.shadow(level, player.position.with_y(player.floor), 480);
         painter.joints(scenery, &player.animator.pose(level, player.position, player.heading.into()));
-        progress.draw(&mut self.fonts, painter.raster.picture_mut());
+        for particle in &world.particles {
+            painter.joints(
+                scenery,
+                &[Placed { model: particle.model, turn: Matrix::IDENTITY, position: particle.position }],
+            );
+        }
+        painter.draw_veils(scenery);
+        let (fonts, picture) = (&mut self.fonts, painter.raster.picture_mut());
+        if let Some(sign) = sign {
+            words::sign(sign, level.release, fonts, picture);
+        }
+        if let Some(count) = world.count(level) {
+            words::count(count, fonts, picture);
+        }
+        progress.draw(fonts, picture);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use greenroom_core::limits;
+use greenroom_core::{Error, Output, limits};
 use greenroom_gfx::raster::Lens;
 use greenroom_gfx::{Mat4, Rect, Vec3};
 
@@ -37,6 +37,7 @@ pub fn seen_rooms(
     view: &Mat4,
     lens: &Lens,
     screen: Rect,
+    output: &mut Output,
 ) -> Vec<(RoomId, Rect)> {
     let Some((first, home)) = camera.room.and_then(|room| Some((room, rooms.get(room)?))) else {
         return rooms.iter().map(|(room, _)| (room, screen)).collect();
@@ -64,6 +65,12 @@ pub fn seen_rooms(
                 pending.push_back(portal.beyond);
             }
         }
+    }
+    if !pending.is_empty() {
+        let most = limits::PORTAL_VISITS;
+        output.report(Error::too_large(format!(
+            "rooms that are seen through more than {most} portals are left out"
+        )));
     }
     order.into_iter().map(|room| (room, windows[&room])).collect()
 }

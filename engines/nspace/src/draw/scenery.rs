@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_core::limits;
-use greenroom_gfx::raster::Vertex;
+use greenroom_core::{Error, limits};
+use greenroom_gfx::raster::{Blend, Vertex};
 use greenroom_gfx::{Mat4, Picture, Point, Rect, Vec3};
 
 use crate::format::fixed::{Matrix, ONE, Vector};
-use crate::format::{Database, Mesh, ModelId, Texture};
+use crate::format::{Database, Face, Mesh, ModelId, Texture};
 
 pub fn space(point: Vector) -> Vec3 {
     Vec3::new(point.x as f32, -(point.y as f32), -(point.z as f32))
@@ -18,11 +18,13 @@ pub fn placing(turn: &Matrix, position: Vector) -> Mat4 {
     Mat4 { x, y: -y, z: -z, origin: space(position) }
 }
 
-/// The faces of a mesh that share a texture. Their fronts run anticlockwise.
+/// The faces of a mesh that are drawn alike. Their fronts run anticlockwise.
 #[derive(Default)]
 pub struct Batch {
     /// Indexes [`Scenery::textures`].
     pub texture: Option<usize>,
+    pub is_two_sided: bool,
+    pub blend: Blend,
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
 }
@@ -32,6 +34,8 @@ pub struct Scenery {
     /// From each room's centre.
     pub rooms: Vec<Vec<Batch>>,
     pub models: BTreeMap<ModelId, Vec<Batch>>,
+    /// Set if some textures were left out.
+    pub problem: Option<Error>,
 }
 
 /// For each page and palette, its place among the textures and the part of it that faces use.
@@ -43,11 +47,15 @@ fn key(texture: &Texture) -> (u16, u16) {
 }
 
 fn batches<'a>(meshes: impl IntoIterator<Item = &'a Mesh>, areas: &Areas) -> Vec<Batch> {
-    let mut batches: BTreeMap<Option<usize>, Batch> = BTreeMap::new();
+    let mut batches: BTreeMap<_, Batch> = BTreeMap::new();
     for (mesh, face) in meshes.into_iter().flat_map(|mesh| mesh.faces.iter().map(move |face| (mesh, face))) {
         let mapped = face.texture.and_then(|texture| Some((texture.texels, *areas.get(&key(&texture))?)));
         let texture = mapped.map(|(_, (index, _))| index);
-        let batch = batches.entry(texture).or_insert_with(|| Batch { texture, ..Batch::default() });
+        let (is_two_sided, mode) = (face.flags & Face::TWO_SIDED != 0, face.blend());
+        let blends = [Blend::Average, Blend::Add, Blend::Subtract, Blend::AddQuarter];
+        let blend = mode.map_or(Blend::Opaque, |mode| blends[usize::from(mode)]);
+        let batch = batches.entry((mode, texture, is_two_sided));
+        let batch = batch.or_insert_with(|| Batch { texture, is_two_sided, blend, ..Batch::default() });
         let (first, full) = (batch.vertices.len() as u32, if texture.is_some() { 128.0 } else { 255.0 });
         batch.vertices.extend((0..3 + usize::from(face.is_quad)).map(|corner| {
             let uv = mapped.map_or([0.0; 2], |(texels, (_, area))| {
@@ -94,7 +102,10 @@ impl Scenery {
             );
             texels <= limits::LEVEL_TEXELS
         });
+        let most = limits::LEVEL_TEXELS;
         Self {
+            problem: (texels > most)
+                .then(|| Error::too_large(format!("textures past the first {most} texels are left out"))),
             textures,
             rooms: data.rooms.0.iter().map(|room| batches(&room.meshes, &areas)).collect(),
             models: data

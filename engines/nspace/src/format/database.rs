@@ -7,7 +7,9 @@ use greenroom_gfx::Rect;
 use serde::{Deserialize, Serialize};
 
 use super::playstation::VideoMemory;
-use super::{Animations, Disc, DiscDraft, Field, Models, Placement, Release, Rooms, Skeletons, Template};
+use super::{
+    Animations, Disc, DiscDraft, Field, Landmarks, Models, Placement, Release, Rooms, Skeletons, Template,
+};
 
 const LEVEL_TEXTURES: Rect = Rect::new(0, 256, 576, 512);
 const CHARACTER_TEXTURES: Rect = Rect::new(576, 256, 960, 512);
@@ -22,6 +24,8 @@ pub struct FileNumber(pub u16);
 pub struct LevelNumber(pub u8);
 
 impl LevelNumber {
+    /// The house, whose toys lead to the other levels.
+    pub const HUB: Self = Self(1);
     pub(crate) const COUNT: u8 = 32;
 }
 
@@ -80,6 +84,7 @@ pub struct Database {
     pub animations: Animations,
     pub templates: Vec<Template>,
     pub placements: Vec<Placement>,
+    pub landmarks: Landmarks,
     pub video_memory: VideoMemory,
 }
 
@@ -145,6 +150,7 @@ impl Database {
             })?,
             _ => None,
         };
+        let (placements, landmarks) = disc.require(Part::Placements, level, Placement::read_all)?;
         Ok(Self {
             rooms,
             field: disc.require(Part::Field, level, Field::read)?,
@@ -152,7 +158,8 @@ impl Database {
             skeletons: disc.parse(Part::Skeletons, level, Skeletons::read)?.unwrap_or_default(),
             animations: animations.unwrap_or_default(),
             templates: disc.require(Part::Templates, level, Template::read_all)?,
-            placements: disc.require(Part::Placements, level, Placement::read_all)?,
+            placements,
+            landmarks,
             video_memory,
         })
     }
@@ -171,7 +178,7 @@ impl Database {
             (Part::Animations, animations),
             (Part::Frames, frames),
             (Part::Keys, keys),
-            (Part::Placements, Placement::write_all(&self.placements)),
+            (Part::Placements, Placement::write_all(&self.placements, &self.landmarks)),
         ];
         parts
             .iter()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use greenroom_core::{Error, Reader, Result, Writer};
 use serde::{Deserialize, Serialize};
 
-use super::fixed::Vector;
+use super::fixed::{Angle, Vector};
 use super::trigonometry::Trigonometry;
 use super::{AnimationId, FileNumber, LevelNumber, SkeletonId};
 
@@ -14,6 +14,8 @@ const LOADED_AT: u32 = 0x8001_0000;
 const HEADER_BYTES: usize = 0x800;
 const FILE_TABLE: u32 = 0x800b_2c40;
 const STARTS: u32 = 0x800b_2940;
+const START_ANGLES: u32 = 0x800b_2b40;
+const DOOR_SPOTS: u32 = 0x800b_8718;
 const SINE: u32 = 0x800b_cd50;
 const ARC_COSINE: u32 = 0x800b_4598;
 const INVERSE_ROOT: u32 = 0x800b_d584;
@@ -21,6 +23,9 @@ const ARC_TANGENT: u32 = 0x800c_1710;
 const SONG_SETS: u32 = 0x800b_82e8;
 /// Where a disc of one's own keeps the one song set that its levels share.
 const OWN_SONG_SET: u32 = 0x800b_8030;
+const SOURCE_TABLES: u32 = 0x800b_847c;
+/// Where a disc of one's own keeps the one table of sources that its levels share.
+const OWN_SOURCE_TABLE: u32 = 0x800b_8050;
 const EFFECTS: u32 = 0x800b_84fc;
 const EFFECT_COUNT: usize = 180;
 const STATES: usize = 66;
@@ -32,13 +37,21 @@ pub struct StateId(pub u8);
 /// What each state plays on the four tracks.
 pub type StateTable = BTreeMap<StateId, [Option<AnimationId>; 4]>;
 
+/// A level's sound. Of a bank it names the body, whose header is the next file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SongSet {
+    pub effects: FileNumber,
+    /// A bank, and the songs for it.
+    pub music: Option<[FileNumber; 2]>,
+}
+
 /// Where a character's rows lie, and the list that gives each state its row (0x8008a42c).
 fn state_tables(character: SkeletonId) -> (u32, u32) {
     match character.0 {
         2 => (0x800b_a9e4, 0x800b_9dbc),
         3 | 37 => (0x800b_ab6c, 0x800b_9e40),
         4 | 5 => (0x800b_a5fc, 0x800b_9d38),
-        6 => (0x800b_ac9c, 0x800b_9ec4),
+        6 | 45 => (0x800b_ac9c, 0x800b_9ec4),
         9 => (0x800b_a754, 0x800b_a0d4),
         10 | 11 => (0x800b_a7e4, 0x800b_9fcc),
         12 | 21 => (0x800b_ad8c, 0x800b_9f48),
@@ -106,8 +119,15 @@ impl Executable {
     }
 
     /// Where the player starts in a level that has no placement for him.
-    pub fn start(&self, level: LevelNumber) -> Result<Vector> {
-        super::long_vector(&mut self.at(STARTS + 16 * u32::from(level.0))?)
+    pub fn start(&self, level: LevelNumber) -> Result<(Vector, Angle)> {
+        let heading = self.at(START_ANGLES + 8 * u32::from(level.0))?.u16()?;
+        Ok((super::long_vector(&mut self.at(STARTS + 16 * u32::from(level.0))?)?, Angle::new(heading.into())))
+    }
+
+    /// Where the player stands in the hub on coming back from a level.
+    pub fn door_spot(&self, from: LevelNumber) -> Result<Option<Vector>> {
+        let spot = super::long_vector(&mut self.at(DOOR_SPOTS + 16 * u32::from(from.0))?)?;
+        Ok((spot != Vector::ZERO).then_some(spot))
     }
 
     pub fn states(&self, character: SkeletonId) -> Result<StateTable> {
@@ -123,12 +143,17 @@ impl Executable {
             .collect()
     }
 
-    /// The body of a level's bank of sound effects. Its header is the next file.
-    pub(crate) fn effects_bank(&self, level: LevelNumber) -> Result<Option<FileNumber>> {
-        match self.at(SONG_SETS + 4 * u32::from(level.0))?.u32()? {
-            0 => Ok(None),
-            set => Ok(Some(FileNumber(self.at(set.wrapping_add(2))?.u16()?))),
-        }
+    pub(crate) fn song_set(&self, level: LevelNumber) -> Result<Option<SongSet>> {
+        let set @ 1.. = self.at(SONG_SETS + 4 * u32::from(level.0))?.u32()? else { return Ok(None) };
+        let [music, effects, songs, count] = self.table(set)?.map(|word| word as u16);
+        let music = (count & 0xff != 0).then_some([music, songs].map(FileNumber));
+        Ok(Some(SongSet { effects: FileNumber(effects), music }))
+    }
+
+    /// The program, tone and note of one of a level's sources.
+    pub(crate) fn source_key(&self, level: LevelNumber, sound: u8) -> Result<Option<[u8; 3]>> {
+        let table @ 1.. = self.at(SOURCE_TABLES + 4 * u32::from(level.0))?.u32()? else { return Ok(None) };
+        Ok(Some(self.table(table.wrapping_add(6 * u32::from(sound)))?.map(|word| word as u8)))
     }
 
     /// The program, tone and note of each sound effect.
@@ -185,6 +210,30 @@ impl Executable {
                 .flatten()
                 .map(|animation| animation.map_or(-1, |id| id.0 as i16))
                 .collect::<Vec<_>>(),
+        );
+    }
+
+    pub fn set_start(&mut self, level: LevelNumber, position: Vector, heading: Angle) {
+        self.set(STARTS + 16 * u32::from(level.0), position.axes().map(i32::to_le_bytes).as_flattened());
+        self.set_words(START_ANGLES + 8 * u32::from(level.0), &[heading.parts() as i16]);
+    }
+
+    pub fn set_door_spot(&mut self, from: LevelNumber, spot: Vector) {
+        self.set(DOOR_SPOTS + 16 * u32::from(from.0), spot.axes().map(i32::to_le_bytes).as_flattened());
+    }
+
+    /// Gives every level these songs, after [`Self::set_effects`].
+    pub fn set_music(&mut self, bank: FileNumber, songs: FileNumber, count: u8) {
+        self.set(OWN_SONG_SET, &bank.0.to_le_bytes());
+        self.set_words(OWN_SONG_SET + 4, &[songs.0 as i16, count.into()]);
+    }
+
+    /// Gives every level these sources, each a program, a tone and a note of the bank of effects.
+    pub fn set_sources(&mut self, keys: &[[u8; 3]]) {
+        self.set(SOURCE_TABLES, &OWN_SOURCE_TABLE.to_le_bytes().repeat(LevelNumber::COUNT.into()));
+        self.set_words(
+            OWN_SOURCE_TABLE,
+            &Vec::from_iter(keys.as_flattened().iter().map(|&byte| i16::from(byte))),
         );
     }
 

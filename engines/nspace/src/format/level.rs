@@ -78,6 +78,7 @@ fn read_mesh(blob: &Reader<'_>, textures: &[Texture]) -> Result<Mesh> {
                 is_quad,
                 colours: corners.map(|corner| colours[usize::from(corner)]),
                 texture,
+                flags: 0,
             })
         })?);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_core::{Context, Error, Reader, Result, Rgb, Writer};
+use greenroom_core::{Context, Error, Reader, Result, Rgb, Writer, limits};
 use serde::{Deserialize, Serialize};
 
 use super::fixed::{Bounds, Vector};
@@ -47,9 +47,20 @@ pub struct Face {
     /// On a textured face, 128 leaves the texture as it is.
     pub colours: [Rgb; 4],
     pub texture: Option<Texture>,
+    /// A room's faces have none.
+    pub flags: u8,
 }
 
 impl Face {
+    pub const TWO_SIDED: u8 = 1;
+    pub const TRANSLUCENT: u8 = 0x80;
+
+    /// The console's way of blending, from 0 to 3, if it is translucent.
+    pub fn blend(&self) -> Option<u8> {
+        let word = self.texture.map_or(self.flags, |texture| texture.page as u8);
+        (self.flags & Self::TRANSLUCENT != 0).then_some(word >> 5 & 3)
+    }
+
     /// Indices into `corners`, each triangle wound the same way.
     pub(crate) fn triangles(&self) -> &'static [[usize; 3]] {
         if self.is_quad { &[[0, 1, 2], [2, 1, 3]] } else { &[[0, 1, 2]] }
@@ -101,7 +112,9 @@ impl Model {
         let (vertices_at, colours_at, faces_at) = (header.u32()?, header.u32()?, header.u32()?);
         // The offset of an empty list means nothing.
         let list = |offset: u32, count: u16| model.at(if count == 0 { 0 } else { offset as usize });
-        let boxes = list(boxes_at, box_count)?.records(box_count.min(256).into(), 16, short_bounds)?;
+        limits::count("boxes", box_count.into(), limits::MODEL_BOXES)?;
+        let boxes = list(boxes_at, box_count)?.records(box_count.into(), 16, short_bounds)?;
+        // A face names them by a byte, so no more can be used.
         let vertices =
             list(vertices_at, vertex_count)?
                 .records(vertex_count.min(256).into(), 8, |reader| Ok(short_vector(reader)?.0))?;
@@ -117,8 +130,8 @@ impl Model {
             }
             faces.extend(groups.records(count.into(), 12, |reader| {
                 let is_quad = kind & QUAD != 0;
-                let corners =
-                    reader.skip(4).and_then(|()| Face::checked_corners(reader, is_quad, vertices.len()))?;
+                let flags = reader.u32()? as u8;
+                let corners = Face::checked_corners(reader, is_quad, vertices.len())?;
                 let shade @ [r, g, b, last] = reader.array()?;
                 let indexed =
                     |index: u8| palette.get(usize::from(index)).copied().unwrap_or(Rgb::hex(0x808080));
@@ -127,7 +140,7 @@ impl Model {
                     _ => [shade[0], shade[1], shade[2], if is_quad { last } else { b }].map(indexed),
                 };
                 let texture = (kind & TEXTURED != 0).then(|| Texture::read(reader)).transpose()?;
-                Ok(Face { corners, is_quad, colours, texture })
+                Ok(Face { corners, is_quad, colours, texture, flags })
             })?);
         }
     }
@@ -153,10 +166,14 @@ impl Model {
         for group in faces.chunk_by(|one, other| one.kind() == other.kind()) {
             let kind = group[0].kind();
             writer.u16(kind).u16(group.len() as u16);
-            for Face { corners, colours, texture, .. } in group {
+            for Face { corners, colours, texture, flags, .. } in group {
                 let indices = colours.map(|shade| palette.binary_search(&shade).unwrap_or(0) as u8);
                 let flat = [colours[0].r, colours[0].g, colours[0].b, kind as u8];
-                writer.u32(0).bytes(corners).bytes(if kind & GOURAUD == 0 { &flat } else { &indices });
+                writer.u32((*flags).into()).bytes(corners).bytes(if kind & GOURAUD == 0 {
+                    &flat
+                } else {
+                    &indices
+                });
                 texture.inspect(|texture| texture.write(&mut writer));
             }
         }

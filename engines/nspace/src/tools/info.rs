@@ -28,8 +28,11 @@ pub fn info(game: &Game, start: Option<&str>) -> Result<Info> {
                     continue;
                 }
             };
-            let (rooms, placements, models) =
-                (data.rooms.0.len(), data.placements.len(), data.models.by_id.len());
+            let (rooms, placements, models) = (
+                data.rooms.0.len(),
+                data.placements.len() + data.landmarks.counts().iter().sum::<usize>(),
+                data.models.by_id.len(),
+            );
             info.text += &format!(
                 "  {:>2} {name:<28} {rooms} rooms, {placements} placements, {models} models\n",
                 number.0

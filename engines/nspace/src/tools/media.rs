@@ -11,6 +11,8 @@ use crate::format::playstation::tim::{self, Tim};
 use crate::format::playstation::vab::Bank;
 use crate::format::playstation::{adpcm, mdec};
 
+/// Sound comes at least once in so many sectors of a stream.
+const INTERLEAVE: usize = 32;
 const SECTORS_AT_ONCE: u64 = 256;
 /// A bank gives its samples no rate. They are written as their tone plays middle C.
 const MIDDLE_C: u8 = 60;
@@ -28,16 +30,26 @@ fn extension(path: &str) -> String {
     path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
 }
 
+/// On a disc, a stream is known by its sectors, whatever its name.
+fn is_stream(file: &File) -> bool {
+    let is_raw = file.on_disc.as_ref().is_some_and(|place| place.disc.is_raw());
+    let head = is_raw
+        .then(|| file.raw_sectors().and_then(|sectors| sectors.head(INTERLEAVE as u64 * 2352)).ok())
+        .flatten();
+    head.is_some_and(|head| head.as_chunks().0.iter().any(stream::is_streamed))
+}
+
 impl Medium {
     /// Spares a search of a folder from opening every file.
-    pub fn may_be(path: &str) -> bool {
-        ["tim", "bs", "str", "xa", "isf", "vag", "vab", "vh"].contains(&extension(path).as_str())
+    pub fn may_be(file: &File) -> bool {
+        is_stream(file)
+            || ["tim", "bs", "str", "xa", "isf", "vag", "vab", "vh"].contains(&extension(&file.path).as_str())
     }
 
     pub fn of(file: &File) -> Option<Self> {
         let head = file.data.head(32).ok()?;
-        let is_stream_on_disc =
-            file.on_disc.is_some() && ["str", "xa", "isf"].contains(&extension(&file.path).as_str());
+        let is_stream_on_disc = is_stream(file)
+            || file.on_disc.is_some() && ["str", "xa", "isf"].contains(&extension(&file.path).as_str());
         match head.get(..4)? {
             b"VAGp" => Some(Self::Vag),
             [0, 0, 0, 0] if extension(&file.path) == "vag" => Some(Self::Vag),
@@ -86,12 +98,16 @@ impl Medium {
             }
             Self::Vag => sound(job, ".wav", adpcm::read_vag(&file.read()?)?),
             Self::Vab => {
-                let body = file
-                    .path
-                    .rsplit_once('.')
-                    .filter(|_| extension(&file.path) == "vh")
-                    .map(|(stem, _)| tree.read(&format!("{stem}.VB")));
-                let bank = Bank::read(&file.read()?, body.transpose()?.as_deref())?;
+                let stem =
+                    file.path.rsplit_once('.').filter(|_| extension(&file.path) == "vh").map(|parts| parts.0);
+                let body = stem.map(|stem| tree.get(&format!("{stem}.VB")).map(File::read));
+                if matches!(body, Some(None)) {
+                    job.findings
+                        .warnings
+                        .push(format!("{}: a bank's header, with no .VB file of samples", file.path));
+                    return Ok(());
+                }
+                let bank = Bank::read(&file.read()?, body.flatten().transpose()?.as_deref())?;
                 (1..=bank.sample_count()).try_for_each(|sample| {
                     let tone = bank.programs.values().flatten().find(|tone| tone.sample == sample);
                     let rate = tone.map_or(22_050, |tone| tone.rate(MIDDLE_C).clamp(4000, 96_000));

@@ -32,8 +32,7 @@ fn media_files(game: &Game) -> Vec<(Medium, &File)> {
         None => game
             .tree
             .paths()
-            .filter(|path| Medium::may_be(path))
-            .filter_map(|path| classify(game.tree.get(path)?))
+            .filter_map(|path| classify(game.tree.get(path).filter(|file| Medium::may_be(file))?))
             .collect(),
     }
 }
@@ -54,7 +53,10 @@ fn convert(game: &Game, start: Option<&str>, job: &mut Job, progress: &dyn Progr
             let Some(mut level) = job.findings.note(Level::read(disc, number)) else { return Ok(()) };
             let world =
                 World::new(&mut level, 0).map_err(|error| job.findings.warnings.push(error.to_string())).ok();
-            job.findings.note(Speaker::read(disc, number));
+            let music =
+                job.findings.note(Speaker::read(disc, &level)).map(|mut it| it.read_music(disc, &level));
+            // No song of the real disc has been read, so a failure may be ours.
+            job.findings.warnings.extend(music.and_then(Result::err).map(|error| error.to_string()));
             if job.is_extracting() { scene::write(&level, world.as_ref(), job) } else { Ok(()) }
         })?;
     }

@@ -30,13 +30,14 @@ fn figure<T: PartialEq + Debug>(findings: &mut Findings, what: &str, published: 
     }
 }
 
-/// How many sectors have each of the submodes 0x08, 0x64, 0x48, 0x42, 0x20 and 0.
+/// How many sectors have each of the submodes 0x08, 0x64, 0x48, 0x42, 0x20 and 0, without the bits that end
+/// a record or a file.
 fn submodes(disc: &Disc) -> Result<[u32; 6]> {
     let mut counts = [0; 256];
     for first in (0..disc.image.sector_count()).step_by(256) {
         let sectors =
             disc.image.raw_sectors(first, (disc.image.sector_count() - first).min(256))?.read_all()?;
-        sectors.chunks_exact(2352).for_each(|sector| counts[usize::from(sector[18])] += 1);
+        sectors.chunks_exact(2352).for_each(|sector| counts[usize::from(sector[18] & 0x7e)] += 1);
     }
     Ok([0x08, 0x64, 0x48, 0x42, 0x20, 0].map(|submode| counts[submode]))
 }
@@ -86,7 +87,8 @@ pub fn check(disc: &Disc, findings: &mut Findings) {
 
     let hub = level(1);
     let kinds = |data: &Database| {
-        [1, 6, 7, 2, 3, 99].map(|kind| data.placements.iter().filter(|it| it.kind == kind).count())
+        let [posts, sources, rooms, spots, others] = data.landmarks.counts();
+        [data.placements.len(), rooms, spots, posts, sources, others]
     };
     let of_hub = hub.as_ref().map_err(Clone::clone);
     figure(findings, "the hub's placements by kind", [264, 43, 7, 5, 4, 1], of_hub.clone().map(kinds));

@@ -24,6 +24,7 @@ fn rotation(Angles { heading, pitch, roll }: Angles) -> Quat {
 pub fn write(level: &Level, world: Option<&World>, job: &mut Job) -> Result<()> {
     let (scenery, mut scene, name) =
         (Scenery::new(&level.data), Scene::default(), format!("level{:02}", level.number.0));
+    job.findings.warnings.extend(scenery.problem.iter().map(ToString::to_string));
     let plain = scene.material(Material {
         name: "plain".into(),
         double_sided: true,

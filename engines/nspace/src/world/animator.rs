@@ -153,7 +153,8 @@ impl Animator {
                 track =
                     Track { state: if self.length(level, state) > 0 { state } else { track.state }, time: 0 };
             }
-            let later = track.time.saturating_add(DT).min(self.length(level, track.state));
+            let pace = if track.state == StateId::THROW { 2 } else { 1 };
+            let later = track.time.saturating_add(pace * DT).min(self.length(level, track.state));
             for frames in self.columns(level, track.state) {
                 let ended = |time| begun(frames, time).filter(|&(_, share)| share == ONE);
                 events |= ended(later)

@@ -5,7 +5,7 @@ use super::player::Action;
 use super::{Object, ObjectId, World};
 use crate::assets::Level;
 use crate::format::fixed::{Bounds, Vector};
-use crate::format::{AnimationFrame, LevelNumber, StateId};
+use crate::format::{AnimationFrame, Class, LevelNumber, StateId};
 
 /// The channels of the hand that a thing follows, and of the other.
 const HANDS: [usize; 2] = [15, 12];
@@ -48,7 +48,7 @@ impl World {
             return self.has_room_to_put_down(level).then_some((Action::PutDown, StateId::PUT_DOWN));
         }
         let target = self.target(level)?;
-        if level.template(self.object(target)?.template).liftable {
+        if self.object(target)?.is_liftable(level) {
             return Some((Action::PickUp(target), StateId::PICK_UP));
         }
         self.use_object(level, target);
@@ -57,7 +57,8 @@ impl World {
 
     /// Triangle.
     pub(super) fn act(&mut self, level: &Level) {
-        if self.player.carried.is_some() {
+        let is_tool = |thing: &Object| level.template(thing.template).class == Class::TOOL;
+        if self.carried().is_some_and(|(_, thing)| !is_tool(thing)) {
             self.player.is_throwing = true;
             self.player.animator.play_upper(level, Some(StateId::THROW));
         } else if let Some(target) = self.target(level) {
@@ -66,9 +67,9 @@ impl World {
     }
 
     fn use_object(&mut self, level: &Level, id: ObjectId) {
-        match self.object(id).map_or(0, |object| object.exit) {
-            0 => self.use_door(level, id),
-            exit => self.exit = Some(LevelNumber(exit)),
+        match self.object(id).filter(|object| object.is_usable).map(|object| object.exit) {
+            Some(0) => self.use_door(level, id),
+            exit => self.exit = exit.map(LevelNumber),
         }
     }
 

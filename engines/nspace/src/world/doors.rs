@@ -1,4 +1,4 @@
-//! Doors that turn, slide or swing, and the triggers that start those which move unasked.
+//! Doors that turn, slide, swing or rise.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,6 @@ use crate::assets::Level;
 use crate::format::fixed::{Angle, Vector, product};
 use crate::format::{Class, Template};
 
-const TRIGGERS_A_FRAME: usize = 5;
 const SLOWEST_SWING: i32 = 256;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,22 +29,22 @@ impl Door {
         let is_automatic = match template.class {
             Class::HINGED_DOOR => false,
             Class::SLIDING_DOOR => template.has(Template::AUTOMATIC),
-            Class::SWINGING_DOOR => true,
+            Class::SWINGING_DOOR | Class::RISING_DOOR => true,
             _ => return None,
         };
         Some(Self {
             placed_at,
             placed_heading,
             is_automatic,
-            target: template.door_open.into(),
+            target: template.values.open(),
             ..Self::default()
         })
     }
 
     /// Returns whether it has come to an end (0x8004f868).
     fn turn(&mut self, level: &Level, template: &Template) -> bool {
-        let (shut, open) = (i32::from(template.door_shut), i32::from(template.door_open));
-        let mut speed = template.door_step.x;
+        let (shut, open) = (template.values.shut(), template.values.open());
+        let mut speed = template.values.step().x;
         if self.is_automatic {
             let progress = (self.swing.wrapping_sub(shut) << 11).checked_div(open - shut).unwrap_or(0);
             speed = SLOWEST_SWING + product(speed, level.trigonometry.sin(progress.into()));
@@ -67,9 +66,9 @@ impl Door {
 
     /// The last step may overshoot (0x8004e458).
     fn glide(&mut self, template: &Template) -> bool {
-        self.slide += template.door_step.map(|step| if self.is_open { 2 * step } else { -2 * step });
+        self.slide += template.values.step().map(|step| if self.is_open { 2 * step } else { -2 * step });
         let sum = self.slide.dot(Vector::splat(1));
-        if self.is_open { sum >= template.door_shut.into() } else { sum <= template.door_open.into() }
+        if self.is_open { sum >= template.values.shut().into() } else { sum <= template.values.open().into() }
     }
 }
 
@@ -91,15 +90,13 @@ impl World {
             })
         } else {
             // Which way it goes depends on his facing, not on his side of it (0x8004f4a0).
-            let (facing, open) = (
-                level.trigonometry.cos(heading.plus(-angles.heading.parts())),
-                i32::from(template.door_open),
-            );
+            let (facing, open) =
+                (level.trigonometry.cos(heading.plus(-angles.heading.parts())), template.values.open());
             door.target = match door.is_open {
-                false if template.opens_either_way && facing > 0 => open,
-                false if template.opens_either_way => -open,
+                false if template.values.opens_either_way() && facing > 0 => open,
+                false if template.values.opens_either_way() => -open,
                 false if facing < 0 => open,
-                true if door.swing.signum() * facing.signum() == -open.signum() => template.door_shut.into(),
+                true if door.swing.signum() * facing.signum() == -open.signum() => template.values.shut(),
                 _ => return,
             };
             (template.sound == 1).then_some(if door.is_open {
@@ -113,11 +110,14 @@ impl World {
     }
 
     /// Whether an edge of the door passes through the player or a thing near him (0x8006baa8).
-    fn is_blocked(&self, level: &Level, door: &Object) -> bool {
+    pub(super) fn is_blocked(&self, level: &Level, door: &Object) -> bool {
         let player = &self.player;
         let (inward, body) = (level.trigonometry.inward(player.heading), player.own_body(level));
-        let things =
-            || self.nearby().map(|(_, thing)| thing).filter(|thing| level.template(thing.template).liftable);
+        let things = || {
+            self.nearby()
+                .map(|(_, thing)| thing)
+                .filter(|thing| thing.is_liftable(level) && !std::ptr::eq(*thing, door))
+        };
         let turn = door.outward(level);
         let edge_is_blocked = |(from, to): (Vector, Vector)| {
             enters(inward.apply(from - player.position), inward.apply(to - player.position), body).is_some()
@@ -134,7 +134,7 @@ impl World {
     }
 
     /// Returns whether it stays scheduled.
-    fn think(&mut self, level: &Level, id: ObjectId) -> Option<bool> {
+    pub(super) fn move_door(&mut self, level: &Level, id: ObjectId) -> Option<bool> {
         if self.is_blocked(level, self.object(id)?) {
             return Some(true);
         }
@@ -165,29 +165,17 @@ impl World {
         Some(goes_on)
     }
 
-    /// The latest scheduled thinks first (0x80072bf0).
-    pub(super) fn run_thinkers(&mut self, level: &Level) {
-        for index in (0..self.thinkers.len()).rev() {
-            if self.think(level, self.thinkers[index]) != Some(true) {
-                self.thinkers.remove(index);
-            }
-        }
-    }
-
-    /// A few each frame, in turn (0x80072d38). A sliding door that has started never stops.
-    pub(super) fn test_triggers(&mut self, level: &Level) {
-        for _ in 0..TRIGGERS_A_FRAME.min(self.triggers.len()) {
-            let id = self.triggers[self.next_trigger % self.triggers.len()];
-            self.next_trigger = (self.next_trigger % self.triggers.len() + 1) % self.triggers.len();
-            let Some(object) = self.object(id) else { continue };
-            let template = level.template(object.template);
-            let is_near =
-                (object.position - self.player.position).with_y(0).length() < template.trigger_radius.into();
-            if is_near && !self.thinkers.contains(&id) {
-                self.thinkers.push(id);
-            } else if !is_near && template.class == Class::SWINGING_DOOR {
-                self.thinkers.retain(|&other| other != id);
-            }
-        }
+    /// Up while the player is near, until it is gone from its room, and down when he is not (0x8004e7fc).
+    pub(super) fn raise_door(&mut self, level: &Level, id: ObjectId) -> Option<bool> {
+        let object = self.object_mut(id)?;
+        let (values, door) = (level.template(object.template).values, object.door.as_mut()?);
+        let (step, travel) = (2 * values.step().y.abs(), values.open().abs());
+        let (change, end) = if object.is_near { (step, travel) } else { (-step, 0) };
+        door.slide = Vector::down(door.slide.y.saturating_add(change).clamp(0, travel));
+        (door.is_open, object.position) = (door.slide.y == travel, door.placed_at - door.slide);
+        let (room, goes_on) =
+            (level.room_at(door.placed_at, None).filter(|_| !door.is_open), door.slide.y != end);
+        self.move_to_room(id, room);
+        Some(goes_on)
     }
 }

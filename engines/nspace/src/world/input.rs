@@ -10,6 +10,7 @@ const WALK: &[Key] = &[Key::Shift];
 const GRAB: &[Key] = &[Key::E];
 const ACT: &[Key] = &[Key::F, Key::Enter];
 const CAMERA: &[Key] = &[Key::R];
+const HOME: &[Key] = &[Key::H];
 
 pub const CONTROLS: &[Control] = &[
     Control {
@@ -21,6 +22,7 @@ pub const CONTROLS: &[Control] = &[
     Control { keys: GRAB, action: "Pick up or put down" },
     Control { keys: ACT, action: "Use or throw" },
     Control { keys: CAMERA, action: "Camera behind" },
+    Control { keys: HOME, action: "Leave the level for the house" },
 ];
 
 /// The pad as one frame sees it.
@@ -32,7 +34,7 @@ pub struct Pad {
     pub walks: bool,
     /// Cross
     pub holds_jump: bool,
-    /// These four are set in the frame of the press only.
+    /// These are set in the frame of the press only.
     pub jumps: bool,
     /// Circle
     pub grabs: bool,
@@ -40,6 +42,8 @@ pub struct Pad {
     pub acts: bool,
     /// R1
     pub resets_camera: bool,
+    /// The pause menu's way out of a level.
+    pub goes_home: bool,
 }
 
 /// The keys and the stick, between two frames.
@@ -74,6 +78,7 @@ impl Controller {
             grabs: self.keys.is_pressed(GRAB),
             acts: self.keys.is_pressed(ACT),
             resets_camera: self.keys.is_pressed(CAMERA),
+            goes_home: self.keys.is_pressed(HOME),
         };
         self.keys.next_frame();
         pad

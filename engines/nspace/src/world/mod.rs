@@ -3,27 +3,37 @@
 mod animator;
 mod camera;
 mod carrying;
+mod changes;
+mod collectibles;
 mod console;
 mod doors;
+mod emitters;
 mod field;
 mod flight;
 mod ground;
 mod input;
+mod journey;
 mod nearby;
 mod object;
+mod platforms;
 mod player;
+mod rooms;
 mod set_up;
 mod sound;
 mod state;
+mod toys;
+mod triggers;
 
 pub use animator::{Animator, Placed};
 pub use camera::Camera;
 pub use input::{CONTROLS, Controller, Pad};
+pub use journey::{Journey, Sign, TRAINING};
 pub use nearby::Cylinder;
 pub use object::{Object, ObjectId, Shape};
 use serde::{Deserialize, Serialize};
-pub use sound::{Cue, Effect, Note, Speaker};
+pub use sound::{Cue, Effect, Sounds, Speaker};
 
+use self::emitters::Particle;
 use self::flight::Flight;
 use self::player::Player;
 use crate::assets::Level;
@@ -65,7 +75,7 @@ pub struct World {
     pub frame: u32,
     pub player: Player,
     pub camera: Camera,
-    /// In the order of their placements.
+    /// In the order of their placements, and then the copies.
     pub objects: Vec<Object>,
     /// What each room holds, oldest first. The game goes down them from the other end.
     room_lists: Vec<Vec<ObjectId>>,
@@ -74,11 +84,15 @@ pub struct World {
     /// Oldest first, like `room_lists`.
     thinkers: Vec<ObjectId>,
     flights: Vec<Flight>,
-    /// Objects that start when the player comes near, and whose turn it is to be tested.
-    triggers: Vec<ObjectId>,
+    pub particles: Vec<Particle>,
+    /// Whose turn it is to be tested, among the objects that start when the player comes near.
     next_trigger: usize,
+    /// The room whose settings were last taken.
+    entered: Option<RoomId>,
     random: Random,
     pub collected: u32,
+    /// How much longer the count of bars shows.
+    count_shown: i32,
     /// The sounds of this frame, for the engine to take.
     #[serde(skip)]
     pub cues: Vec<Cue>,
@@ -92,11 +106,17 @@ impl World {
         self.frame = self.frame.wrapping_add(1);
         self.find_nearby(level);
         self.move_player(level, pad);
+        self.board_platforms(level);
+        self.enter_room(level);
         self.follow_with_camera(level, pad);
         self.run_thinkers(level);
         self.fly(level);
+        self.move_particles(level);
         self.carry(level);
         self.test_triggers(level);
+        if pad.goes_home && self.level != LevelNumber::HUB {
+            self.exit = Some(LevelNumber::HUB);
+        }
     }
 
     /// Whether a saved world can belong to this level.

@@ -81,8 +81,8 @@ impl World {
         let reach = self.body(level).reach().z.saturating_add(REACH);
         let mut best: Option<(ObjectId, &Object, i32)> = None;
         for (id, object) in self.nearby() {
-            let is_usable = object.door.is_some() || object.exit != 0;
-            if !(is_usable || level.template(object.template).liftable)
+            let is_usable = object.is_usable && (object.door.is_some() || object.exit != 0);
+            if !(is_usable || object.is_liftable(level))
                 || player.stands_on == Some(id)
                 || !self.load_of(level, id).is_empty()
             {

@@ -4,9 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::doors::Door;
 use super::field::Contact;
+use super::platforms::Platform;
+use super::toys::Walker;
 use crate::assets::Level;
 use crate::format::fixed::{Angles, Bounds, Matrix, ONE, Vector};
-use crate::format::{ModelId, RoomId, SkeletonId, Template, TemplateId};
+use crate::format::{Class, ModelId, RoomId, SkeletonId, Template, TemplateId};
 
 /// The index of its placement among those that were made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -26,7 +28,7 @@ pub struct Object {
     pub shape: Shape,
     pub position: Vector,
     pub angles: Angles,
-    /// `None` while it is carried, hidden or outside every room.
+    /// `None` while it is carried, hidden or taken.
     pub room: Option<RoomId>,
     /// In its own frame.
     pub bound: Bounds,
@@ -34,7 +36,18 @@ pub struct Object {
     pub is_drawn: bool,
     pub exit: u8,
     pub(super) rests_on: Option<ObjectId>,
+    /// Whatever its template says.
+    pub(super) is_placed_liftable: bool,
+    pub(super) is_usable: bool,
+    /// Whether the player was within its trigger's radius when it was last tested.
+    pub(super) is_near: bool,
+    pub(super) is_taken: bool,
     pub(super) door: Option<Door>,
+    /// `None` until it first moves or is boarded.
+    pub(super) platform: Option<Platform>,
+    pub(super) walker: Option<Walker>,
+    /// The frames since an emitter last went.
+    pub(super) idled: u16,
 }
 
 /// The size that 0x80046570 gives an object with these boxes.
@@ -81,6 +94,14 @@ impl Object {
 
     pub(super) fn first_box(&self, level: &Level) -> Bounds {
         self.boxes(level).first().copied().unwrap_or(self.bound)
+    }
+
+    pub(super) fn is_liftable(&self, level: &Level) -> bool {
+        self.is_placed_liftable || level.template(self.template).liftable
+    }
+
+    pub(super) fn is_platform(&self, level: &Level) -> bool {
+        level.template(self.template).class == Class::PLATFORM && !self.is_character()
     }
 
     pub(super) fn is_solid(&self, level: &Level) -> bool {

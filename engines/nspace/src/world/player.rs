@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::ground::{Probes, Step};
-use super::{Animator, DT, Effect, Object, ObjectId, Pad, TIMER_STEP, World, integrate};
+use super::{Animator, DT, Effect, ObjectId, Pad, TIMER_STEP, World, integrate};
 use crate::assets::Level;
 use crate::format::fixed::{Angle, Bounds, ONE, Vector, product};
-use crate::format::{AnimationFrame, Class, RoomId, Skeleton, SkeletonId, StateId};
+use crate::format::{AnimationFrame, RoomId, Skeleton, SkeletonId, StateId};
 
 const DEAD_ZONE: i32 = 71;
 const CLIMB: i32 = 1033;
@@ -18,7 +18,8 @@ const LIFT_CLOCK: i32 = 1024;
 const FASTEST_FALL: i32 = 4096;
 const AIR_PUSH: i32 = 12;
 const AIR_DRAG: i32 = 32;
-const SPIKE: SkeletonId = SkeletonId(6);
+pub(super) const SPIKE: SkeletonId = SkeletonId(6);
+const REPTAR: SkeletonId = SkeletonId(9);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Action {
@@ -99,6 +100,7 @@ impl Player {
     fn gait(&self) -> Gait {
         match self.animator.character {
             SPIKE => Gait { run: 20, walk: 10, turn_rate: 298, step_limit: 750 },
+            REPTAR => Gait { run: 10, walk: 10, turn_rate: 1025, step_limit: 256 },
             _ => Gait { run: 17, walk: 8, turn_rate: 1025, step_limit: 256 },
         }
     }
@@ -348,19 +350,5 @@ impl World {
             self.player.position += Vector::down(step.y);
         }
         self.player.action = Action::Air { lift, has_met_something };
-    }
-
-    fn collect(&mut self, level: &Level) {
-        let body = self.player.own_body(level).moved(self.player.position);
-        let is_touched = |(_, object): &(ObjectId, &Object)| {
-            level.template(object.template).class == Class::COLLECTIBLE
-                && body.grown(object.first_box(level).half()).holds(object.position)
-        };
-        let touched = self.nearby().find(is_touched).map(|(id, object)| (id, object.position));
-        if let Some((id, position)) = touched {
-            self.move_to_room(id, None);
-            self.collected = self.collected.saturating_add(1);
-            self.sound(Effect::COLLECTED, position);
-        }
     }
 }

@@ -1,92 +1,24 @@
 //! Making a level's objects, with the changes that the original's code makes as it does.
 
-use greenroom_core::{Error, Result};
+use greenroom_core::{Error, Result, limits};
 
+use super::changes::{self, Change, with_axes};
+use super::collectibles::{self, Spots};
 use super::doors::Door;
 use super::object::size_of_boxes;
 use super::player::Player;
+use super::rooms::is_an_ending;
+use super::toys::Walker;
 use super::{Camera, Object, ObjectId, Random, Shape, World};
 use crate::assets::Level;
-use crate::format::fixed::{Bounds, Vector};
-use crate::format::{Class, ModelId, Placement, Release, SkeletonId, Template};
-
-const CHARACTER_SIZE: i32 = 8192;
-const COLLECTIBLE_BOX: i32 = 375;
-/// The sound of a thing whose template names none.
-const THUD: u8 = 19;
-
-#[derive(Clone, Copy, Debug)]
-enum Subject {
-    Templates(&'static [u16]),
-    TemplateAt(u16, Vector),
-    Ids(u16, u16),
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Change {
-    NotMade,
-    Hidden,
-    NotSolid,
-    NotClimbed,
-    Liftable(bool),
-    /// The least y of one of its model's boxes.
-    BoxTop(usize, i32),
-    PlacedAtY(i32),
-}
-
-/// In these levels, or in all if none is named.
-type Rule = (&'static [u8], Subject, Change);
-
-/// The loader's (0x800455d0), the object set-up's (0x8004691c), and the hub's start (0x80078e7c).
-#[rustfmt::skip]
-const RUGRATS_US: &[Rule] = {
-    use Change::*;
-    use Subject::*;
-    &[
-        (&[], Templates(&[1242, 1041, 1267, 834, 382, 625]), NotMade),
-        (&[], TemplateAt(1211, Vector::new(38650, 884, -13520)), NotMade),
-        (&[], TemplateAt(1211, Vector::new(7900, 884, -2993)), NotMade),
-        (&[16], Templates(&[391, 392, 393, 394, 395]), NotMade),
-        (&[10], Templates(&[403]), NotMade),
-        (&[1], Ids(55, 59), Hidden),
-        (&[], Templates(&[402, 948]), Liftable(false)),
-        (&[7], Templates(&[1128, 795]), Liftable(true)),
-        (&[], Templates(&[527, 125]), NotSolid),
-        (&[1, 10], Templates(&[1244]), NotSolid),
-        (&[4], Templates(&[1189]), NotSolid),
-        (&[7], Templates(&[687]), NotSolid),
-        (&[10], Templates(&[61]), NotSolid),
-        (&[1, 10, 12, 16], Templates(&[381]), BoxTop(4, -200)),
-        (&[1, 10, 12, 16], Templates(&[381]), NotClimbed),
-        (&[1, 10], Templates(&[248]), BoxTop(0, -3000)),
-        (&[1, 10, 15, 18], Templates(&[248]), NotClimbed),
-        (&[4], Templates(&[425, 1185]), BoxTop(0, -666)),
-        (&[4], Templates(&[653, 1182, 1183, 1184]), BoxTop(0, -450)),
-        (&[6], Templates(&[1028]), BoxTop(0, -1000)),
-        (&[6], Templates(&[900]), PlacedAtY(-1750)),
-        (&[12], Templates(&[960]), BoxTop(0, -3000)),
-        (&[12], Templates(&[960]), NotClimbed),
-        (&[28], Templates(&[1191]), PlacedAtY(0)),
-    ]
+use crate::format::fixed::{Angle, Bounds, Vector};
+use crate::format::{
+    Class, LevelNumber, ModelId, Placement, Release, RoomId, SkeletonId, Source, Template, TemplateId,
 };
 
-fn changes(level: &Level, placement: &Placement) -> Vec<Change> {
-    let rules = match level.release {
-        Release::RugratsUs => RUGRATS_US,
-        Release::HomeMade => &[],
-    };
-    let applies = |(levels, subject, _): &&Rule| {
-        (levels.is_empty() || levels.contains(&level.number.0))
-            && match *subject {
-                Subject::Templates(templates) => templates.contains(&placement.template.0),
-                Subject::TemplateAt(template, position) => {
-                    (template, position) == (placement.template.0, placement.position)
-                }
-                Subject::Ids(first, last) => (first..=last).contains(&placement.id),
-            }
-    };
-    rules.iter().filter(applies).map(|rule| rule.2).collect()
-}
+const CHARACTER_SIZE: i32 = 8192;
+/// The sound of a thing whose template names none.
+const THUD: u8 = 19;
 
 /// Who is played (0x80018598).
 fn character(level: &Level) -> SkeletonId {
@@ -100,8 +32,38 @@ fn character(level: &Level) -> SkeletonId {
     })
 }
 
+/// Level 12 has other bodies for Tommy (0x8005981c) and Spike (0x80048284).
+fn body(level: &Level, character: SkeletonId) -> SkeletonId {
+    match character.0 {
+        1 if level.is_one_of(&[12]) => SkeletonId(44),
+        6 if level.is_one_of(&[12]) => SkeletonId(45),
+        _ => character,
+    }
+}
+
+fn apply(change: Change, object: &mut Object, template: &mut Template, boxes: &mut Vec<Bounds>) {
+    match change {
+        Change::NotSolid => template.flags |= Template::NOT_SOLID,
+        Change::NotClimbed => template.flags &= !Template::CLIMBABLE,
+        Change::NotUsed => (object.is_usable, object.exit) = (false, 0),
+        Change::Liftable(liftable) => (template.liftable, object.is_placed_liftable) = (liftable, false),
+        Change::BoxFrom(index, axes) => {
+            boxes.get_mut(index).into_iter().for_each(|it| it.min = with_axes(it.min, axes))
+        }
+        Change::WholeBox(index, bounds) => boxes.get_mut(index).into_iter().for_each(|it| *it = bounds),
+        Change::OneBox => boxes.truncate(1),
+        Change::PlacedAt(axes) => object.position = with_axes(object.position, axes),
+        Change::Becomes(other) => object.template = TemplateId(other),
+        Change::Sound(sound) => template.sound = sound,
+        Change::StepY(step) => template.values.0[1] = step,
+        Change::Rises => template.class = Class::RISING_DOOR,
+        Change::NotMade | Change::Hidden | Change::Copies(..) | Change::Barriers(..) | Change::Hums(..) => {}
+    }
+}
+
 /// An object is sized before its own changes to its model, so only later ones feel them.
 fn make(level: &mut Level, placement: &Placement, changes: &[Change]) -> Option<Object> {
+    let leads_home = is_an_ending(level, placement.cut_scene);
     let template = level.data.templates.get_mut(usize::from(placement.template.0))?;
     let (is_jointed, model) = (template.has(Template::JOINTED), ModelId(template.shape));
     let is_drawn = is_jointed
@@ -115,66 +77,104 @@ fn make(level: &mut Level, placement: &Placement, changes: &[Change]) -> Option<
         .filter(|_| !is_jointed)
         .map_or(&mut no_boxes, |model| &mut model.boxes);
     if template.class == Class::COLLECTIBLE && !is_jointed {
-        *boxes = vec![Bounds::about(Vector::splat(COLLECTIBLE_BOX))];
-        template.flags |= Template::NOT_SOLID;
+        collectibles::prepare(template, boxes);
     }
-    let (size, mut position) = (size_of_boxes(boxes), placement.position);
-    for change in changes {
-        match *change {
-            Change::NotSolid => template.flags |= Template::NOT_SOLID,
-            Change::NotClimbed => template.flags &= !Template::CLIMBABLE,
-            Change::Liftable(liftable) => template.liftable = liftable,
-            Change::BoxTop(index, y) => boxes.get_mut(index).into_iter().for_each(|bounds| bounds.min.y = y),
-            Change::PlacedAtY(y) => position.y = y,
-            Change::NotMade | Change::Hidden => {}
-        }
-    }
-    template.liftable &= !is_jointed;
-    if template.liftable && template.sound == 0 {
-        template.sound = THUD;
-    }
-    let angles = level.trigonometry.placed_angles(placement.rotation);
-    Some(Object {
+    let size = size_of_boxes(boxes);
+    let mut object = Object {
         template: placement.template,
         id: placement.id,
         shape: if is_jointed { Shape::Character(SkeletonId(template.shape)) } else { Shape::Model(model) },
-        position,
-        angles,
+        position: placement.position,
+        angles: level.trigonometry.placed_angles(placement.rotation),
         room: None,
         bound: Bounds::about(Vector::splat(size)),
         size: if is_jointed { CHARACTER_SIZE } else { size },
         is_drawn,
-        exit: placement.exit,
+        exit: match placement.exit {
+            _ if is_jointed => 0,
+            0 if leads_home => LevelNumber::HUB.0,
+            exit => exit,
+        },
+        is_placed_liftable: placement.is_liftable && !is_jointed,
+        is_usable: true,
+        is_near: false,
+        is_taken: false,
         rests_on: None,
-        door: Door::of(template, position, angles.heading).filter(|_| !is_jointed),
+        door: None,
+        platform: None,
+        walker: (template.class == Class::WALKER && !is_jointed).then(|| Walker::of(placement)),
+        idled: 0,
+    };
+    changes.iter().for_each(|&change| apply(change, &mut object, template, boxes));
+    template.liftable &= !is_jointed;
+    if (template.liftable || object.is_placed_liftable) && template.sound == 0 {
+        template.sound = THUD;
+    }
+    object.door = Door::of(template, object.position, object.angles.heading).filter(|_| !is_jointed);
+    Some(object)
+}
+
+fn copies(object: &Object, change: Change) -> impl Iterator<Item = Object> {
+    let (places, heading, is_drawn) = match change {
+        Change::Copies(places, heading) => (places, heading, object.is_drawn),
+        Change::Barriers(places, heading) => (places, Some(heading), false),
+        _ => (&[][..], None, false),
+    };
+    let angles = heading.map_or(object.angles, |heading| Angle::new(heading).into());
+    places.iter().map(move |&axes| Object {
+        position: with_axes(object.position, axes),
+        angles,
+        is_drawn,
+        ..object.clone()
     })
+}
+
+/// Each object with whether it is hidden, and where the player's own placement stands.
+type Cast = (Vec<(Object, bool)>, Option<(Vector, Angle)>);
+
+/// Copies come last, so that an object's id is its place among the placements that are made.
+fn make_all(level: &mut Level, random: &mut Random) -> Result<Cast> {
+    let (player, mut spots) = (Shape::Character(character(level)), Spots::new(&level.data.landmarks.spots));
+    let (mut objects, mut extras, mut start) = (Vec::new(), Vec::new(), None);
+    for placement in &level.data.placements.clone() {
+        let changes = changes::of(level, placement);
+        let is_made = !changes.contains(&Change::NotMade);
+        let Some(mut object) = is_made.then(|| make(level, placement, &changes)).flatten() else { continue };
+        if object.shape == player && start.is_none() {
+            start = Some((object.position, object.angles.heading));
+            continue;
+        }
+        let mut is_hidden = changes.contains(&Change::Hidden);
+        if let Shape::Character(character) = &mut object.shape {
+            *character = body(level, *character);
+        } else if level.template(object.template).class == Class::COLLECTIBLE {
+            let places = spots.take(placement, random);
+            is_hidden |= places.is_empty();
+            object.position = places.first().copied().unwrap_or(object.position);
+            extras.extend(places.into_iter().skip(1).map(|position| Object { position, ..object.clone() }));
+        }
+        for change in changes {
+            extras.extend(copies(&object, change));
+            if let Change::Hums(sound, near, far, volume) = change {
+                let (sound, position) = (sound.unwrap_or_else(|| random.next() % 3), object.position);
+                level.data.landmarks.sources.push(Source { sound, position, near, far, volume });
+            }
+        }
+        objects.push((object, is_hidden));
+        limits::count("objects", objects.len() + extras.len(), limits::LEVEL_OBJECTS)?;
+    }
+    objects.extend(extras.into_iter().map(|object| (object, false)));
+    Ok((objects, start))
 }
 
 impl World {
     pub fn new(level: &mut Level, seed: u64) -> Result<Self> {
-        let character = character(level);
-        let (mut objects, mut start) = (Vec::new(), None);
-        for placement in level
-            .data
-            .placements
-            .clone()
-            .iter()
-            .filter(|it| it.kind == Placement::OBJECT)
-            .take(u16::MAX.into())
-        {
-            let changes = changes(level, placement);
-            let is_made = !changes.iter().any(|change| matches!(change, Change::NotMade));
-            let Some(object) = is_made.then(|| make(level, placement, &changes)).flatten() else { continue };
-            if object.shape == Shape::Character(character) && start.is_none() {
-                start = Some((object.position, object.angles.heading));
-            } else {
-                objects.push((object, changes.iter().any(|change| matches!(change, Change::Hidden))));
-            }
-        }
+        let (character, mut random) = (body(level, character(level)), Random::new(seed));
+        changes::change_landmarks(level);
+        let (objects, start) = make_all(level, &mut random)?;
         let skeleton = level.data.skeletons.0.get(&character);
         let skeleton = skeleton
             .ok_or_else(|| Error::missing(format!("{} has no skeleton for its player", level.number)))?;
-        let (position, heading) = start.unwrap_or((level.default_start, Default::default()));
         let mut world = Self {
             level: level.number,
             frame: 0,
@@ -185,23 +185,22 @@ impl World {
             nearby: Vec::new(),
             thinkers: Vec::new(),
             flights: Vec::new(),
-            triggers: Vec::new(),
+            particles: Vec::new(),
             next_trigger: 0,
-            random: Random::new(seed),
+            entered: None,
+            random,
             collected: 0,
+            count_shown: 0,
             cues: Vec::new(),
             exit: None,
         };
         for (id, (object, is_hidden)) in (0..=u16::MAX).map(ObjectId).zip(objects) {
-            if object.door.as_ref().is_some_and(|door| door.is_automatic) {
-                world.triggers.push(id);
-            }
+            // One outside every room is given the first (0x80046a88).
+            let room = level.room_at(object.position, None).unwrap_or(RoomId(0));
             world.objects.push(object);
-            if !is_hidden {
-                world.update_room(level, id);
-            }
+            world.move_to_room(id, (!is_hidden).then_some(room));
         }
-        world.triggers.reverse();
+        let (position, heading) = start.unwrap_or(level.default_start);
         world.place_player(level, position, heading);
         Ok(world)
     }

@@ -6,6 +6,7 @@ use serde_json::{Map, json};
 use super::player::Action;
 use super::{Object, ObjectId, World};
 use crate::assets::Level;
+use crate::format::Class;
 use crate::format::fixed::Vector;
 
 fn axes(vector: Vector) -> State {
@@ -51,10 +52,13 @@ impl World {
 
     pub fn state(&self, level: &Level) -> State {
         let player = &self.player;
-        let movable = (0..=u16::MAX)
-            .map(ObjectId)
-            .zip(&self.objects)
-            .filter(|(_, it)| it.door.is_some() || level.template(it.template).liftable);
+        let movable = (0..=u16::MAX).map(ObjectId).zip(&self.objects).filter(|(_, it)| {
+            it.door.is_some()
+                || it.is_liftable(level)
+                || it.is_platform(level)
+                || it.walker.is_some()
+                || level.template(it.template).class == Class::SPINNER
+        });
         json!({
             "level": self.level,
             "frame": self.frame,
@@ -68,12 +72,14 @@ impl World {
             "nearby": self.nearby,
             "objects": movable.map(|(id, object)| (id.0.to_string(), self.object_state(id, object))).collect::<Map<_, _>>(),
             "collected": self.collected,
+            "count": self.count(level),
+            "particles": self.particles.len(),
             "random": self.random.0,
         })
     }
 
     /// What a rules file may ask about. Objects are named by the ids of their placements.
-    pub fn fact(&self, name: &str) -> Option<i32> {
+    pub fn fact(&self, level: &Level, name: &str) -> Option<i32> {
         let id_of = |object: Option<ObjectId>| {
             object.and_then(|object| self.object(object)).map_or(0, |object| object.id.into())
         };
@@ -88,7 +94,10 @@ impl World {
             "collected" => self.collected as i32,
             "flying" => self.flights.len() as i32,
             "stacked" => self.nearby().filter(|(_, object)| object.rests_on.is_some()).count() as i32,
-            _ => return None,
+            _ => self
+                .collectibles(level, name.strip_prefix("collected")?.parse().ok()?)
+                .filter(|it| it.1)
+                .count() as i32,
         })
     }
 }

@@ -1,6 +1,9 @@
 //! Discs as people have them.
 
 use greenroom_files::{DiscWriter, Game};
+use greenroom_nspace::format::DiscDraft;
+use greenroom_nspace::format::playstation::vab::Bank;
+use greenroom_testkit::{MemorySink, corpus, corpus_test};
 
 use crate::yard::Yard;
 
@@ -43,4 +46,52 @@ fn check_sets_a_us_disc_against_the_published_figures() {
     for figure in ["258684", "6286", "1272", "44"] {
         assert!(unlike.contains(figure), "no {figure} in {unlike}");
     }
+}
+
+/// Real discs mark the last sector of a file, which the published counts leave out.
+#[test]
+fn sectors_are_counted_without_the_bits_that_end_a_file() {
+    let mut bin = Yard::open().image("SLUS_006.50").bin();
+    bin.chunks_mut(2352).for_each(|sector| sector[18] = 0x89);
+    let sectors = bin.len() / 2352;
+    let errors =
+        greenroom_nspace::tools::check(&Game::from_bytes("US.BIN", bin).unwrap(), &()).unwrap().errors;
+    assert!(
+        errors
+            .iter()
+            .any(|error| error.to_string().contains(&format!("submode: [{sectors}, 0, 0, 0, 0, 0]")))
+    );
+}
+
+#[test]
+fn a_banks_header_with_no_body_only_warns() {
+    let more = |disc: &mut DiscDraft| {
+        disc.add(None, "DATA/SOUND/VAB/OLD_MENU.VH", &Bank::default().write()[0]).unwrap()
+    };
+    let findings = greenroom_nspace::tools::check(&Yard { more, ..Yard::open() }.game(), &()).unwrap();
+    assert!(findings.errors.is_empty() && findings.warnings.concat().contains("OLD_MENU.VH"));
+}
+
+/// The disc is of no known game. Its streams are given the ending that cut-scenes have.
+#[corpus_test]
+fn any_playstation_disc_gives_its_media_whatever_its_streams_are_called() {
+    let mut bin = std::fs::read(corpus("nspace/made-by-other-tools/xa-disc.bin")).unwrap();
+    let names = |bin: &[u8]| {
+        let kept = MemorySink::default();
+        let findings = greenroom_nspace::tools::extract(
+            &Game::from_bytes("X.BIN", bin.into()).unwrap(),
+            None,
+            &kept,
+            &(),
+        );
+        assert_eq!(findings.unwrap().errors, []);
+        Vec::from_iter(kept.take().into_iter().map(|file| file.0))
+    };
+    let named = names(&bin);
+    for ending in [".TIM.png", ".VAG.wav", ".STR/0001.png", ".XA/file"] {
+        assert!(named.iter().any(|name| name.contains(ending)), "{ending} in {named:?}");
+    }
+    let at = bin.windows(6).position(|name| name == b".STR;1").unwrap();
+    bin[at..at + 4].copy_from_slice(b".BIN");
+    assert_eq!(names(&bin).len(), named.len());
 }

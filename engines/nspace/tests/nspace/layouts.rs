@@ -36,8 +36,7 @@ fn a_template() {
         flags: Template::CLIMBABLE,
         class: Class::HINGED_DOOR,
         shape: 77,
-        door_step: v(512, 0, 0),
-        door_open: -896,
+        values: Values::of_door(512, -896, false),
         liftable: true,
         rolls: true,
         damage: 5,
@@ -56,15 +55,51 @@ fn a_placement() {
             (0, 4, &[1, 1164, 5775, 779, -19403]),
             (0x18, 4, &[1, 2, 3, 4]),
             (0x2a, 2, &[55]),
-            (0x42, 1, &[16]),
+            (0x14, 4, &[0x10000]),
+            (0x42, 2, &[16, 22, 4, 3, 1]),
         ],
     );
     let read = Placement::read_all(Reader::little(&[&[1, 0, 0, 0], &record[..]].concat())).unwrap();
     let (position, rotation) = (v(5775, 779, -19403), Quaternion([1, 2, 3, 4]));
     assert_eq!(
-        read,
-        [Placement { kind: 1, template: TemplateId(1164), position, rotation, id: 55, exit: 16 }]
+        read.0,
+        [Placement {
+            template: TemplateId(1164),
+            position,
+            is_liftable: true,
+            rotation,
+            id: 55,
+            exit: 16,
+            cut_scene: 22,
+            values: [4, 3, 1]
+        }]
     );
+}
+
+#[test]
+fn the_records_that_are_no_objects() {
+    let records = [
+        laid(96, &[(0, 4, &[2, 0, 24571, 3526, -5418]), (0x14, 1, &[2, 3])]),
+        laid(96, &[(0, 4, &[3, 5 << 16, 22043, 6920, -14094, 0, 1024, 3072, 127])]),
+        laid(96, &[(0, 1, &[6, 0, 0, 0, 3, 38, 3, 1, 0, 0, 0, 2])]),
+        laid(96, &[(0, 4, &[7, 24920, 5629, -7822]), (0x10, 1, &[3, 25])]),
+        laid(96, &[(0, 4, &[99])]),
+    ];
+    let read = Placement::read_all(Reader::little(&[vec![5, 0, 0, 0], records.concat()].concat())).unwrap();
+    let expected = Landmarks {
+        posts: vec![Post { position: v(24571, 3526, -5418), neighbours: [2, 3, 0, 0] }],
+        sources: vec![Source {
+            sound: 5,
+            position: v(22043, 6920, -14094),
+            near: 1024,
+            far: 3072,
+            volume: 127,
+        }],
+        rooms: vec![RoomSettings { room: RoomId(3), cut_scene: 38, camera: 3, post: 1, song: 2 }],
+        spots: vec![Spot { position: v(24920, 5629, -7822), threshold: 25 }],
+        others: 1,
+    };
+    assert_eq!(read, (Vec::new(), expected));
 }
 
 #[test]

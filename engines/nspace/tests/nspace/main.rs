@@ -2,5 +2,8 @@ mod discs;
 mod layouts;
 mod media;
 mod moving;
+mod roaming;
+mod set_up;
+mod sound;
 mod things;
 mod yard;

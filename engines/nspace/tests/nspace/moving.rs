@@ -2,7 +2,7 @@
 
 use greenroom_core::{Input, Key};
 use greenroom_nspace::format::fixed::Bounds;
-use greenroom_nspace::format::{Class, Template};
+use greenroom_nspace::format::{Class, Template, Values};
 
 use crate::yard::*;
 
@@ -142,13 +142,11 @@ fn with_door(template: Template) -> Yard {
     Yard::open().with_boxes(template, &[leaf], v(7155, 24, 23483))
 }
 
-fn hinged(speed: i32, door_open: i16) -> Play {
+fn hinged(speed: i16, door_open: i16) -> Play {
     let template = Template {
         class: Class::HINGED_DOOR,
         flags: Template::NOT_SOLID,
-        door_step: v(speed, 0, 0),
-        door_open,
-        opens_either_way: true,
+        values: Values::of_door(speed, door_open, true),
         ..Template::default()
     };
     with_door(template).play(7155, 22400, 0)
@@ -157,8 +155,7 @@ fn hinged(speed: i32, door_open: i16) -> Play {
 fn sliding() -> Yard {
     with_door(Template {
         class: Class::SLIDING_DOOR,
-        door_step: v(40, 0, 0),
-        door_open: -2048,
+        values: Values::of_door(40, -2048, false),
         ..Template::default()
     })
 }

@@ -3,7 +3,7 @@
 use greenroom_core::Key;
 use greenroom_nspace::Cylinder;
 use greenroom_nspace::format::fixed::{Bounds, Vector};
-use greenroom_nspace::format::{Class, Placement, Portal, Room, RoomId, Template, TemplateId};
+use greenroom_nspace::format::{Class, Placement, Portal, Room, RoomId, Template, TemplateId, Values};
 use serde_json::json;
 
 use crate::yard::*;
@@ -47,7 +47,11 @@ fn sizes_follow_the_general_rule() {
     let (plain, at) = (Template::default(), v(3000, 0, 3000));
     let mut play = Yard::open()
         .with_boxes(plain, &[], at)
-        .with_boxes(Template { class: Class::COLLECTIBLE, ..plain }, &[corner(-557)], at)
+        .with_boxes(
+            Template { class: Class(12), values: Values::of_collectible(3), ..plain },
+            &[corner(-557)],
+            at,
+        )
         .with_boxes(plain, &[corner(-557)], at)
         .with_boxes(plain, &[Bounds::about(v(1, 1, 1)), corner(-1000)], at)
         .with_boxes(Template { flags: Template::JOINTED, shape: 2, ..plain }, &[], at)
@@ -75,7 +79,7 @@ fn the_hubs_blocks_are_hidden_on_the_us_disc_alone() {
 }
 
 /// Rooms side by side along z, with portals from the first.
-fn with_rooms(mut yard: Yard, edges: &[i32], portals: &[u16]) -> Yard {
+pub fn with_rooms(mut yard: Yard, edges: &[i32], portals: &[u16]) -> Yard {
     let room = |z: &[i32]| Room {
         bounds: Bounds { min: v(0, -8192, z[0]), max: v(32768, 2048, z[1]) },
         ..Room::default()

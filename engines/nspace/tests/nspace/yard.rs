@@ -24,6 +24,8 @@ pub struct Yard {
     pub level: Database,
     pub release: Release,
     pub number: u8,
+    /// Adds to the disc.
+    pub more: fn(&mut DiscDraft),
 }
 
 impl Yard {
@@ -40,8 +42,8 @@ impl Yard {
             joints: vec![Joint { parent: None, offset: v(0, STANDING - FLOOR, 0), model: ModelId(0) }],
             ..Skeleton::default()
         };
-        level.skeletons.0.extend([1, 2, 6].map(|id| (SkeletonId(id), skeleton.clone())));
-        Self { level, release: Release::HomeMade, number: 1 }
+        level.skeletons.0.extend([1, 2, 3, 5, 6, 9, 44].map(|id| (SkeletonId(id), skeleton.clone())));
+        Self { level, release: Release::HomeMade, number: 1, more: |_| {} }
     }
 
     pub fn open() -> Self {
@@ -64,7 +66,6 @@ impl Yard {
         let shape = self.level.models.by_id.len() as u16;
         self.level.models.by_id.insert(ModelId(shape), Model { boxes: boxes.into(), ..Model::default() });
         self.level.placements.push(Placement {
-            kind: Placement::OBJECT,
             template: TemplateId(self.level.templates.len() as u16),
             position,
             rotation: Trigonometry::computed().placing(Angle::new(0)),
@@ -80,9 +81,30 @@ impl Yard {
         self.with_boxes(template, &[Bounds::about(half)], v(x, FLOOR - half.y, z))
     }
 
+    /// Gives the last object's template this number.
+    pub fn numbered(mut self, number: u16) -> Self {
+        let (placement, templates) = (self.level.placements.last_mut().unwrap(), &mut self.level.templates);
+        templates.resize(templates.len().max(usize::from(number) + 1), Template::default());
+        templates[usize::from(number)] = templates[usize::from(placement.template.0)];
+        placement.template = TemplateId(number);
+        self
+    }
+
+    /// Changes the last placement.
+    pub fn placed(mut self, change: impl FnOnce(&mut Placement)) -> Self {
+        change(self.level.placements.last_mut().unwrap());
+        self
+    }
+
+    pub fn start(&self) -> Play {
+        let options = Options { start: Some(self.number.to_string()), ..Options::default() };
+        Play(greenroom_nspace::open(&self.game(), options).unwrap())
+    }
+
     pub fn image(&self, executable: &str) -> DiscWriter {
         let mut draft = DiscDraft::new("YARD");
         self.level.write(&mut draft, LevelNumber(self.number)).unwrap();
+        (self.more)(&mut draft);
         draft.finish(executable).unwrap()
     }
 
@@ -92,8 +114,7 @@ impl Yard {
     }
 
     pub fn play(&self, x: i32, z: i32, heading: i32) -> Play {
-        let options = Options { start: Some(self.number.to_string()), ..Options::default() };
-        let mut play = Play(greenroom_nspace::open(&self.game(), options).unwrap());
+        let mut play = self.start();
         play.place(x, z, heading);
         play
     }
@@ -161,6 +182,11 @@ impl Play {
             self.wait(1);
             self.get(path) == value
         })
+    }
+
+    /// What `bounds` says of an object.
+    pub fn object(&mut self, object: usize) -> String {
+        self.eval("bounds").lines().nth(object).unwrap().into()
     }
 
     pub fn size(&mut self, object: usize) -> i32 {

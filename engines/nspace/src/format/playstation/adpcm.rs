@@ -48,7 +48,7 @@ pub(crate) fn decode_sample(bytes: &[u8], rate: u32) -> Clip {
 }
 
 /// Tries the first two filters with every shift, and keeps the closest for each block.
-pub(crate) fn encode_sample(samples: &[i16]) -> Vec<u8> {
+pub(crate) fn encode_sample(samples: &[i16], repeats: bool) -> Vec<u8> {
     let (mut bytes, mut predictor) = (Vec::new(), Predictor::default());
     let blocks = samples.len().div_ceil(BLOCK_SAMPLES);
     for (index, block) in samples.chunks(BLOCK_SAMPLES).enumerate() {
@@ -64,7 +64,8 @@ pub(crate) fn encode_sample(samples: &[i16]) -> Vec<u8> {
         };
         let headers = (0..=10).flat_map(|shift| [shift, 0x10 | shift]);
         if let Some((_, header, codes, after)) = headers.map(attempt).min_by_key(|attempt| attempt.0) {
-            bytes.extend([header, if index + 1 == blocks { LOOP_END } else { 0 }].into_iter().chain(codes));
+            let flags = (LOOP_END * u8::from(index + 1 == blocks)) | (REPEAT * u8::from(repeats));
+            bytes.extend([header, flags].into_iter().chain(codes));
             predictor = after;
         }
     }

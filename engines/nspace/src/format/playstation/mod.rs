@@ -2,6 +2,7 @@
 
 pub(crate) mod adpcm;
 pub(crate) mod mdec;
+pub mod sep;
 pub(crate) mod stream;
 pub mod tim;
 pub mod vab;

@@ -38,6 +38,12 @@ pub(crate) fn sector_size(head: &[u8], size: u64) -> Option<usize> {
     }
 }
 
+/// Whether a whole sector of a disc holds XA sound or a piece of a picture.
+pub(crate) fn is_streamed(sector: &[u8; 2352]) -> bool {
+    let (mode, submode, coding) = (sector[15], sector[18], sector[19]);
+    mode == 2 && (submode & AUDIO != 0 && coding & 0xaa == 0 || sector[24..].starts_with(&PICTURE_MAGIC))
+}
+
 impl Demultiplexer {
     /// `sector` begins at its subheader. Gives a picture when this is its last piece.
     pub(crate) fn take(&mut self, sector: &[u8]) -> Result<Option<Frame>> {

@@ -23,11 +23,45 @@ pub struct Tone {
     pub shift: u8,
     /// Counted from 1.
     pub sample: u16,
+    /// What its program and its bank leave of its volume, out of 127. It is written as 127.
+    pub level: u8,
+    /// From the middle, with its program's.
+    pub pan: i8,
+    /// The lowest and highest that it plays.
+    pub notes: [u8; 2],
+    /// The semitones that a full bend takes it down and up.
+    pub bend: [u8; 2],
+    /// The sound chip's two words for attack, decay, sustain and release.
+    pub envelope: [u16; 2],
+}
+
+/// It sounds at once, and for as long as it is held.
+impl Default for Tone {
+    fn default() -> Self {
+        let (notes, envelope) = ([0, 127], [0x80ff, 0x5fc0]);
+        Self {
+            volume: 127,
+            centre: 60,
+            shift: 0,
+            sample: 1,
+            level: 127,
+            pan: 0,
+            notes,
+            bend: [0; 2],
+            envelope,
+        }
+    }
 }
 
 impl Tone {
     pub(crate) fn rate(&self, note: u8) -> u32 {
-        let semitones = f64::from(note) - f64::from(self.centre) + f64::from(self.shift) / 128.0;
+        self.bent_rate(note, 0)
+    }
+
+    /// `bend` is from -64 to 63.
+    pub(crate) fn bent_rate(&self, note: u8, bend: i8) -> u32 {
+        let bent = f64::from(bend) * f64::from(self.bend[usize::from(bend > 0)]) / 64.0;
+        let semitones = f64::from(note) - f64::from(self.centre) + f64::from(self.shift) / 128.0 + bent;
         (CENTRE_RATE * libm::exp2(semitones / 12.0).min(4.0)) as u32
     }
 }
@@ -50,16 +84,24 @@ impl Bank {
             (usize::from(file.at(0x12)?.u16()?), file.at(0x16)?.u16()?.min(255));
         let mut programs = BTreeMap::new();
         for program in 0..PROGRAMS {
-            let tones = usize::from(file.at(0x20 + 16 * usize::from(program))?.u8()?.min(16));
+            let [tones, volume, _, _, pan] = file.at(0x20 + 16 * usize::from(program))?.array()?;
+            let level = u16::from(volume.min(127)) * u16::from(file.at(0x18)?.u8()?.min(127)) / 127;
+            let tones = usize::from(tones.min(16));
             if tones > 0 && programs.len() < program_count {
                 let tones =
                     file.at(TONES_AT + PROGRAM_BYTES * programs.len())?.records(tones, 32, |reader| {
                         let record: [u8; 32] = reader.array()?;
+                        let word = |at: usize| u16::from_le_bytes([record[at], record[at + 1]]);
                         Ok(Tone {
                             volume: record[2],
                             centre: record[4],
                             shift: record[5],
-                            sample: u16::from_le_bytes([record[22], record[23]]),
+                            sample: word(22),
+                            level: level as u8,
+                            pan: (i16::from(record[3]) + i16::from(pan) - 128).clamp(-64, 63) as i8,
+                            notes: [record[6], record[7]],
+                            bend: [record[12], record[13]],
+                            envelope: [word(16), word(18)],
                         })
                     })?;
                 programs.insert(program, tones);
@@ -87,9 +129,9 @@ impl Bank {
     }
 
     /// Gives the sample's number.
-    pub fn add_sample(&mut self, samples: &[i16]) -> u16 {
+    pub fn add_sample(&mut self, samples: &[i16], repeats: bool) -> u16 {
         let start = self.body.len();
-        self.body.extend(adpcm::encode_sample(samples));
+        self.body.extend(adpcm::encode_sample(samples, repeats));
         self.samples.push(start..self.body.len());
         self.sample_count()
     }
@@ -112,8 +154,17 @@ impl Bank {
         for (&program, tones) in &self.programs {
             let end = writer.position() + PROGRAM_BYTES;
             for tone in tones.iter().take(16) {
-                writer.padded(&[0, 0, tone.volume, 64, tone.centre, tone.shift, 0, 127], 16);
-                writer.u16(0x80ff).u16(0x5fc0).u16(program.into()).u16(tone.sample).zeros(8);
+                let pan = 64u8.wrapping_add_signed(tone.pan);
+                writer
+                    .bytes(&[0, 0, tone.volume, pan, tone.centre, tone.shift])
+                    .padded(&tone.notes, 6)
+                    .padded(&tone.bend, 4);
+                writer
+                    .u16(tone.envelope[0])
+                    .u16(tone.envelope[1])
+                    .u16(program.into())
+                    .u16(tone.sample)
+                    .zeros(8);
             }
             writer.pad_to(end);
         }

@@ -1,4 +1,4 @@
-//! Linux's joystick devices, which need no library. Buttons and axes are numbered as an Xbox pad's.
+//! Linux's joystick devices, which need no library.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, thread};
 
-use super::{Button, Outlet, PadEvent, Stick};
+use super::layout::{Axis, Layout};
+use super::{Outlet, PadEvent};
 
 pub(super) fn watch(outlet: &Outlet) {
     let named = env::var_os("GREENROOM_GAMEPAD").map(PathBuf::from);
@@ -32,13 +33,12 @@ fn plugged_in() -> Vec<PathBuf> {
 
 fn read(path: &Path, outlet: &Outlet) {
     let Ok(device) = File::open(path) else { return };
-    decode(device, |event| outlet.send(event));
+    decode(device, &Layout::of(path), |event| outlet.send(event));
     outlet.send(PadEvent::Gone);
 }
 
 /// Each record is the kernel's `js_event`: a time, a value, a kind and a number.
-fn decode(mut device: impl Read, mut send: impl FnMut(PadEvent)) {
-    use Button::*;
+fn decode(mut device: impl Read, layout: &Layout, mut send: impl FnMut(PadEvent)) {
     const BUTTON: u8 = 1;
     const AXIS: u8 = 2;
     const HALF: i16 = i16::MAX / 2;
@@ -48,21 +48,17 @@ fn decode(mut device: impl Read, mut send: impl FnMut(PadEvent)) {
         let value = i16::from_ne_bytes([low, high]);
         // The first records give the state at opening, with the top bit set. An accelerometer lists no button.
         has_buttons |= kind & 0x7f == BUTTON;
-        let buttons = match (kind, number) {
+        let button = layout.buttons.get(usize::from(number)).copied().flatten();
+        let axis = layout.axes.get(usize::from(number)).copied().flatten();
+        let buttons = match (kind, button, axis) {
             _ if !has_buttons => continue,
-            (BUTTON, 0..8) => {
-                let buttons = [South, East, West, North, LeftBumper, RightBumper, Select, Start];
-                vec![(buttons[usize::from(number)], value != 0)]
-            }
-            (AXIS, 0 | 1 | 3 | 4) => {
-                let stick = if number < 2 { Stick::Left } else { Stick::Right };
-                send(PadEvent::Axis(stick, usize::from(number % 3), f32::from(value) / f32::from(i16::MAX)));
+            (BUTTON, Some(button), _) => vec![(button, value != 0)],
+            (AXIS, _, Some(Axis::Stick(stick, direction))) => {
+                send(PadEvent::Axis(stick, direction, f32::from(value) / f32::from(i16::MAX)));
                 continue;
             }
-            (AXIS, 2) => vec![(LeftTrigger, value > HALF)],
-            (AXIS, 5) => vec![(RightTrigger, value > HALF)],
-            (AXIS, 6) => vec![(Left, value < -HALF), (Right, value > HALF)],
-            (AXIS, 7) => vec![(Up, value < -HALF), (Down, value > HALF)],
+            (AXIS, _, Some(Axis::Trigger(button))) => vec![(button, value > HALF)],
+            (AXIS, _, Some(Axis::Cross(low, high))) => vec![(low, value < -HALF), (high, value > HALF)],
             _ => continue,
         };
         for (button, down) in buttons {
@@ -76,6 +72,7 @@ fn decode(mut device: impl Read, mut send: impl FnMut(PadEvent)) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::gamepad::{Button, Stick};
 
     #[test]
     fn records_become_buttons_and_sticks() {
@@ -85,7 +82,7 @@ mod tests {
         let bytes: Vec<_> =
             records.into_iter().flat_map(|(kind, number, value)| record(kind, number, value)).collect();
         let mut events = Vec::new();
-        decode(bytes.as_slice(), |event| events.push(event));
+        decode(bytes.as_slice(), &Layout::xbox(), |event| events.push(event));
         let [start, left, released] = [(Button::Start, true), (Button::Left, true), (Button::Left, false)]
             .map(|(button, down)| PadEvent::Button(button, down));
         assert_eq!(events, [start, PadEvent::Axis(Stick::Right, 1, -1.0), left, released]);

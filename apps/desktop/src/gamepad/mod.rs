@@ -3,6 +3,8 @@
 #[cfg_attr(target_os = "linux", path = "joystick.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "gilrs.rs")]
 mod device;
+#[cfg(target_os = "linux")]
+mod layout;
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
@@ -57,7 +59,7 @@ impl Button {
         use Key::*;
         let free = match engine {
             "daggerfall" => [Space, C, E, Q, Shift, T, M],
-            "nspace" => [Space, F, E, R, Shift, R, Escape],
+            "nspace" => [Space, E, Shift, F, Shift, R, H],
             "grime" => [Enter, Period, U, I, Shift, E, Escape],
             _ => [Mouse, Escape, Space, Enter, Shift, Mouse2, Tab],
         };

@@ -14,7 +14,7 @@ use crate::theme::counted;
 
 const DEEPEST: usize = 5;
 /// Only these are tried as games of their own in a folder. A file that is named is known by its content.
-const CONTAINERS: [&str; 6] = ["zip", "iso", "cue", "chd", "img", "dcr"];
+const CONTAINERS: [&str; 7] = ["zip", "7z", "iso", "cue", "chd", "img", "dcr"];
 const SEVERAL_DISCS: [&str; 2] = ["dreamfactory", "grime"];
 const NEEDS: &str = "Director needs a movie or a projector; DreamFactory its discs with the BOOTFILE, or a room; \
     Daggerfall the ARENA2 folder; GrimE its .m4b archives; and n-Space the disc as BIN/CUE or CHD.";

@@ -1,10 +1,11 @@
 //! `info`, `extract` and `check`.
 
+use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 
 use greenroom_player::host::FolderSink;
 use greenroom_player::tools::{self, Findings};
-use greenroom_player::{Error, Result};
+use greenroom_player::{Error, Game, Result, detect};
 use serde_json::{Value, json};
 
 use crate::game::Place;
@@ -64,7 +65,7 @@ pub struct Check {
     /// Files, folders, zips, or demo:ENGINE
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Answer in JSON
+    /// Answer in JSON, which holds names and numbers but none of the game's content
     #[arg(long)]
     json: bool,
 }
@@ -74,11 +75,18 @@ impl Check {
         let bar = Bar::new("Checking", 0);
         let (mut passed, mut results) = (true, Vec::new());
         for path in &self.paths {
-            let findings = Place::at(path).with_game(|game| tools::check(game, &bar));
+            let mut about = json!({ "engine": null, "fingerprint": null, "files": null });
+            let findings = Place::at(path).with_game(|game| {
+                let findings = tools::check(game, &bar);
+                if self.json {
+                    about = game_json(game, findings.as_ref().is_ok_and(|it| it.errors.is_empty()));
+                }
+                findings
+            });
             let findings = findings.unwrap_or_else(Findings::from);
             passed &= findings.errors.is_empty();
             if self.json {
-                results.push(findings_json(&path.to_string_lossy(), &findings));
+                results.push(findings_json(&path.to_string_lossy(), &about, &findings));
             } else {
                 tell_problems(&findings);
                 findings.notes.iter().for_each(terminal::line);
@@ -87,7 +95,10 @@ impl Check {
         }
         drop(bar);
         if self.json {
-            terminal::json(&json!({ "ok": passed, "results": results }));
+            let (version, platform) = (env!("CARGO_PKG_VERSION"), format!("{OS} {ARCH}"));
+            terminal::json(
+                &json!({ "version": version, "platform": platform, "ok": passed, "results": results }),
+            );
         }
         Ok(if passed { Verdict::Done } else { Verdict::Failed })
     }
@@ -109,7 +120,19 @@ fn summary(findings: &Findings) -> String {
     format!("{verdict}, {} decoded{warnings}", findings.decoded)
 }
 
-fn findings_json(path: &str, findings: &Findings) -> Value {
+/// The files of a game that fails show which release it is. Those beside a named file may be anyone's.
+fn game_json(game: &Game, has_passed: bool) -> Value {
+    let known = detect(game).ok();
+    let files = (!has_passed && game.named().is_none())
+        .then(|| Value::from_iter(game.tree.files().map(|file| (file.path.clone(), file.data.size()))));
+    json!({
+        "engine": known.as_ref().map(|(engine, _)| engine.name()),
+        "fingerprint": known.map(|(_, identity)| format!("{:016x}", identity.fingerprint)),
+        "files": files,
+    })
+}
+
+fn findings_json(path: &str, about: &Value, findings: &Findings) -> Value {
     let error_json = |error: &Error| {
         use greenroom_player::ErrorKind::*;
         let kind = match error.kind() {
@@ -124,6 +147,7 @@ fn findings_json(path: &str, findings: &Findings) -> Value {
     };
     json!({
         "path": path, "ok": findings.errors.is_empty(), "decoded": findings.decoded,
+        "engine": about["engine"], "fingerprint": about["fingerprint"], "files": about["files"],
         "errors": findings.errors.iter().map(error_json).collect::<Vec<_>>(),
         "warnings": findings.warnings, "notes": findings.notes,
     })

@@ -66,6 +66,34 @@ fn a_demo_is_described_checked_and_extracted() {
 }
 
 #[test]
+fn a_check_in_json_says_which_game_it_is_and_quotes_none_of_it() {
+    for (demo, scratch) in written() {
+        let (files, whole) = ((demo.files)().unwrap(), done(&scratch, "check game --json"));
+        let result = &json(&whole)["results"][0];
+        assert!(
+            result["engine"] == demo.engine && result["fingerprint"].is_string() && result["files"].is_null()
+        );
+        assert_eq!(json(&whole)["version"], env!("CARGO_PKG_VERSION"));
+
+        let (path, largest) = files.iter().max_by_key(|(_, bytes)| bytes.len()).unwrap();
+        scratch.write(&format!("game/{path}"), &largest[..largest.len() / 2]);
+        let reports = whole + &crate::run(&scratch, "check game --json").stdout;
+        assert!(reports.contains(r#""ok": false"#), "{}", demo.engine);
+        let is_prose = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b' ';
+        let texts = files.iter().flat_map(|(_, bytes)| bytes.split(|byte| !is_prose(byte)));
+        for text in texts.map(<[u8]>::trim_ascii).filter(|text| text.len() > 20) {
+            assert!(!reports.contains(&*String::from_utf8_lossy(text)), "{}", demo.engine);
+        }
+    }
+    let scratch = Scratch::default();
+    scratch.write("odd/GAME.DAT", "secret");
+    let files = |path| {
+        json(&crate::run(&scratch, &format!("check {path} --json")).stdout)["results"][0]["files"].take()
+    };
+    assert_eq!([files("odd"), files("odd/GAME.DAT")], [json(r#"{"GAME.DAT": 6}"#), Value::Null]);
+}
+
+#[test]
 fn bad_options_are_refused_and_nothing_is_lost() {
     for (demo, scratch) in written() {
         let (path, contents) = (demo.files)().unwrap().swap_remove(0);

@@ -168,7 +168,8 @@ impl Block {
             file.bytes(&name_bytes(&reference.model, 5)?).bytes(&name_bytes(&reference.tag, 3)?);
         }
         file.bytes(&vec![0xff; (REFERENCES - self.references.len()) * 8]).pad_to(SECTION);
-        file.i32(-1).pad_to(SECTION + 52).bytes(b"DAGR").pad_to(ROOTS);
+        // Daggerfall Unity follows the list of unknown use, so it must lead to an entry that ends it.
+        file.u32(SECTION as u32 + 56).pad_to(SECTION + 52).bytes(b"DAGR").i32(-1).pad_to(ROOTS);
 
         let (mut end, mut moved) = (ROOTS + 4 * self.cells.len(), BTreeMap::new());
         for cell in &self.cells {

@@ -17,9 +17,9 @@ const DEMOS: &[(&str, &[u64])] = &[
     // Saltmarrow
     ("dreamfactory", &[0xbccd_3ed6_a7f4_caa9]),
     // Top Shelf
-    ("nspace", &[0x5222_89a8_b269_53e8]),
+    ("nspace", &[0x5222_89a8_b269_53e8, 0x2413_d65c_1a75_431a]),
     // The dungeon
-    ("daggerfall", &[0x93d1_aa88_73a8_1515]),
+    ("daggerfall", &[0x93d1_aa88_73a8_1515, 0xb73a_0e7a_1651_9def]),
     // The harbour
     ("grime", &[0xe62e_9eaa_c988_f4b6]),
 ];

@@ -62,7 +62,7 @@ pub fn build() -> Site {
 fn populate(site: &mut Site) {
     let at = |cell, east, up, south| middle(cell) + Vec3::new(east, up, south);
     let monsters = [
-        (RAT, at([4, 14], -56.0, 20.0, -70.0)),
+        (RAT, at([4, 14], -24.0, 20.0, -50.0)),
         (SKELETON, at([5, 13], -20.0, 20.0, -10.0)),
         (BAT, at([13, 12], 0.0, 110.0, 30.0)),
         (SKELETON, at([16, 11], 0.0, 20.0, 10.0)),

@@ -9,11 +9,17 @@ use super::shapes::Piece;
 pub const DOOR_HEIGHT: f32 = 96.0;
 
 pub fn pillar(height: f32) -> Piece {
-    Piece::default()
+    let mut pillar = Piece::default()
         .block(CARVED, [-26.0, 0.0, -26.0], [26.0, 16.0, 26.0])
         .turned(DRESSED, 0.0, &[(25.0, 16.0), (18.0, 28.0), (16.0, height - 64.0), (28.0, height - 40.0)])
         .block(CARVED, [-30.0, height - 48.0, -30.0], [30.0, height - 32.0, 30.0])
-        .block(DRESSED, [-20.0, height - 32.0, -20.0], [20.0, height, 20.0])
+        .block(DRESSED, [-20.0, height - 32.0, -20.0], [20.0, height, 20.0]);
+    // Its top would show on the map as a floor that is cut off.
+    let top = pillar.0.planes.iter().rposition(|plane| plane.normal[1] < 0);
+    if let Some(top) = top {
+        pillar.0.planes.remove(top);
+    }
+    pillar
 }
 
 /// A rib under the ceiling, along x.

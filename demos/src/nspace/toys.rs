@@ -129,7 +129,7 @@ impl Stage<'_> {
             let mobile = mobile.cuboid(way.scaled(1, 2), arm, Covering(Wood));
             mobile.cuboid(way.with_y(130), v(8, 130, 8), Paint(0xf8f0e0)).ball(
                 way.with_y(360),
-                Vector::splat(110),
+                v(70, 110, 70),
                 &[colour],
             )
         };

@@ -6,7 +6,7 @@ use greenroom_core::{Random, Result};
 use greenroom_daggerfall::assets::SoundId;
 use greenroom_daggerfall::format::bsa::{self, Key};
 use greenroom_daggerfall::format::sound::{self, RATE};
-use libm::{expf, sinf};
+use libm::{expf, powf, sinf};
 
 // Each record's number is its index here.
 pub const RATCHET: u8 = 1;
@@ -57,7 +57,7 @@ fn record(index: u16) -> Vec<u8> {
             made(0.9, 0.5, |time, noise| noise * expf(-time * 4.5) * (0.5 + 0.2 * tone(time, 17.0, 0.0)))
         }
         (_, SoundId::FIRE) => made(2.0, 0.1, |_, noise| noise * 0.12 + (noise.abs() - 1.0).max(0.0) * 2.0),
-        (_, SoundId::LAPPING) => made(1.2, 0.2, |time, noise| 0.2 * noise * swell(time, 1.2).powi(4)),
+        (_, SoundId::LAPPING) => made(1.2, 0.2, |time, noise| 0.2 * noise * powf(swell(time, 1.2), 4.0)),
         (_, SoundId::BUBBLES) => {
             made(0.6, 1.0, |time, _| 0.2 * tone(time % 0.12, 300.0 + time * 700.0, 30.0))
         }
@@ -67,7 +67,7 @@ fn record(index: u16) -> Vec<u8> {
                 0.4 * tone(time % 0.3, 900.0 + 90.0 * step + 2000.0 * (time % 0.3), 35.0) * expf(-time * 4.0)
             }),
             step => made(2.0, 0.02, |time, noise| {
-                (0.3 + 0.3 * tone(time, 150.0 + 20.0 * step, 0.0)) * noise * swell(time, 2.0).powi(4)
+                (0.3 + 0.3 * tone(time, 150.0 + 20.0 * step, 0.0)) * noise * powf(swell(time, 2.0), 4.0)
             }),
         },
         _ => Vec::new(),

@@ -15,13 +15,13 @@ const METHODS: &[(&str, Method)] =
 const DEMOS: &[(&str, &[u64])] = &[
     ("director", &[0x812c_07e7_f49e_ead6]),
     // Saltmarrow
-    ("dreamfactory", &[0xbccd_3ed6_a7f4_caa9]),
+    ("dreamfactory", &[0xbccd_3ed6_a7f4_caa9, 0x7b3e_1be4_4d43_49a3]),
     // Top Shelf
     ("nspace", &[0x5222_89a8_b269_53e8, 0x2413_d65c_1a75_431a]),
     // The dungeon
     ("daggerfall", &[0x93d1_aa88_73a8_1515, 0xb73a_0e7a_1651_9def]),
-    // The harbour
-    ("grime", &[0xe62e_9eaa_c988_f4b6]),
+    // Tallow Fen
+    ("grime", &[0xe62e_9eaa_c988_f4b6, 0x9067_0fbf_7c3f_50fe]),
 ];
 
 /// A game with all the fingerprints that it answers to.

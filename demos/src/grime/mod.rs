@@ -3,6 +3,7 @@
 mod art;
 mod cast;
 mod chores;
+mod menu;
 mod set;
 mod sounds;
 
@@ -25,7 +26,8 @@ pub const DEMO: Demo = Demo {
     won,
 };
 
-const SCRIPTS: [(&str, &str); 7] = [
+const SCRIPTS: [(&str, &str); 8] = [
+    ("_menu.lua", include_str!("lua/_menu.lua")),
     ("_system.lua", include_str!("lua/_system.lua")),
     ("_actors.lua", include_str!("lua/_actors.lua")),
     ("_sets.lua", include_str!("lua/_sets.lua")),
@@ -58,7 +60,7 @@ fn files() -> Result<Files> {
     ];
     let (voices, lips) = sounds::speech(&lines);
     let archives = [
-        ("artAll.m4b", [cast::files(), chores::files(), art::backgrounds()].concat()),
+        ("artAll.m4b", [cast::files(), chores::files(), menu::files(), art::backgrounds()].concat()),
         ("i9n.m4b", i9n),
         ("lip.m4b", lips),
         ("local.m4b", local),

@@ -122,8 +122,9 @@ pub fn fen() -> Set {
     ];
     let shades = PLANKS.map(|(name, edges)| (format!("{name}_shade"), SectorType::SPECIAL, edges));
     let sector = |((name, kind, [west, south, east, north]), id): ((String, SectorType, [f32; 4]), i32)| {
+        // Wound the other way, the floor has actors walk backwards in ScummVM.
         let vertices =
-            [[west, south], [west, north], [east, north], [east, south]].map(|[x, z]| [x, DECK, z]).into();
+            [[east, south], [east, north], [west, north], [west, south]].map(|[x, z]| [x, DECK, z]).into();
         // In the wide view, all but the dock lies behind the middle layer.
         let sort_planes = vec![if name == "dock" { 5 } else { 15 }, 5, 5, 5];
         Sector { name, id, kind, visible: true, height: 9999.0, sort_planes, vertices }

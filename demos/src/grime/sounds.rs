@@ -3,7 +3,7 @@
 use greenroom_audio::Clip;
 use greenroom_core::Random;
 use greenroom_grime::format::lip::LipSync;
-use greenroom_grime::format::music_map::MusicMap;
+use greenroom_grime::format::music_map::{MusicMap, Piece};
 use greenroom_grime::format::sound::{Header, write_aiff, write_vima};
 use greenroom_grime::format::text_table::TextTable;
 
@@ -84,7 +84,9 @@ pub fn effects() -> Files {
         ("dusk", tune(0.36, &dusk)),
         ("homeward", tune(0.24, &[0, 12, 16, 19, 24, 19, 16, 19, 5, 17, 21, 24, 7, 19, 23, 26])),
     ];
-    let map = MusicMap { files: [(1, "dusk.aif".into()), (2, "homeward.aif".into())].into() };
+    let pieces = [(1, "dusk.aif"), (2, "homeward.aif")];
+    let map =
+        MusicMap { pieces: pieces.map(|(state, file)| (state, Piece { file: file.into(), sync: 0 })).into() };
     let files = clips.into_iter().map(|(name, clip)| (format!("{name}.aif"), write_aiff(&clip)));
     files.chain([("fen.imt".into(), map.write())]).collect()
 }

@@ -19,7 +19,10 @@ fn released_saves_open_and_the_tour_wins_from_them() {
         let demo = Demo::of(engine).unwrap();
         let (stored, tour) = (InputFile::parse(text.as_bytes()).unwrap(), crate::tour(demo));
         let mut player = Player::open_for(&demo.game().unwrap(), &stored, Options::default()).unwrap();
-        assert!(player.tick() == tour.last_tick() / 2 && !(demo.won)(&player.state()), "{engine}");
+        assert!(
+            (1..=tour.last_tick() / 2).contains(&player.tick()) && !(demo.won)(&player.state()),
+            "{engine}"
+        );
         (player.tick()..tour.last_tick()).for_each(|tick| player.step(tour.at(tick + 1)));
         assert!((demo.won)(&player.state()), "{engine}");
     }

@@ -74,3 +74,18 @@ fn the_keeper_stays_behind_the_railing_during_the_walk() {
         assert!(seen > whole / 3 && seen < whole * 19 / 20, "{seen} of {whole}");
     }
 }
+
+#[test]
+fn no_blow_lands_until_the_key_that_ducks_is_released() {
+    use greenroom_core::{Input, Key};
+
+    let tour = crate::tour(demo());
+    let mut player = crate::open(&demo().game().unwrap(), &tour);
+    (1..=600).for_each(|tick| player.step(tour.at(tick)));
+    let mut wounds_after = |input: Input| {
+        player.step([greenroom_player::Action::Input(input)]);
+        (0..130).for_each(|_| player.step([]));
+        player.state()["globals"]["wounds"].clone()
+    };
+    assert_eq!([wounds_after(Input::Press(Key::Down)), wounds_after(Input::Release(Key::Down))], [0, 1]);
+}

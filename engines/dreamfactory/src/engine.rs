@@ -9,7 +9,7 @@ use greenroom_core::{
 use greenroom_files::Game;
 
 use crate::assets::Assets;
-use crate::draw::Screen;
+use crate::draw::{Screen, cursor};
 use crate::format::{Kind, Version};
 use crate::title::Title;
 use crate::world::{CONTROLS, Play, World};
@@ -30,10 +30,13 @@ pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
 impl Engine for DreamFactory {
     fn step(&mut self, input: &[Input], output: &mut Output) {
         Play::new(&mut self.world, &mut self.assets, output).tick(input);
+        self.assets.faults.drain(..).for_each(|fault| output.report(fault));
     }
 
     fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
-        self.screen.draw(&self.world.shown, redraw, &mut self.assets, output)
+        let picture = self.screen.draw(&self.world.shown, redraw, &mut self.assets, output);
+        self.assets.faults.drain(..).for_each(|fault| output.report(fault));
+        picture
     }
 
     fn state(&self) -> State {
@@ -54,7 +57,7 @@ impl Engine for DreamFactory {
     }
 
     fn pointer(&mut self) -> Pointer {
-        self.world.pointer_shape()
+        self.world.cursor().map_or(Pointer::Hidden, cursor::pointer)
     }
 
     fn starts(&mut self) -> Vec<Start> {

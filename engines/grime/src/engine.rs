@@ -1,7 +1,7 @@
 //! The running game: start-up, and one frame a tick.
 
 use greenroom_core::{
-    Context, Control, Engine, Error, Input, Options, Output, Overlay, Picture, Problem, Redraw, Result,
+    Context, Control, Engine, Error, Input, Key, Options, Output, Overlay, Picture, Problem, Redraw, Result,
     SaveFolder, Start, State, TICKS_PER_SECOND,
 };
 use greenroom_files::Game;
@@ -10,13 +10,23 @@ use crate::assets::Assets;
 use crate::assets::install::{Install, SYSTEM_SCRIPT};
 use crate::draw::{self, Painter};
 use crate::format::encode_text;
-use crate::saved::{Phase, Saved};
+use crate::saved::{GameFile, Phase, Saved};
 use crate::script::{LIBRARY_FILE, Machine, Value, readable};
 use crate::title;
-use crate::world::Request;
 use crate::world::bindings::{self, Stage, handler};
 use crate::world::chore::Cue;
-use crate::world::input::{CONTROLS, Event};
+use crate::world::input::{CONTROLS, ControlCode, Event};
+use crate::world::screen::Texels;
+use crate::world::{Request, World};
+
+/// What the scripts act on.
+fn stage<'a>(world: &'a mut World, assets: &'a Assets, output: &'a mut Output) -> Stage<'a> {
+    Stage { world, assets, output, photograph }
+}
+
+fn photograph(world: &World, assets: &Assets) -> Picture {
+    Painter::default().paint(world, assets).clone()
+}
 
 pub struct Grime {
     assets: Assets,
@@ -33,7 +43,8 @@ pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
     let mut engine = Grime::new(assets, options)?;
     engine.saved.after_boot = after_boot;
     bindings::install_concat_fallback(&mut engine.saved.lua);
-    engine.start(format!("if dofile('{SYSTEM_SCRIPT}') then BOOT(nil, nil) end").as_bytes(), LIBRARY_FILE)?;
+    engine.saved.lua.skips_calls_of_nil = true;
+    engine.start(format!("dofile('{SYSTEM_SCRIPT}') BOOT(nil, nil)").as_bytes(), LIBRARY_FILE)?;
     Ok(Box::new(engine))
 }
 
@@ -51,10 +62,8 @@ impl Grime {
         }
         saved.world.files = options.save_folder;
         saved.world.frame_milliseconds = saved.frame_milliseconds.unwrap_or(17).into();
-        saved.lua = Machine::new(
-            options.seed,
-            &mut Stage { world: &mut saved.world, assets: &assets, output: &mut Output::default() },
-        )?;
+        saved.lua =
+            Machine::new(options.seed, &mut stage(&mut saved.world, &assets, &mut Output::default()))?;
         bindings::install(&mut saved.lua);
         Ok(Self { assets, saved, painter: None })
     }
@@ -78,11 +87,17 @@ impl Grime {
         world.frame_milliseconds =
             frame_milliseconds.map_or((clock(within_second + 1) - clock(within_second)) as f32, f32::from);
         world.writing.blasted.clear();
+        world.screen.blasted.clear();
+        world.screen.dimmed.clear();
         lua.heap.set_field(lua.global("system"), "frameTime", world.frame_milliseconds);
         lua.tasks.begin_frame(world.frame_milliseconds);
         // Each goes first among the tasks, so the last is started first.
         for event in std::mem::take(&mut world.controls.waiting).into_iter().rev() {
+            let exit = handler(lua, "exitHandler", &[]).filter(|_| !world.is_frozen);
             let call = match event {
+                Event::Button(code, true) if Some(code) == ControlCode::of(Key::Q) && exit.is_some() => None,
+                Event::Character('q') if exit.is_some() => exit,
+                Event::Character(typed) if !typed.is_ascii_alphanumeric() && typed != ' ' => None,
                 Event::Button(code, _) | Event::Axis(code, _) if !world.controls.enabled.contains(&code) => {
                     None
                 }
@@ -97,13 +112,13 @@ impl Grime {
                     handler(lua, "characterHandler", &[typed])
                 }
             };
-            _ = call.map(|call| lua.tasks.start(call));
+            _ = call.map(|call| lua.tasks.start_handler(call));
         }
     }
 
     /// Returns whether every task has had its turn.
     fn run_tasks(&mut self, output: &mut Output) -> bool {
-        self.saved.lua.run_tasks(&mut Stage { world: &mut self.saved.world, assets: &self.assets, output });
+        self.saved.lua.run_tasks(&mut stage(&mut self.saved.world, &self.assets, output));
         !self.saved.lua.tasks.is_busy()
     }
 
@@ -141,32 +156,53 @@ impl Grime {
         self.assets.hand_over_problems(output);
     }
 
-    /// The game's own saves are snapshots without the save folder.
     fn serve(&mut self, request: Request, output: &mut Output) -> Result<()> {
-        let mut files = std::mem::take(&mut self.saved.world.files);
-        let served = match request {
-            Request::Save(name) => {
-                self.snapshot().and_then(|bytes| files.write(bindings::own_path(&name), bytes, output))
-            }
-            Request::Load(name) => {
-                let held = self.saved.world.controls.held.clone();
-                let bytes = files
-                    .read(bindings::own_path(&name))
-                    .ok_or_else(|| Error::missing("there is no such save"));
-                bytes
-                    .and_then(|bytes| self.restore(bytes))
-                    .in_file(&name)
-                    .map(|()| self.saved.world.controls.held = held)
-            }
-        };
+        match request {
+            Request::Save(name) => self.save_game(&name, output).in_file(&name),
+            Request::Load(name) => self.load_game(&name).in_file(&name),
+        }
+    }
+
+    /// The game's own saves leave out the save folder.
+    fn save_game(&mut self, name: &str, output: &mut Output) -> Result<()> {
+        let Saved { world, lua, .. } = &mut self.saved;
+        world.save_strings.clear();
+        if let Some(call) = handler(lua, "saveGameCallback", &[])
+            && let Err(error) = lua.run_now(call, &mut stage(world, &self.assets, output))
+        {
+            output.report(Problem::script("saveGameCallback", error.to_string()));
+        }
+        let strings = std::mem::take(&mut world.save_strings);
+        let thumbnail = world.screen.thumbnail.clone();
+        let thumbnail = thumbnail.or_else(|| Some(Texels::thumbnail(&photograph(world, &self.assets))));
+        let files = std::mem::take(&mut world.files);
+        let state = self.saved.write();
         self.saved.world.files = files;
-        served
+        self.saved.world.files.write(
+            bindings::own_path(name),
+            GameFile { strings, thumbnail, state: state?.into() }.write()?,
+            output,
+        )
+    }
+
+    fn load_game(&mut self, name: &str) -> Result<()> {
+        let bytes = self
+            .saved
+            .world
+            .files
+            .read(bindings::own_path(name))
+            .ok_or_else(|| Error::missing("there is no such save"))?;
+        let loaded = Saved::read(&GameFile::read(bytes)?.state, &mut self.assets)?;
+        let left = std::mem::replace(&mut self.saved, loaded).world;
+        (self.saved.world.files, self.saved.world.controls.held) = (left.files, left.controls.held);
+        Ok(())
     }
 }
 
 impl Engine for Grime {
     fn step(&mut self, input: &[Input], output: &mut Output) {
         input.iter().for_each(|input| self.saved.world.controls.take(input));
+        self.assets.noted(self.saved.world.controls.trim());
         self.run_frame(output);
         let camera = self.saved.world.sets.camera(&self.assets);
         self.saved.world.sounds.mix(&camera, &self.assets).write_to(&mut output.sound);
@@ -193,8 +229,10 @@ impl Engine for Grime {
         let call = lua
             .load(format!("return {code}").as_bytes(), "console")
             .or_else(|_| lua.load(code.as_bytes(), "console"))?;
-        let results =
-            lua.run_now(call, &mut Stage { world: &mut self.saved.world, assets: &self.assets, output });
+        // A misspelt name at the console is an error.
+        let skips = std::mem::take(&mut lua.skips_calls_of_nil);
+        let results = lua.run_now(call, &mut stage(&mut self.saved.world, &self.assets, output));
+        lua.skips_calls_of_nil = skips;
         self.assets.hand_over_problems(output);
         let shown: Vec<_> = results?.into_iter().map(|value| readable(&lua.show(value))).collect();
         Ok((!shown.is_empty()).then(|| shown.join("\t")))
@@ -205,7 +243,7 @@ impl Engine for Grime {
     }
 
     fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
-        self.saved = Saved::read(snapshot)?;
+        self.saved = Saved::read(snapshot, &mut self.assets)?;
         Ok(())
     }
 

@@ -5,7 +5,7 @@ function open_interface()
     SetSayLineDefaults({font = "talk.laf"})
     NewLayer("bar.til", -1, 0)
     hint_text = MakeTextObject("", {font = "talk.laf", x = 0, y = -0.88, center = TRUE, fgcolor = pale})
-    foreach({"KEY_UP", "KEY_DOWN", "KEY_RETURN", "KEY_SPACE", "KEY_PERIOD", "KEY_M"}, function(index, name)
+    foreach({"KEY_UP", "KEY_DOWN", "KEY_RETURN", "KEY_SPACE", "KEY_PERIOD", "KEY_M", "KEY_S", "KEY_L"}, function(index, name)
         EnableControl(keys[name])
     end)
 end
@@ -16,14 +16,17 @@ end
 
 function banner(line)
     if banner_text then KillTextObject(banner_text) end
-    banner_text = line and MakeTextObject(line, {font = "title.laf", x = 0.36, y = 0.9, center = TRUE, fgcolor = gold})
+    banner_text = line and MakeTextObject(line, {font = "title.laf", x = 0.36, y = 0.73, center = TRUE, fgcolor = gold})
 end
 
 function system.buttonHandler(key, down)
     if not down then
         return
     elseif key == keys.KEY_PERIOD then
-        ExpireText()
+        ShutUpActor(wren.handle)
+        ShutUpActor(moss.handle)
+    elseif key == keys.KEY_S and not find_script(save_menu) then
+        start_script(save_menu)
     elseif key == keys.KEY_M then
         toggle_chart()
     else

@@ -1,5 +1,5 @@
 fen = Set:create("fen", {fen_wide = 0, fen_close = 1, fen_closer = 2, fen_topdown = 3})
-DECK = 0.4
+DECK, SPHERE = 0.4, 2
 
 function fen:add(name, costume, x, y, z)
     local actor = Actor:create(name, costume)
@@ -20,6 +20,9 @@ function fen:enter()
     moss:put_in_set(self)
     moss:setpos(5.4, DECK, 6.5)
     moss:follow_boxes()
+    SetActorCollisionMode(moss.handle, SPHERE)
+    SetActorCollisionScale(moss.handle, 0.4)
+    SetActorCollisionScale(wren.handle, 0.4)
     SetSelectedActor(wren.handle)
 
     -- The pole hangs from Wren, who hangs from the raft.
@@ -60,6 +63,13 @@ function pace()
         sleep_for(500)
         moss:walk_to(5.4, DECK, 6.5)
         sleep_for(500)
+    end
+end
+
+-- It is called for each of the two who meet.
+function system.collisionHandler(one, other)
+    if one == moss.handle and other == wren.handle and not IsMessageGoing(one) then
+        SayLine(one, "/moss06/")
     end
 end
 

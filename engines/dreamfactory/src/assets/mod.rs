@@ -3,7 +3,7 @@
 pub mod panorama;
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_audio::Clip;
@@ -60,6 +60,8 @@ pub struct Assets {
     /// The console's last line, which is asked for again after each command in it.
     console: Option<(Arc<str>, Arc<Program>)>,
     pub fonts: Fonts,
+    /// Odd records that were left out, until they are reported.
+    pub faults: Vec<Error>,
 }
 
 /// Whether a folder above the file, or the volume that holds it, has the disc's name.
@@ -85,6 +87,7 @@ impl Assets {
             cache: Cache::new(limits::CACHE_BYTES),
             console: None,
             fonts: Fonts::default(),
+            faults: Vec::new(),
         }
     }
 
@@ -110,6 +113,43 @@ impl Assets {
         }
     }
 
+    /// Of a file that is no container, such as a text file.
+    pub fn bytes(&self, id: &FileId) -> Result<Vec<u8>> {
+        self.file(id)?.read()
+    }
+
+    fn file(&self, id: &FileId) -> Result<&File> {
+        let copies = self.copies(&id.name);
+        let on_disc = copies.iter().find(|file| !id.disc.is_empty() && is_on_disc(file, &id.disc));
+        on_disc.or(copies.first()).copied().ok_or_else(|| Error::missing("no such file in the game"))
+    }
+
+    /// The files and the folders on a disc whose paths begin as `start` does, such as `RJDisk1:movies:`.
+    pub fn listing(&self, start: &str) -> [Vec<Name>; 2] {
+        let start = start.to_ascii_lowercase();
+        let parts: Vec<_> = start.split([':', '/', '\\']).collect();
+        let mut found = [BTreeSet::new(), BTreeSet::new()];
+        let [disc, folders @ .., first_letters] = &parts[..] else { return Default::default() };
+        let files =
+            self.layers.iter().flat_map(|(tree, _)| tree.files()).filter(|file| is_on_disc(file, disc));
+        for file in files {
+            let path: Vec<_> = file.path.split('/').collect();
+            let root = path.iter().position(|part| part.eq_ignore_ascii_case(disc)).map_or(0, |at| at + 1);
+            if let Some((above, [name, below @ ..])) = path[root..].split_at_checked(folders.len())
+                && above.iter().zip(folders).all(|(own, wanted)| own.eq_ignore_ascii_case(wanted))
+                && name.to_ascii_lowercase().starts_with(first_letters)
+                && !name.starts_with('.')
+            {
+                found[usize::from(!below.is_empty())].insert(Name::from(*name));
+            }
+        }
+        found.map(Vec::from_iter)
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.layers.iter().map(|(_, paths)| paths.len()).sum()
+    }
+
     fn has_disc(&self, disc: &str) -> bool {
         self.layers.iter().any(|(tree, _)| tree.files().any(|file| is_on_disc(file, disc)))
     }
@@ -129,12 +169,7 @@ impl Assets {
 
     pub fn container(&mut self, id: &FileId) -> Result<Arc<Container>> {
         self.cached((id, Slot::HEADER, 0), |assets| {
-            let copies = assets.copies(&id.name);
-            let file = copies
-                .iter()
-                .find(|file| !id.disc.is_empty() && is_on_disc(file, &id.disc))
-                .or(copies.first());
-            let container = Container::open(file.ok_or_else(|| Error::missing("no such file in the game"))?)?;
+            let container = Container::open(assets.file(id)?)?;
             let size = 8 * container.slot_count();
             Ok((container, size))
         })
@@ -147,7 +182,11 @@ impl Assets {
         size: impl FnOnce(&T) -> usize,
     ) -> Result<Arc<T>> {
         self.cached(key, |assets| {
-            let value = read(&*assets.container(key.0)?)?;
+            let container = assets.container(key.0)?;
+            let value = read(&container)?;
+            assets
+                .faults
+                .extend(container.take_faults().into_iter().map(|fault| fault.in_file(&*key.0.name)));
             let size = size(&value);
             Ok((value, size))
         })

@@ -1,5 +1,6 @@
 //! Scenes to pixels.
 
+pub mod cursor;
 mod shade;
 mod sphere;
 mod sprites;
@@ -97,6 +98,18 @@ impl Screen {
         for &panel in &scene.panels {
             for pixel in rows(&mut self.picture, panel).flat_map(|(_, row)| row) {
                 *pixel = [pixel[0] / 4, pixel[1] / 4, pixel[2] / 4, u8::MAX];
+            }
+        }
+        if let Some((area, colour)) = scene.outline {
+            let Rect { left, top, right, bottom } = area;
+            let sides = [
+                Rect { bottom: top.saturating_add(1), ..area },
+                Rect { top: bottom.saturating_sub(1), ..area },
+                Rect { right: left.saturating_add(1), ..area },
+                Rect { left: right.saturating_sub(1), ..area },
+            ];
+            for side in sides {
+                rows(&mut self.picture, side).for_each(|(_, row)| row.fill(Rgb::hex(colour).opaque()));
             }
         }
         for Lettering { text, pen, colour, size } in &scene.letterings {

@@ -6,6 +6,8 @@ use super::fields::{Fields, Layout};
 use super::{Container, ContainerWriter, Kind, Name, Slot};
 
 const LONGEST_ORDER: usize = 258;
+const LOOPS: i32 = 2;
+const OVERLAPS: i32 = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bank {
@@ -20,6 +22,10 @@ pub struct NamedSound {
     pub slot: Slot,
     /// In a film, the frame to go to when the sound ends.
     pub then_frame: Name,
+    /// These three are a film's too. The pan counts from the middle: -128 is all left.
+    pub pan: i32,
+    pub loops: bool,
+    pub overlaps: bool,
 }
 
 /// Music, as pieces and the order that they play in, from 1.
@@ -45,7 +51,12 @@ impl SoundRecord {
 
     pub fn read(self, table: &Reader, first: usize, count: i32, base: Slot) -> Result<Vec<NamedSound>> {
         table.each(first, count, self.size, |record| {
+            let (pan, flags) =
+                if self.has_frame() { (record.short(4)? - 128, record.short(6)?) } else { (0, 0) };
             Ok(NamedSound {
+                pan,
+                loops: flags & LOOPS != 0,
+                overlaps: flags & OVERLAPS != 0,
                 name: record.name(self.slot + 6)?,
                 slot: Slot(base.0.wrapping_add(record.slot(self.slot)?.0)),
                 then_frame: if self.has_frame() { record.name(self.slot + 22)? } else { Name::default() },
@@ -55,6 +66,10 @@ impl SoundRecord {
 
     pub fn write(self, table: &mut Layout, first: usize, sounds: &[NamedSound], base: Slot) -> Vec<u8> {
         table.count(first - 4, sounds.len()).table(first, self.size, sounds, |table, at, sound| {
+            if self.has_frame() {
+                let flags = i32::from(sound.loops) * LOOPS + i32::from(sound.overlaps) * OVERLAPS;
+                table.short(at + 4, sound.pan + 128).short(at + 6, flags);
+            }
             let at = at + self.slot;
             table.link(at, Slot(sound.slot.0.wrapping_sub(base.0))).name(at + 6, &sound.name);
             if self.has_frame() {

@@ -1,8 +1,9 @@
 //! The envelope of every file: numbered containers behind a table of offsets.
 
 use std::fmt;
+use std::sync::Mutex;
 
-use greenroom_core::{ByteOrder, Context, Error, Reader, Result, Writer};
+use greenroom_core::{ByteOrder, Context, Error, Reader, Result, Writer, locked};
 use greenroom_files::{File, Span};
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +75,8 @@ impl Kind {
     }
 }
 
+const MOST_FAULTS: usize = 64;
+
 /// An open file. Containers are read when they are asked for.
 #[derive(Debug)]
 pub struct Container {
@@ -83,6 +86,24 @@ pub struct Container {
     pub version: Version,
     /// `None`: a save, or some kind that is not known.
     pub kind: Option<Kind>,
+    /// See [`Self::survive`].
+    faults: Mutex<Vec<Error>>,
+}
+
+impl Container {
+    /// One odd record is left out and the rest of the file is used. The fault waits here to be reported.
+    pub(super) fn survive<T>(&self, result: Result<T>) -> Option<T> {
+        let note = |fault| {
+            let mut faults = locked(&self.faults);
+            faults.truncate(MOST_FAULTS - 1);
+            faults.push(fault);
+        };
+        result.map_err(note).ok()
+    }
+
+    pub fn take_faults(&self) -> Vec<Error> {
+        std::mem::take(&mut locked(&self.faults))
+    }
 }
 
 /// One container's payload.
@@ -146,7 +167,8 @@ impl Container {
         let offsets =
             offsets.map(|(at, index)| (u64::from(at) > HEADER_BYTES && !in_gap(index)).then_some(at));
         let (data, offsets) = (file.data.clone(), offsets.collect());
-        let mut container = Self { data, order, offsets, version: Version::Five, kind: None };
+        let mut container =
+            Self { data, order, offsets, version: Version::Five, kind: None, faults: Mutex::default() };
         let (header, by_name) = (container.block(Slot::HEADER)?, Kind::by_name(&file.path));
         if let Some(tag) = header.tag() {
             container.kind = Kind::ALL.into_iter().find(|kind| *kind.tag() == tag);

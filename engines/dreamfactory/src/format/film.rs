@@ -35,6 +35,9 @@ pub struct FilmFrame {
     pub picture: Slot,
     pub hold: i32,
     pub waits_for_sound: bool,
+    pub waits_for_overlaps: bool,
+    /// Its hold counts from when the last frame's was due to end.
+    pub keeps_deadline: bool,
     /// Otherwise a frame with regions waits for a click.
     pub plays_through: bool,
     pub jump: Jump,
@@ -90,6 +93,8 @@ impl FilmFrame {
             hold,
             waits_for_sound: flags & 1 != 0,
             plays_through: flags & 4 != 0,
+            keeps_deadline: flags & 8 != 0,
+            waits_for_overlaps: flags & 16 != 0,
             jump,
             regions,
             ..self
@@ -99,9 +104,11 @@ impl FilmFrame {
     fn logic_bytes(&self) -> Vec<u8> {
         let mut logic = Layout::new(b"MFRM");
         self.jump.write(&mut logic, 0x18, 0x2a);
+        let bits =
+            [self.waits_for_sound, false, self.plays_through, self.keeps_deadline, self.waits_for_overlaps];
         logic
             .long(0x1a, self.hold)
-            .bytes(0x1e, &[u8::from(self.waits_for_sound) | u8::from(self.plays_through) << 2]);
+            .bytes(0x1e, &[bits.into_iter().rfold(0, |flags, bit| flags << 1 | u8::from(bit))]);
         logic.count(0x5a, self.regions.len()).table(0x5e, 68, &self.regions, |logic, at, (area, jump)| {
             jump.write(logic.rect(at + 12, *area), at + 4, at + 20);
         });
@@ -115,19 +122,14 @@ impl Segment {
         let frames = header.each(0x7c, header.long(0x78)?, 46, |record| {
             let name = record.name(30).unwrap_or_default();
             let frame = FilmFrame { name, picture: absolute(record.slot(16)?), ..FilmFrame::default() };
-            match record.link(20)? {
-                Some(logic) => file.parse(absolute(logic), b"MFRM", |logic| frame.read_logic(logic)),
-                None => Ok(frame),
-            }
+            let logic = record.link(20)?.and_then(|logic| {
+                file.survive(file.parse(absolute(logic), b"MFRM", |logic| frame.clone().read_logic(logic)))
+            });
+            Ok(logic.unwrap_or(frame))
         })?;
         let sounds = header.link(0x60)?.map(|slot| {
             file.parse(absolute(slot), b"MSND", |table| {
-                // The two published readings put the count in neighbouring fields.
-                let count = match table.long(0x1c).unwrap_or(0) {
-                    0 if table.remaining() >= 0x20 + ONE_SHOT.size => table.long(0x18)?,
-                    count => count,
-                };
-                ONE_SHOT.read(table, 0x20, count, base)
+                ONE_SHOT.read(table, 0x20, table.long(0x1c).unwrap_or(0), base)
             })
         });
         let theme = header
@@ -141,8 +143,8 @@ impl Segment {
             size: header.point(0x70)?,
             action_frames: [0x40, 0x50].map(|at| header.name(at).unwrap_or_default()),
             frames,
-            sounds: sounds.transpose()?.unwrap_or_default(),
-            theme: theme.transpose()?.unwrap_or_default(),
+            sounds: sounds.and_then(|sounds| file.survive(sounds)).unwrap_or_default(),
+            theme: theme.and_then(|theme| file.survive(theme)).unwrap_or_default(),
         })
     }
 
@@ -156,10 +158,13 @@ impl Film {
         let (mut segments, mut next) =
             (Vec::<Segment>::new(), file.header(Kind::Film, |_| Ok(Some(Slot::HEADER)))?);
         while let Some(slot) = next.filter(|&slot| segments.iter().all(|seen| seen.header != slot)) {
-            segments.push(file.parse(slot, b"MHED", |header| {
+            next = None;
+            let segment = file.parse(slot, b"MHED", |header| {
+                let segment = Segment::read(file, slot, header)?;
                 next = header.link(0x2c)?;
-                Segment::read(file, slot, header)
-            })?);
+                Ok(segment)
+            });
+            segments.extend(if segments.is_empty() { Some(segment?) } else { file.survive(segment) });
         }
         Ok(Self(segments))
     }

@@ -47,10 +47,24 @@ impl Step {
         before: Option<&Self>,
         palette: Option<&Palette>,
     ) -> Result<Self> {
-        Self::decode(&file.block(slot)?, before, palette).within(|| slot.to_string())
+        let survive = |fault: Error| {
+            file.survive::<()>(Err(fault.within(slot.to_string())));
+            Ok(())
+        };
+        Self::decode_or(&file.block(slot)?, before, palette, survive).within(|| slot.to_string())
     }
 
     pub fn decode(block: &Block, before: Option<&Self>, palette: Option<&Palette>) -> Result<Self> {
+        Self::decode_or(block, before, palette, Err)
+    }
+
+    /// `on_odd_end` says whether pixels that do not end where they should are shown all the same.
+    fn decode_or(
+        block: &Block,
+        before: Option<&Self>,
+        palette: Option<&Palette>,
+        on_odd_end: impl FnOnce(Error) -> Result<()>,
+    ) -> Result<Self> {
         let fields = block.reader();
         if palette.is_none() && block.tag() != Some(*b"STEP") {
             return Err(fields.damaged("a STEP is expected here"));
@@ -70,7 +84,9 @@ impl Step {
                 // The published sources differ on whether this counts from the container or from the stream.
                 let (end, read) = (fields.long(0x18)? as usize, stream.position());
                 if end != read && end != read - STREAM {
-                    return Err(stream.damaged(format!("the pixels end at {read}, not at {end} as stated")));
+                    on_odd_end(stream.damaged(format!("the pixels end at {read}, not at {end} as stated")))?;
+                    // Where their depths begin cannot be known.
+                    return Ok(Self { pixels: surface, table: read_table(&fields, 0x28)?, depths: None });
                 }
                 let distances = stream.records(fields.at(0x26)?.u16()?.into(), 4, Reader::i32)?;
                 (read_table(&fields, 0x28)?, Some(distances).filter(|distances| !distances.is_empty()))

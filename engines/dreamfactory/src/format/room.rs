@@ -155,14 +155,22 @@ impl Room {
         file.parse(map, b"MAPR", |map| {
             let count = map.long(0x10)?.saturating_add(map.long(0x14)?).saturating_add(map.long(0x18)?);
             map.each(0x2c, count, 64, |record| {
-                room.read_map_record(file, record, &mut paths, &mut place_slots)
+                Ok(file.survive(room.read_map_record(file, record, &mut paths, &mut place_slots)))
             })
         })?;
-        room.paths = paths.read(|slot| file.parse(slot, b"CMOV", |film| read_path(film, &place_slots)))?;
+        room.paths = paths.read(|slot| {
+            Ok(file
+                .survive(file.parse(slot, b"CMOV", |film| read_path(film, &place_slots)))
+                .unwrap_or_default())
+        })?;
         for slot in file.slots() {
             match file.tag(slot).as_ref() {
-                Some(tag @ b"BLI3") => room.quads.extend(file.parse(slot, tag, read_quads)?),
-                Some(tag @ b"MARK") => file.parse(slot, tag, |marks| room.read_stars(file, marks))?,
+                Some(tag @ b"BLI3") => {
+                    room.quads.extend(file.survive(file.parse(slot, tag, read_quads)).into_iter().flatten())
+                }
+                Some(tag @ b"MARK") => {
+                    _ = file.survive(file.parse(slot, tag, |marks| room.read_stars(file, marks)))
+                }
                 _ => {}
             }
         }
@@ -221,8 +229,8 @@ impl Room {
             self.stars.push(Star { name: to.clone(), position: mark.position_at(0x26)? });
             let points = file.parse(route, b"DRIV", |route| {
                 route.each(0x34, route.long(0x20)?, 16, |point| Ok((point.position_at(0)?, point.long(12)?)))
-            })?;
-            self.routes.push(Route { from, to, points });
+            });
+            self.routes.extend(file.survive(points).map(|points| Route { from, to, points }));
         }
         Ok(())
     }

@@ -66,6 +66,11 @@ impl Value {
         }
     }
 
+    /// True and false join as 1 and 0.
+    fn joinable(&self) -> Self {
+        if let Self::Truth(truth) = *self { Self::Number(truth.into()) } else { self.clone() }
+    }
+
     /// Version 4 refuses operands of the wrong type; version 5 converts them.
     pub fn combine(&self, operator: Word, other: &Self, version: Version) -> Result<Self> {
         let fits = |value: &Self| match operator {
@@ -84,11 +89,14 @@ impl Value {
             Word::Plus => left.wrapping_add(right).into(),
             Word::Minus => left.wrapping_sub(right).into(),
             Word::Times => left.wrapping_mul(right).into(),
-            Word::Divide if right == 0 => return Err(Error::invalid("division by zero")),
+            Word::Divide if right == 0 && version == Version::Four => {
+                return Err(Error::invalid("division by zero"));
+            }
+            Word::Divide if right == 0 => 0.into(),
             Word::Divide => left.wrapping_div(right).into(),
             Word::And => (self.truth() && other.truth()).into(),
             Word::Or => (self.truth() || other.truth()).into(),
-            Word::Join => format!("{self}{other}").into(),
+            Word::Join => format!("{}{}", self.joinable(), other.joinable()).into(),
             Word::Equal => self.equals(other).into(),
             Word::Unequal => (!self.equals(other)).into(),
             Word::Greater => (left > right).into(),

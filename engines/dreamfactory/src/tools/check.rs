@@ -22,6 +22,8 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
         |file, job| {
             let Some(opened) = job.findings.note(Opened::new(file)) else { return Ok(Vec::new()) };
             let faults = opened.decode(job, &|name, asset, _| Ok(script_faults(&opened, name, asset)))?;
+            let odd = opened.container.take_faults().into_iter().map(|fault| fault.in_file(&file.path));
+            job.findings.errors.extend(odd);
             Ok(faults.into_iter().flatten().collect())
         },
     )?;

@@ -31,7 +31,7 @@ impl Play<'_> {
         } else {
             parse("return ").or_else(|error| parse("").map_err(|_| error))?
         };
-        let mut chain = vec![Link { origin, name: CONSOLE.into() }];
+        let mut chain = vec![Link::new(origin, CONSOLE)];
         chain.extend(self.chain(&Receiver::Room).unwrap_or_default());
         let floor = self.world.stack.len();
         self.answer = Some(Ok(Value::Nothing));

@@ -16,6 +16,18 @@ use crate::script::{Value, Word};
 pub struct Link {
     pub origin: Origin,
     pub name: Name,
+    /// For a room's script: the visit to the room that it belongs to.
+    pub room_visit: Option<u32>,
+}
+
+impl Link {
+    pub fn new(origin: Origin, name: impl Into<Name>) -> Self {
+        Self { origin, name: name.into(), room_visit: None }
+    }
+
+    pub fn is_boot(&self) -> bool {
+        self.name.is("boot")
+    }
 }
 
 /// Each kind is looked for only among its own: one name may be a room's, a cast's and a quad's.
@@ -75,7 +87,7 @@ pub(super) fn absent(kind: &str, name: &str) -> Error {
 }
 
 fn link(file: &FileId, script: Option<Slot>, name: &Name) -> Option<Link> {
-    Some(Link { origin: Origin::File(file.clone(), script?), name: name.clone() })
+    Some(Link::new(Origin::File(file.clone(), script?), name.clone()))
 }
 
 impl Play<'_> {
@@ -87,15 +99,14 @@ impl Play<'_> {
             Receiver::Library => {
                 let library =
                     self.world.boot.as_ref().and_then(|boot| link(boot, Some(Boot::LIBRARY), &boot_name));
-                let stand_in =
-                    self.world.alone.then_some(Link { origin: Origin::StandInLibrary, name: boot_name });
+                let stand_in = self.world.alone.then_some(Link::new(Origin::StandInLibrary, boot_name));
                 return Ok(library.into_iter().chain(stand_in).collect());
             }
             Receiver::Boot => match &self.world.boot {
                 Some(boot) if !self.world.alone => {
                     (link(boot, Some(Slot::MAIN), &boot_name), Receiver::Library)
                 }
-                _ => (Some(Link { origin: Origin::StandIn, name: boot_name }), Receiver::Library),
+                _ => (Some(Link::new(Origin::StandIn, boot_name)), Receiver::Library),
             },
             Receiver::Stage if self.world.stage.is_none() => (None, Receiver::Library),
             Receiver::Stage => {
@@ -164,6 +175,11 @@ impl Play<'_> {
                 (link(&file, Some(puppet.scripts[script].1), name), next)
             }
         };
+        let in_room = matches!(
+            receiver,
+            Receiver::Room | Receiver::Place(_) | Receiver::Quad(_) | Receiver::Painting { .. }
+        );
+        let own = own.map(|own| Link { room_visit: in_room.then_some(self.world.room_visit), ..own });
         Ok(own.into_iter().chain(self.chain(&next)?).collect())
     }
 
@@ -178,7 +194,7 @@ impl Play<'_> {
             let program = self.reported(program).unwrap_or_default();
             // A library handler that forwards its event must not get it back.
             let forwards = |running: &Activation| {
-                link.name.is("boot")
+                link.is_boot()
                     && running.handler == frame.handler
                     && running.chain.first().is_some_and(|own| own.origin == link.origin)
             };
@@ -192,6 +208,7 @@ impl Play<'_> {
                     me,
                     locals,
                     code: handler.clone(),
+                    is_sent: as_receiver && frame.caller == Caller::Script,
                     next: 0,
                     operands: Vec::new(),
                     ..frame
@@ -212,13 +229,23 @@ impl Play<'_> {
     ) -> Result<()> {
         let sender = self.world.activations().next_back().map(|frame| frame.me.clone());
         let target = receiver.thing().cloned().or(sender).unwrap_or_default();
-        let chain = self.chain(receiver)?;
+        let mut chain = self.chain(receiver)?;
+        // What is sent to a stage or its parts may also be the boot script's to answer.
+        if matches!(receiver, Receiver::Stage | Receiver::Flat(_) | Receiver::Button { .. })
+            && !self.world.alone
+        {
+            chain.retain(|link| !link.is_boot());
+            chain.extend(self.chain(&Receiver::Boot)?);
+        }
         self.begin(Activation { chain, handler, arguments, target, caller, ..Activation::default() }, true)
             .map(drop)
     }
 
     pub(super) fn pass_on(&mut self, mut frame: Activation) -> Result<()> {
         frame.chain.drain(..frame.chain.len().min(1));
+        // A room's scripts stop answering once it is closed.
+        let open = self.world.room.as_ref().map(|_| self.world.room_visit);
+        frame.chain.retain(|link| link.room_visit.is_none() || link.room_visit == open);
         self.begin(frame, true).map(drop)
     }
 
@@ -264,6 +291,7 @@ impl Play<'_> {
             Some(Event::Key { name, repeats }) => {
                 (if repeats { "keyrepeat" } else { "keydown" }, name.into())
             }
+            Some(Event::KeyUp { name }) => ("keyup", name.into()),
             None => return world.then([Job::send(Receiver::Boot, "idle"), Job::PassUnlessPast(world.frame)]),
         };
         world.then([Job::Send { to: Receiver::Boot, handler: handler.into(), arguments: vec![argument] }]);

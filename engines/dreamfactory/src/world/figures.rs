@@ -111,7 +111,7 @@ impl World {
 
 impl Play<'_> {
     pub(super) fn open_troupe(&mut self, breed: Breed, name: &str) -> Result<()> {
-        let file = self.find_file(name)?;
+        let file = self.find_typed(name, breed.kind())?;
         let troupe = self.assets.troupe(&file, breed)?;
         let world = &mut *self.world;
         if world.troupes.iter().any(|open| open.file == file) {
@@ -151,9 +151,13 @@ impl Play<'_> {
     }
 
     /// A pose that plays once holds its last step and hears `endanim`; any other goes round (0x42c89e).
+    /// A hidden actor plays on, and a hidden prop does not (0x408481).
     pub(super) fn animate(&mut self, events: &mut Vec<Job>) {
         let now = self.world.tick;
-        for figure in self.world.figures.iter_mut().filter(|figure| !figure.ended) {
+        events.extend(self.world.owed_ends.drain(..).map(|figure| Job::send(figure, "endanim")));
+        let plays =
+            |figure: &&mut Figure| !figure.ended && (figure.breed == Breed::Actor || figure.is_visible());
+        for figure in self.world.figures.iter_mut().filter(plays) {
             let Ok(troupe) = self.assets.troupe(&figure.file, figure.breed) else { continue };
             let Some(pose) =
                 troupe.members.get(figure.member).and_then(|member| member.poses.get(figure.pose))
@@ -172,7 +176,7 @@ impl Play<'_> {
             figure.ended = pose.plays_once && step >= count;
             figure.step = if figure.ended { count - 1 } else { step % count };
             if figure.ended {
-                events.push(Job::send(Receiver::Figure(figure.breed, figure.name.clone()), "endanim"));
+                self.world.owed_ends.push(Receiver::Figure(figure.breed, figure.name.clone()));
             }
         }
     }

@@ -16,7 +16,7 @@ pub const CONTROLS: &[Control] = &[
     Control { keys: &[Key::Escape], action: "Skip a film or a line" },
 ];
 
-/// What the player does beyond this while the game is busy is left out, as by a full keyboard buffer.
+/// The presses that wait while the game is busy.
 const LONGEST_QUEUE: usize = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,6 +32,7 @@ pub struct Devices {
 pub enum Event {
     Click { at: Point, button: i32 },
     Key { name: Name, repeats: bool },
+    KeyUp { name: Name },
 }
 
 impl Event {
@@ -48,23 +49,25 @@ impl Devices {
             }
             Input::Press(key) => {
                 let repeats = !self.held.insert(key);
-                let name = match key {
-                    Key::Mouse | Key::Mouse2 if !repeats => {
-                        let button = if key == Key::Mouse { 1 } else { 2 };
-                        self.post(Event::Click { at: self.pointer, button });
-                        return Ok(());
+                let button =
+                    [Key::Mouse, Key::Mouse2].into_iter().zip(1..).find(|(own, _)| *own == key && !repeats);
+                match (button, self.name(key, old_names)) {
+                    (Some((_, button)), _) => self.post(Event::Click { at: self.pointer, button })?,
+                    (_, Some(name)) if !repeats || self.queue.is_empty() => {
+                        self.post(Event::Key { name, repeats })?
                     }
-                    Key::Mouse | Key::Mouse2 | Key::Shift | Key::Control | Key::Alt | Key::Command => {
-                        return Ok(());
-                    }
-                    Key::Up | Key::Down | Key::Left | Key::Right if old_names => format!("{key}arrow"),
-                    _ => key.character(self.held.contains(&Key::Shift)).map_or(key.to_string(), String::from),
-                };
-                if !repeats || self.queue.is_empty() {
-                    self.post(Event::Key { name: name.into(), repeats });
+                    _ => {}
                 }
             }
-            Input::Release(key) => _ = self.held.remove(&key),
+            Input::Release(key) => {
+                if let Some(name) = self.name(key, old_names).filter(|_| self.held.contains(&key)) {
+                    // It is not left out with the presses, or the game would believe the key to be held.
+                    let event = Event::KeyUp { name };
+                    self.queue.retain(|waiting| *waiting != event);
+                    self.queue.push_back(event);
+                }
+                self.held.remove(&key);
+            }
             Input::Type(ref text) => {
                 for typed in text.chars() {
                     limits::count("waiting keys", self.queue.len() + 1, limits::WAITING_EVENTS)?;
@@ -76,10 +79,21 @@ impl Devices {
         Ok(())
     }
 
-    fn post(&mut self, event: Event) {
-        if self.queue.len() < LONGEST_QUEUE {
-            self.queue.push_back(event);
-        }
+    /// `None` for what scripts do not hear of as a key.
+    fn name(&self, key: Key, old_names: bool) -> Option<Name> {
+        let name = match key {
+            Key::Mouse | Key::Mouse2 | Key::Shift | Key::Control | Key::Alt | Key::Command => return None,
+            Key::Up | Key::Down | Key::Left | Key::Right if old_names => format!("{key}arrow"),
+            _ => key.character(self.held.contains(&Key::Shift)).map_or(key.to_string(), String::from),
+        };
+        Some(name.into())
+    }
+
+    fn post(&mut self, event: Event) -> Result<()> {
+        let presses = self.queue.iter().filter(|event| !matches!(event, Event::KeyUp { .. })).count();
+        limits::count("presses waiting for the game", presses.min(LONGEST_QUEUE) + 1, LONGEST_QUEUE)?;
+        self.queue.push_back(event);
+        Ok(())
     }
 
     pub fn button_is_down(&self) -> bool {

@@ -10,7 +10,7 @@ use super::machine::{Caller, Frame};
 use super::maze::Motion;
 use super::{OpenStage, Play};
 use crate::assets::FileId;
-use crate::format::{Name, Stage};
+use crate::format::{Breed, Name, Stage};
 use crate::script::Value;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,6 +44,8 @@ pub enum Job {
     LeaveStage,
     DropStage,
     DropTroupe(FileId),
+    /// With its walk and its loop.
+    DropActor(Name),
     DropPuppet,
     StartFilm(FileId),
     PlayFilm,
@@ -51,6 +53,10 @@ pub enum Job {
     Choose {
         until: Option<u64>,
         is_dialog: bool,
+    },
+    /// Waits for the player to choose one of the game's saves.
+    ChooseSave {
+        to_write: bool,
     },
     Fade {
         from: i32,
@@ -154,6 +160,13 @@ impl Play<'_> {
                 world.troupes.retain(|troupe| troupe.file != *file);
                 world.figures.retain(|figure| figure.file != *file);
             }
+            Job::DropActor(name) => {
+                let actor = Receiver::Figure(Breed::Actor, name.clone());
+                world.figures.retain(|figure| figure.breed != Breed::Actor || figure.name != *name);
+                world.walks.retain(|walk| walk.actor != *name);
+                world.loops.retain(|own| own.to != actor);
+            }
+            Job::ChooseSave { to_write } => return self.choose_save(*to_write),
             Job::DropPuppet => world.talk = Default::default(),
             Job::StartFilm(file) => self.start_film(file)?,
             Job::PlayFilm => return Ok(self.play_film()),

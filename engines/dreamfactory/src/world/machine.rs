@@ -39,6 +39,8 @@ pub struct Activation {
     pub me: Name,
     pub target: Name,
     pub caller: Caller,
+    /// A script sent it as an event, and did not simply call it.
+    pub is_sent: bool,
     /// A save keeps it beside the world.
     #[serde(skip)]
     pub code: Arc<Handler>,
@@ -57,6 +59,13 @@ pub enum Caller {
 }
 
 impl Activation {
+    /// A key goes on along its chain, as far as the boot file, unless a handler keeps it with `exitcode`.
+    fn passes_at_its_end(&self) -> bool {
+        self.is_sent
+            && (self.handler.is("keydown") || self.handler.is("keyrepeat"))
+            && !self.chain.first().is_some_and(Link::is_boot)
+    }
+
     /// The script, the handler and the line.
     fn place(&self) -> String {
         let script = self.chain.first().map_or(String::new(), |link| match &link.origin {
@@ -254,7 +263,7 @@ impl Play<'_> {
         let (code, version) = (&handler.code, handler.version);
         while *budget > 0 {
             let Some((instruction, _)) = code.get(frame.next) else {
-                return Ok(Turn::Return(Value::Nothing));
+                return Ok(if frame.passes_at_its_end() { Turn::Pass } else { Turn::Return(Value::Nothing) });
             };
             (frame.next, *budget) = (frame.next + 1, *budget - 1);
             let value = match instruction {

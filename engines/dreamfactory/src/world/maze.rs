@@ -136,6 +136,7 @@ impl Play<'_> {
         maze.stand(&room, room.place(&place).map_or(PlaceId(0), |(id, _)| id), &view);
         let place = Receiver::Place(maze.place_name.clone());
         (self.world.room, self.world.letterings) = (Some(maze), Vec::new());
+        self.world.room_visit = self.world.room_visit.wrapping_add(1);
         self.world.then([Job::send(Receiver::Room, "openset"), Job::send(place, "openscene")]);
         Ok(())
     }
@@ -204,6 +205,9 @@ impl Play<'_> {
                     room.paths.get(path.0).and_then(|path| path.destination).unwrap_or(maze.place),
                     "",
                 );
+                if maze.view.is_none() {
+                    maze.camera.roll = Angle::default();
+                }
                 // Between scenes the last frame stays up (0x434d40). Version 4's are coarse, so it shows the view.
                 if let (Some((path, index)), true) =
                     (last, from_scene && maze.view.is_some() && room.palette.is_none())

@@ -11,6 +11,7 @@ mod machine;
 mod maze;
 mod overlays;
 mod projector;
+mod save_dialog;
 mod saved;
 mod scene;
 mod schedule;
@@ -23,7 +24,7 @@ mod walks;
 use std::collections::BTreeMap;
 
 pub use bindings::{Support, support};
-use greenroom_core::{Error, Input, Options, Output, Pointer, Random, Result, SaveFolder, snapshot};
+use greenroom_core::{Error, Input, Options, Output, Random, Result, SaveFolder, snapshot};
 use greenroom_gfx::Point;
 pub use input::CONTROLS;
 pub use lens::Lens;
@@ -65,13 +66,18 @@ pub struct World {
     settings: Variables,
     result: Value,
     disc: Name,
+    files: bindings::Files,
     input: input::Devices,
     cursor: Name,
     cursor_hidden: bool,
     room: Option<maze::Maze>,
+    /// How many times a room has been opened.
+    room_visit: u32,
     stage: Option<OpenStage>,
     troupes: Vec<figures::OpenTroupe>,
     figures: Vec<figures::Figure>,
+    /// Those that hear `endanim` in the next pass.
+    owed_ends: Vec<Receiver>,
     loops: Vec<schedule::Loop>,
     crickets: Vec<schedule::Cricket>,
     walks: Vec<walks::Walk>,
@@ -165,16 +171,10 @@ impl World {
         Ok(world)
     }
 
-    pub fn pointer_shape(&self) -> Pointer {
-        match self.cursor.to_ascii_lowercase().as_str() {
-            _ if self.cursor_hidden => Pointer::Hidden,
-            _ if self.film.is_some() || self.talk.file.is_some() => Pointer::Arrow,
-            "touch" | "hand" | "fist" => Pointer::Hand,
-            "watch" => Pointer::Wait,
-            "sight" => Pointer::Crosshair,
-            "none" => Pointer::Hidden,
-            _ => Pointer::Arrow,
-        }
+    /// `None` while it is hidden.
+    pub fn cursor(&self) -> Option<&str> {
+        let is_plain = self.film.is_some() || self.talk.file.is_some() || self.talk.choosing;
+        (!self.cursor_hidden).then_some(if is_plain { "arrow" } else { &self.cursor })
     }
 }
 
@@ -213,6 +213,12 @@ impl<'a> Play<'a> {
 
     fn find_file(&self, name: &str) -> Result<FileId> {
         self.assets.find(name, &self.world.disc)
+    }
+
+    /// A name with no ending gets that of its kind (0x43c88e).
+    fn find_typed(&self, name: &str, kind: Kind) -> Result<FileId> {
+        let ending = if FileId::named(name).name.contains('.') { "" } else { kind.endings()[0] };
+        self.find_file(&format!("{name}{ending}"))
     }
 
     fn keep_permanents(&mut self) -> Result<()> {

@@ -21,8 +21,8 @@ pub struct Projection {
     pub frame: usize,
     pub origin: Point,
     held_until: u64,
-    /// The frame to go to when the sound ends.
-    after_sound: Option<usize>,
+    /// The frame to go to when a channel falls silent.
+    after_sound: Option<(usize, Channel)>,
     returns: Vec<(FileId, usize, usize)>,
 }
 
@@ -48,7 +48,7 @@ impl Play<'_> {
                 return Progress::Waiting;
             }
         }
-        [Channel::FilmEffect, Channel::FilmTheme]
+        [Channel::FilmEffect, Channel::FilmOverlap, Channel::FilmTheme]
             .into_iter()
             .for_each(|channel| self.world.sound.halt(channel));
         Progress::Done
@@ -74,11 +74,13 @@ impl Play<'_> {
                 return self.follow(film, segment, jump);
             }
         }
-        let silent = self.world.sound.is_silent(Channel::FilmEffect);
-        if let Some(next) = film.after_sound.take_if(|_| silent) {
+        let silent = |channel| self.world.sound.is_silent(channel);
+        if let Some((next, _)) = film.after_sound.take_if(|(_, channel)| silent(*channel)) {
             return Ok(self.enter_frame(film, segment, next));
         }
-        let waits = (!frame.regions.is_empty() && !frame.plays_through) || (frame.waits_for_sound && !silent);
+        let waits = (!frame.regions.is_empty() && !frame.plays_through)
+            || (frame.waits_for_sound && !silent(Channel::FilmEffect))
+            || (frame.waits_for_overlaps && !silent(Channel::FilmOverlap));
         if waits || self.world.tick < film.held_until {
             Ok(true)
         } else {
@@ -120,6 +122,8 @@ impl Play<'_> {
         let stored = self.assets.film(&file)?;
         let Some(segment) = stored.0.get(index) else { return Ok(false) };
         self.world.sound.halt(Channel::FilmEffect);
+        self.world.sound.halt(Channel::FilmOverlap);
+        film.held_until = self.world.tick;
         let pieces = segment.theme.playlist(&segment.theme.order);
         if !pieces.is_empty() {
             self.world.sound.start(Channel::FilmTheme, file.name.clone(), file.clone(), pieces, Gain::FULL);
@@ -130,8 +134,8 @@ impl Play<'_> {
 
     fn enter_frame(&mut self, film: &mut Projection, segment: &Segment, index: usize) -> bool {
         let Some(frame) = segment.frames.get(index) else { return false };
-        (film.frame, film.held_until) =
-            (index, self.world.tick + frame.hold.max(segment.least_hold).max(1) as u64);
+        let from = if frame.keeps_deadline { film.held_until.min(self.world.tick) } else { self.world.tick };
+        (film.frame, film.held_until) = (index, from + frame.hold.max(segment.least_hold).max(1) as u64);
         for (passed, name) in self.world.action_frames.iter_mut().zip(&segment.action_frames) {
             *passed |= !name.is_empty() && *name == frame.name;
         }
@@ -141,17 +145,12 @@ impl Play<'_> {
 
     /// The film's own sounds come before those of the open banks.
     fn film_sound(&mut self, film: &mut Projection, segment: &Segment, name: &Name) {
-        match segment.sounds.iter().find(|sound| sound.name == *name) {
+        match segment.sounds.iter().enumerate().find(|(_, sound)| sound.name == *name) {
             _ if name.is_empty() => {}
-            Some(sound) => {
-                film.after_sound = segment.frame_named(&sound.then_frame);
-                self.world.sound.start(
-                    Channel::FilmEffect,
-                    name.clone(),
-                    film.file.clone(),
-                    vec![sound.slot],
-                    Gain::FULL,
-                );
+            Some((rank, sound)) => {
+                let channel = self.world.sound.start_in_film(&film.file, sound, rank);
+                let then = segment.frame_named(&sound.then_frame).zip(channel);
+                film.after_sound = then.or(film.after_sound.filter(|_| sound.overlaps));
             }
             None => {
                 let started = self.start_sound(name, Channel::FilmEffect, Gain::FULL);

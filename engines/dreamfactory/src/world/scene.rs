@@ -22,6 +22,8 @@ pub struct Scene {
     pub sprites: Vec<Placed>,
     /// Darkened, behind text.
     pub panels: Vec<Rect>,
+    /// Round the answer that the pointer is on, with its colour.
+    pub outline: Option<(Rect, u32)>,
     pub letterings: Vec<Lettering>,
     pub shade: Shade,
     pub darkness: i32,

@@ -163,11 +163,16 @@ impl Play<'_> {
         (f64::from(scenery.distance(pixel)) >= depth).then_some(())
     }
 
-    /// Asks only that figure's own sprite (0x406860).
+    /// Asks only that figure's own sprite (0x406860). For a prop its rectangle is enough.
     pub(super) fn figure_covers(&mut self, breed: Breed, name: &str, pixel: Point) -> Result<bool> {
         let figure = self.world.figure(breed, name)?.clone();
-        Ok(figure.is_visible()
-            && self.place(&figure).and_then(|placed| self.covers(&placed, pixel)).is_some())
+        let Some(placed) = self.place(&figure).filter(|_| figure.is_visible()) else { return Ok(false) };
+        if breed == Breed::Actor {
+            return Ok(self.covers(&placed, pixel).is_some());
+        }
+        let sprite = self.assets.sprite(&placed.file, placed.sprite)?;
+        Ok(Footprint::of(&placed, &sprite, &Lens::new(self.camera()))
+            .is_some_and(|own| own.area.contains(pixel)))
     }
 
     pub(super) fn room_covers(&self, pixel: Point) -> bool {
@@ -198,7 +203,9 @@ impl Play<'_> {
         };
         let stage = self.open_stage()?.1;
         let button = stage.flat(&open.flat).and_then(|flat| {
-            flat.buttons.iter().rfind(|button| button.area.offset(open.origin).contains(pixel))
+            let mut under =
+                flat.buttons.iter().filter(|button| button.area.offset(open.origin).contains(pixel));
+            if self.world.is_version_4 { under.next_back() } else { under.next() }
         });
         Ok(button.map_or((open.flat.clone(), "flat"), |button| (button.name.clone(), "button")))
     }

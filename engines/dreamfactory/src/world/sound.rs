@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 
 use greenroom_audio::{Gain, Mix, Voice};
-use greenroom_core::Result;
+use greenroom_core::{Result, limits};
 use serde::{Deserialize, Serialize};
 
 use super::Play;
 use super::events::absent;
 use crate::assets::FileId;
-use crate::format::{Name, Slot};
+use crate::format::{Name, NamedSound, Slot};
 
 pub const LOUDEST_WAVE: i32 = 9;
-const MOST_OVERLAPS: usize = 4;
+/// How many of a film's overlapping sounds are heard at once.
+const FILM_OVERLAPS: usize = 2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Mixer {
@@ -42,11 +43,14 @@ impl Default for Setting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Channel {
     Effect,
+    /// Effects that overlap, and those that loop.
+    Overlap,
     Cricket,
     Ambience,
     Voice,
     Theme,
     FilmEffect,
+    FilmOverlap,
     FilmTheme,
 }
 
@@ -56,9 +60,19 @@ pub struct Playing {
     pub name: Name,
     pub file: FileId,
     pub gain: Gain,
+    /// These two are for a film's sounds. The later in its table, the higher the rank.
+    loops: bool,
+    rank: usize,
     pieces: Vec<Slot>,
     piece: usize,
     voice: Voice,
+}
+
+/// The far side is quietened by 10 decibels times the logarithm of how near the pan is to the end (0x4721e0).
+fn film_gain(pan: i32) -> Gain {
+    let nearness = if pan < 0 { f64::from(128 + pan) / 128.0 } else { f64::from(127 - pan) / 127.0 };
+    let far = (256.0 * libm::pow(nearness.max(0.0), std::f64::consts::LN_10 / 2.0)) as u16;
+    if pan < 0 { Gain { right: far, ..Gain::FULL } } else { Gain { left: far, ..Gain::FULL } }
 }
 
 impl Mixer {
@@ -78,15 +92,45 @@ impl Mixer {
         self.playing.retain(|playing| playing.channel != channel);
     }
 
-    /// Effects and crickets overlap; on any other channel the new sound takes over.
+    /// On most channels the new sound takes over.
     pub fn start(&mut self, channel: Channel, name: Name, file: FileId, pieces: Vec<Slot>, gain: Gain) {
-        if !matches!(channel, Channel::Effect | Channel::Cricket | Channel::Ambience) {
+        if !matches!(channel, Channel::Overlap | Channel::FilmOverlap | Channel::Cricket | Channel::Ambience)
+        {
             self.halt(channel);
-        } else if self.on(channel).count() >= MOST_OVERLAPS {
-            let oldest = self.playing.iter().position(|playing| playing.channel == channel);
-            self.playing.remove(oldest.unwrap_or(0));
         }
-        self.playing.push(Playing { channel, name, file, gain, pieces, piece: 0, voice: Voice::default() });
+        let voice = Voice::default();
+        self.playing.push(Playing {
+            channel,
+            name,
+            file,
+            gain,
+            loops: false,
+            rank: 0,
+            pieces,
+            piece: 0,
+            voice,
+        });
+    }
+
+    /// One that overlaps takes its own place, or a free one, or that of a lower rank (0x471720).
+    pub fn start_in_film(&mut self, file: &FileId, sound: &NamedSound, rank: usize) -> Option<Channel> {
+        let channel = if sound.overlaps { Channel::FilmOverlap } else { Channel::FilmEffect };
+        self.playing.retain(|playing| playing.channel != channel || playing.rank != rank);
+        if self.on(channel).count() >= FILM_OVERLAPS {
+            let lowest =
+                self.on(channel).map(|playing| playing.rank).min().filter(|&lowest| lowest < rank)?;
+            self.playing.retain(|playing| playing.channel != channel || playing.rank != lowest);
+        }
+        self.start(channel, sound.name.clone(), file.clone(), vec![sound.slot], film_gain(sound.pan));
+        let playing = self.playing.last_mut()?;
+        (playing.loops, playing.rank) = (sound.loops, rank);
+        Some(channel)
+    }
+
+    /// Whether every effect that will end has ended.
+    pub fn effects_are_done(&self) -> bool {
+        self.is_silent(Channel::Effect)
+            && self.on(Channel::Overlap).all(|playing| self.setting(&playing.name).loops)
     }
 }
 
@@ -113,8 +157,22 @@ impl Play<'_> {
 
     pub(super) fn start_sound(&mut self, name: &Name, channel: Channel, gain: Gain) -> Result<()> {
         let (file, slot) = self.find_sound(name)?;
+        let count = self.world.sound.on(channel).count();
+        if self.reported(limits::count("sounds at once", count + 1, limits::SOUNDS_AT_ONCE)).is_none() {
+            return Ok(());
+        }
         self.world.sound.start(channel, name.clone(), file, vec![slot], gain);
         Ok(())
+    }
+
+    /// A sound that loops is known by its name, and is not started twice.
+    pub(super) fn start_effect(&mut self, name: &Name, overlaps: bool) -> Result<()> {
+        let mixer = &self.world.sound;
+        let loops = mixer.setting(name).loops;
+        if loops && mixer.on(Channel::Overlap).any(|playing| playing.name == *name) {
+            return Ok(());
+        }
+        self.start_sound(name, if overlaps || loops { Channel::Overlap } else { Channel::Effect }, Gain::FULL)
     }
 
     pub(super) fn start_theme(&mut self, name: &Name) -> Result<()> {
@@ -145,7 +203,8 @@ impl Play<'_> {
         let gain =
             Gain { left: side(playing.gain.left, own.left), right: side(playing.gain.right, own.right) };
         let loops = matches!(playing.channel, Channel::Theme | Channel::FilmTheme | Channel::Ambience)
-            || (setting.loops && playing.channel == Channel::Effect);
+            || playing.loops
+            || (setting.loops && matches!(playing.channel, Channel::Effect | Channel::Overlap));
         let mut first = 0;
         for _ in 0..=playing.pieces.len() {
             let clip = self.assets.sound(&playing.file, *playing.pieces.get(playing.piece)?);

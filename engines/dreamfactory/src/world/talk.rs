@@ -16,6 +16,7 @@ use super::sound::Channel;
 use super::{Lettering, Placed, Play, Scene};
 use crate::assets::FileId;
 use crate::format::{Name, Puppet};
+use crate::script::Value;
 
 pub const MOST_BEVELS: usize = 5;
 const ROW: i32 = 24;
@@ -23,6 +24,8 @@ const MARGIN: i32 = 20;
 const TEXT_SIZE: u8 = 16;
 const TICKS_A_POSE: u64 = 2;
 const TIMED_OUT: i32 = -2;
+/// The places in `puppetparam` of the answers' colour and the frame's, and what they start as (0x439d41).
+pub const COLOURS: [(i32, i32); 2] = [(3, 0xff_ffff), (4, 0xff_0000)];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Talk {
@@ -34,7 +37,7 @@ pub struct Talk {
     /// A subtitle, or a dialog's question.
     pub caption: Name,
     pub bevels: Vec<(Name, i32)>,
-    choosing: bool,
+    pub choosing: bool,
     /// The tick that each idle line is next due at, and the line that one has interrupted.
     fidgets: [Option<u64>; 4],
     interrupted: Option<usize>,
@@ -127,20 +130,30 @@ impl Play<'_> {
         }
     }
 
+    /// Takes all the waiting input.
+    pub(super) fn clicked_bevel(&mut self) -> Option<i32> {
+        std::mem::take(&mut self.world.input.queue).iter().find_map(|event| {
+            let Event::Click { at, .. } = event else { return None };
+            let mut bevels = self.world.talk.bevels.iter().enumerate();
+            bevels.find(|(index, _)| self.bevel_area(*index).contains(*at)).map(|(_, bevel)| bevel.1)
+        })
+    }
+
+    /// A question or a note of the engine's own, over whatever is on the screen.
+    pub(super) fn ask(&mut self, caption: Name, answers: &[(&str, i32)], job: Job) {
+        self.world.talk.bevels = answers.iter().map(|&(text, id)| (text.into(), id)).collect();
+        self.world.talk.caption = caption;
+        self.world.then([job]);
+    }
+
+    pub(super) fn note(&mut self, caption: Name) {
+        self.ask(caption, &[("OK", 1)], Job::Choose { until: None, is_dialog: true });
+    }
+
     /// Gives the script the id of the bevel that is clicked (0x42f140).
     pub(super) fn choose(&mut self, until: Option<u64>, is_dialog: bool) -> Progress {
-        let events = std::mem::take(&mut self.world.input.queue);
-        let clicked = events.iter().find_map(|event| {
-            let Event::Click { at, .. } = event else { return None };
-            self.world
-                .talk
-                .bevels
-                .iter()
-                .enumerate()
-                .find(|(index, _)| self.bevel_area(*index).contains(*at))
-                .map(|(_, bevel)| bevel.1)
-        });
-        let answer = clicked.or(until.filter(|&until| self.world.tick >= until).map(|_| TIMED_OUT));
+        let answer =
+            self.clicked_bevel().or(until.filter(|&until| self.world.tick >= until).map(|_| TIMED_OUT));
         self.world.talk.choosing = answer.is_none();
         self.fidget();
         if let Some(answer) = answer {
@@ -150,6 +163,9 @@ impl Play<'_> {
             }
         }
         self.present();
+        if is_dialog && answer.is_none() {
+            self.world.shown.darkness = 0;
+        }
         if answer.is_some() { Progress::Done } else { Progress::Waiting }
     }
 
@@ -200,13 +216,16 @@ impl Play<'_> {
         rows.iter()
             .zip(0..)
             .for_each(|(row, index)| letter(row.as_str().into(), top + ROW * index, 0xff_ffff));
+        let [ink, frame] = COLOURS.map(|(place, usual)| {
+            self.world.settings.get(&format!("PuppetParam {place}").into()).map_or(usual, Value::number)
+                as u32
+        });
         for (index, (text, _)) in talk.bevels.iter().enumerate().filter(|_| talk.choosing) {
             let area = self.bevel_area(index);
-            letter(
-                text.clone(),
-                area.top,
-                if area.contains(self.world.input.pointer) { 0xff_ffff } else { 0xf0_c878 },
-            );
+            letter(text.clone(), area.top, ink);
+            if area.contains(self.world.input.pointer) {
+                scene.outline = Some((area.inset(MARGIN / 2, 0), frame));
+            }
         }
         if !banded && (talk.choosing || !rows.is_empty()) {
             scene.panels.push(Rect { top: top.min(band.top), ..band });

@@ -55,7 +55,8 @@ impl Goal {
                 let Some(route) =
                     routes.find(|route| joins(&route.from, &route.to) || joins(&route.to, &route.from))
                 else {
-                    return Ok(vec![star(from).unwrap_or(start), star(to)?]);
+                    // 0x41ce80
+                    return Err(Error::missing(format!("no route joins {from} and {to}")));
                 };
                 let mut points: Vec<_> = route.points.iter().map(|point| point.0).collect();
                 if route.to != *to {

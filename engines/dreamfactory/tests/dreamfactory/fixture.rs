@@ -79,6 +79,7 @@ pub fn room(scripts: Scripts) -> Vec<u8> {
         let camera = |index| Camera {
             position: Position([0, 0, index]),
             heading: degrees(heading + turn * index),
+            roll: degrees(i32::from(turn == 1) * index),
             ..Camera::default()
         };
         let frames = (0..count)
@@ -197,7 +198,9 @@ fn stage(scripts: Scripts) -> Vec<u8> {
         script: Some(file.add(script(scripts, "flat"))),
         picture: Some(file.add(plain(640, 480, colour).write(None).unwrap())),
         size: Point::new(640, 480),
-        buttons: vec![Region { name: "go".into(), area: Rect::new(10, 20, 30, 40), script: None }],
+        buttons: ["go", "under"]
+            .map(|name| Region { name: name.into(), area: Rect::new(10, 20, 30, 40), script: None })
+            .into(),
     });
     let script = Some(file.set(Slot::MAIN, script(scripts, "stage")));
     Stage { name: "fight".into(), script, flats: flats.into(), palette: None }.write(file)

@@ -42,7 +42,7 @@ fn a_save_in_a_transition_or_a_film_plays_on() {
 fn the_games_own_save_opens() {
     let mut run = resumed("script.sav");
     assert_eq!(run.ticks(30).value("visits"), "8");
-    assert_eq!((run.key(Key::L).value("visits"), run.problems()), ("7".into(), vec![]));
+    assert_eq!((run.key(Key::L).click(100, 370).value("visits"), run.problems()), ("7".into(), vec![]));
 }
 
 /// Other code under the same name stands for what a later compiler would make of the script.
@@ -56,7 +56,8 @@ fn a_save_resumes_in_the_code_that_it_was_made_in() {
 
 #[test]
 fn an_endless_loop_of_slow_commands_is_soon_stopped() {
-    let boot = "code keydown (pressed)\nglobal n\nwhile true\nn = n + 1\nsavegame (\"1\")\nendwhile\nendcode";
+    let boot =
+        "code keydown (pressed)\nglobal n\nwhile true\nn = n + 1\nsavegame (\"1\", \"a\")\nendwhile\nendcode";
     let mut run = play(&[("boot", boot)]);
     assert!(run.key(Key::Up).ticks(260).problems()[0].ends_with("neither ends nor waits"));
     assert!(run.value("n").parse::<u32>().unwrap() < 1000);

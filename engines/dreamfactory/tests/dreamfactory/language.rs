@@ -85,17 +85,19 @@ fn passcode_goes_from_prop_to_shop_to_the_library() {
 #[test]
 fn an_error_ends_only_its_own_event() {
     let boot = "code keydown (pressed)\nmessage (pressed)\nsendtoset (fail ())\nmessage (\"after\")\nendcode";
-    let mut run = play(&[("boot", boot), ("room", "code fail ()\nreturn 1 / 0\nendcode")]);
+    let mut run = play(&[("boot", boot), ("room", "code fail ()\nerror ()\nendcode")]);
     assert_eq!(run.key(Key::Up).key(Key::Left).printed(), "up; left");
-    assert_eq!(run.problems(), ["hall.sett: hall: fail, line 3: division by zero"]);
+    assert_eq!(run.problems(), ["hall.sett: hall: fail, line 3: error: raised by the script"]);
 }
 
 #[test]
 fn endless_recursion_is_stopped_and_an_unbuilt_command_is_reported() {
-    let mut run = play(&[("boot", "code keydown (pressed)\nplayqt (\"a\")\nkeydown (pressed)\nendcode")]);
+    let mut run = play(&[("boot", "code keydown (pressed)\nplaympeg (\"a\")\nkeydown (pressed)\nendcode")]);
     let problems = run.key(Key::Up).ticks(30).problems();
     assert!(
-        problems.len() == 2 && problems[0] == "command playqt" && problems[1].ends_with("too much recursion"),
+        problems.len() == 2
+            && problems[0] == "command plaympeg"
+            && problems[1].ends_with("too much recursion"),
         "{problems:?}"
     );
 }
@@ -190,27 +192,40 @@ proptest! {
     }
 }
 
-/// Every command, with each count of arguments, of every kind and at their extremes.
+/// Every command, with each count of arguments, of every kind and at their extremes. Each call either runs or is
+/// refused in the command's own name, and each command runs at least once unless it is listed.
 #[test]
 fn no_arguments_make_a_command_panic() {
     const VALUES: [&str; 8] = ["\"flag\"", "2147483647", "2147483648", "0", "-1", "\"\"", "\"a\"", "\"hum\""];
     let (mut run, mut random) = (play(&[]), greenroom_core::Random::new(1));
     run.run("openstagefile (\"fight.stag\"); propvisible (\"flag\", true); propxyz (\"flag\", 500000, 0, 0); singlesound (\"hum\")");
-    let (start, mut ran) = (run.engine.snapshot().unwrap(), 0);
+    let (start, mut never_ran) = (run.engine.snapshot().unwrap(), Vec::new());
     for word in Word::all().filter(|word| word.is_command()) {
         run.engine.restore(&start).unwrap();
         run.output.ending = None;
+        let (name, mut ran) = (word.name(Version::Five), false);
         for attempt in 0..28 {
             let mut values: Vec<_> = (0..attempt % 7).map(|_| VALUES[random.below(8) as usize]).collect();
             values.iter_mut().take(usize::from(attempt > 13)).for_each(|first| *first = VALUES[0]);
-            ran += usize::from(
-                run.engine
-                    .eval(&format!("{} ({})", word.name(Version::Five), values.join(", ")), &mut run.output)
-                    .is_ok(),
-            );
+            match run.engine.eval(&format!("{name} ({})", values.join(", ")), &mut run.output) {
+                Ok(_) => ran = true,
+                Err(error) if name == "makeloop" => {
+                    assert!(error.to_string().contains("expected") || error.to_string().contains(&name))
+                }
+                Err(error) => assert!(error.to_string().contains(&name), "{name}: {error}"),
+            }
             run.ticks(1);
         }
         run.picture();
+        // What sends an event needs a call for its last argument.
+        never_ran.extend((!ran && !name.starts_with("sendto")).then_some(name));
     }
-    assert!(ran > 5000, "{ran}");
+    // But for `error`, these need an open puppet, or the name of something that is not among the values.
+    assert_eq!(
+        never_ran.join(" "),
+        "makeloop walktostar makecricket opencastfile closecastfile playmovie openpuppetfile opentrackfile \
+         closetrackfile playtheme opensetfile puppetspeak error openshopfile closeshopfile openstagefile \
+         walkonpath launchroad soundloop themevol themepan themeorder countsounds indextosound pointinpainting \
+         countpuppets indextopuppet starxyz countpuppetsounds indextopuppetsoundname indextopuppetsubtitle"
+    );
 }

@@ -279,7 +279,7 @@ fn a_film_counts_containers_from_each_segment() {
             (0x18, Short(3)), (0x1a, Long(30)), (0x1e, Bytes(&[5])), (0x2a, Text("bang")), (0x3a, Text("b.move")), (0x5a, Long(1)),
             (0x62, Short(2)), (0x6a, Bytes(&[1, 0, 2, 0, 3, 0, 4, 0])), (0x92, Text("one")),
         ]),
-        laid("MSND", 0x20 + 48, &[(0x1c, Long(1)), (0x2a, Long(7)), (0x30, Text("bang")), (0x40, Text("one"))]),
+        laid("MSND", 0x20 + 48, &[(0x1c, Long(1)), (0x24, Short(64)), (0x26, Short(10)), (0x2a, Long(7)), (0x30, Text("bang")), (0x40, Text("one"))]),
         laid("MTHM", 0x226 + 34, &[(0x1c, Short(2)), (0x1e, Short(1)), (0x20, Short(1)), (0x222, Long(1)), (0x232, Long(8)), (0x238, Text("e1"))]),
     ]);
     let Film(segments) = Film::read(&file).unwrap();
@@ -292,6 +292,8 @@ fn a_film_counts_containers_from_each_segment() {
     let regions =
         vec![(Rect::new(2, 1, 4, 3), Jump { action: Action::GoTo, frame: "one".into(), ..Jump::default() })];
     let frame = FilmFrame {
+        keeps_deadline: false,
+        waits_for_overlaps: false,
         name: "one".into(),
         picture: Slot(10),
         hold: 30,
@@ -301,7 +303,17 @@ fn a_film_counts_containers_from_each_segment() {
         regions,
     };
     assert_eq!(segment.frames, [frame]);
-    assert_eq!(segment.sounds, [NamedSound { name: "bang".into(), slot: Slot(8), then_frame: "one".into() }]);
+    assert_eq!(
+        segment.sounds,
+        [NamedSound {
+            name: "bang".into(),
+            slot: Slot(8),
+            then_frame: "one".into(),
+            pan: -64,
+            loops: true,
+            overlaps: true
+        }]
+    );
     assert_eq!(
         (segment.theme.playlist(&segment.theme.order), names(&segment.theme.pieces, |piece| &piece.name)),
         (vec![Slot(9); 2], "e1".into())

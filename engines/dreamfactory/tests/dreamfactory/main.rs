@@ -7,6 +7,8 @@ mod globe;
 mod language;
 mod layouts;
 mod real_files;
+mod redjack_media;
+mod redjack_rules;
 mod rooms;
 mod sprites;
 mod stage;

@@ -103,7 +103,7 @@ fn exits_are_the_films_that_end_elsewhere_in_road_order() {
     assert_eq!(run.value("countexits (\"a\") @ countexits (\"b\") @ countexits (\"c\")"), "211");
     assert_eq!(run.value("indextoexit (\"a\", 2, 1)"), "4194304");
     assert_eq!(run.value("nearexit (\"a\", simpletodeg (350)) @ nearexit (\"a\", simpletodeg (60))"), "12");
-    assert_eq!(run.value("nodescroll (25, 0, camerafov (), 10) @ currentdeg ()"), "true10");
+    assert_eq!(run.value("nodescroll (25, 0, camerafov (), 10) @ currentdeg ()"), "110");
     assert_eq!(run.value("nodescroll (10, 0, camerafov (), 10)"), "false");
 }
 

@@ -104,7 +104,7 @@ fn a_card_has_its_hot_spot_on_the_point_and_a_thousandth_of_its_scale_to_a_pixel
     for mut figure in both() {
         assert_eq!(
             figure.0.value(&format!("{0}istrue3d (\"flag\") @ {0}isfacer (\"flag\")", figure.1)),
-            "falsetrue"
+            "01"
         );
         // 100 pixels of 2,000 units, 500,000 away: the published quad's square.
         assert_eq!(
@@ -208,7 +208,7 @@ fn ink_is_opacity_in_eighths_and_brightness_is_added() {
 #[test]
 fn a_view_that_plays_once_ends_with_endanim() {
     let mut run = play(&[("prop", &telling("endanim", ""))]);
-    run.run("propview (\"flag\", \"once\")");
+    run.run("propvisible (\"flag\", true); propview (\"flag\", \"once\")");
     assert_eq!(
         (run.watch("proporder (\"flag\", 2)", 6), run.printed()),
         ("1 1 2 2 3 3".into(), String::new())

@@ -110,10 +110,10 @@ fn a_damaged_container_is_named_and_play_goes_on() {
 
 #[test]
 fn check_lists_the_unbuilt_commands_that_scripts_use() {
-    let game = Game::from_files(files(&[("room", "code a ()\nplayqt (random (2))\nendcode")]));
+    let game = Game::from_files(files(&[("room", "code a ()\ncountmenus (random (2))\nendcode")]));
     assert_eq!(
         tools::check(&game, &()).unwrap().warnings,
-        ["scripts use commands that are not built: playqt"]
+        ["scripts use commands that are not built: countmenus"]
     );
 }
 

@@ -44,6 +44,7 @@ pub struct Install {
     /// Archives that could not be opened.
     pub errors: Vec<Error>,
     layers: usize,
+    art_size: Option<u64>,
     /// For a lone script: files that are found by their paths, and never patched.
     beside: Tree,
 }
@@ -59,6 +60,12 @@ pub struct Loaded {
 
 fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// 0 if two paths have the same folders, 1 if those of one are the last of the other's, and otherwise 2.
+fn folder_misfit(one: &str, other: &str) -> u8 {
+    let [one, other] = [one, other].map(|path| path.rsplit('/').skip(1));
+    u8::from(!one.clone().eq(other.clone())) + u8::from(one.zip(other).any(|(one, other)| one != other))
 }
 
 pub fn has_archive_name(path: &str) -> bool {
@@ -98,6 +105,8 @@ impl Install {
         archives.extend(
             game.named().filter(|file| !has_archive_name(&file.path) && archive::recognises(&file.data)),
         );
+        let art = archives.iter().find(|file| fold_name(file.name()) == "artall.m4b");
+        install.art_size = art.map(|file| file.data.size());
         for file in &archives {
             install.add_archive(
                 file,
@@ -137,13 +146,16 @@ impl Install {
         }
     }
 
-    /// Folders only choose between files of one name. Scripts say `x.cos` for `x.cosb`.
+    /// Of the game's files of one name, the one in that very folder wins. Scripts say `x.cos` for `x.cosb`.
     pub fn find(&self, name: &str) -> Option<&File> {
         let path = fold_name(name);
         let name = last_part(&path);
         let spellings = [format!("{name}b"), name.into()];
         let entries = spellings.iter().filter_map(|name| self.entries.get(name)).flatten();
-        let best = entries.min_by_key(|entry| (entry.rank, !fold_name(&entry.file.path).contains(&path)));
+        let best = entries.min_by_key(|entry| {
+            let misfit = folder_misfit(&fold_name(&entry.file.path), &path);
+            ((entry.source == Source::Game).then_some(misfit), entry.rank, misfit)
+        });
         best.map(|entry| &entry.file)
             .or_else(|| self.beside.get(&path).or_else(|| self.beside.get(&spellings[0])))
     }
@@ -201,6 +213,16 @@ impl Install {
 
     fn has_archive(&self, start: &str) -> bool {
         self.archives.iter().any(|(path, _)| fold_name(last_part(path)).starts_with(start))
+    }
+
+    /// By the size of `artAll.m4b`: German, Italian, Spanish, French, Portuguese and Russian for Windows, and then the
+    /// first four for the PlayStation 2.
+    pub fn is_translation(&self) -> bool {
+        const SIZES: [u64; 10] = [
+            18_512_568, 18_513_451, 18_514_404, 18_514_420, 18_515_747, 18_500_052, 34_642_186, 34_642_651,
+            34_642_656, 34_593_681,
+        ];
+        self.art_size.is_some_and(|size| SIZES.contains(&size))
     }
 
     pub fn is_free_demo(&self) -> bool {

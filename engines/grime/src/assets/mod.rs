@@ -16,7 +16,7 @@ use crate::format::costume::Costume;
 use crate::format::font::Font;
 use crate::format::lip::LipSync;
 use crate::format::mesh::Mesh;
-use crate::format::music_map::MusicMap;
+use crate::format::music_map::{CuePoints, MusicMap};
 use crate::format::set::Set;
 use crate::format::skeleton::Skeleton;
 use crate::format::sprite::Sprite;
@@ -43,7 +43,7 @@ macro_rules! plain_assets {
     )*};
 }
 
-plain_assets!(Animation, Costume, Font, LipSync, Mesh, Set, Skeleton, Sprite);
+plain_assets!(Animation, Costume, CuePoints, Font, LipSync, Mesh, Set, Skeleton, Sprite);
 
 impl Asset for Clip {
     fn decode(bytes: &[u8], _: &Assets) -> Result<Self> {
@@ -94,7 +94,7 @@ impl Assets {
             .filter(|name| name.ends_with(".imt"))
             .flat_map(|name| assets.install.all(name).iter().rev());
         let maps: Vec<_> = maps.filter_map(|entry| assets.noted(entry.file.read())).collect();
-        assets.music.files = maps.iter().flat_map(|bytes| MusicMap::read(bytes).files).collect();
+        assets.music.pieces = maps.iter().flat_map(|bytes| MusicMap::read(bytes).pieces).collect();
         assets
     }
 

@@ -15,6 +15,7 @@ use crate::format::{Rgba, fold_name, texture};
 use crate::world::actor::Actor;
 use crate::world::pose::Pose;
 use crate::world::rotation::Placement;
+use crate::world::screen::Screen;
 
 struct Image {
     texture: Texture,
@@ -54,6 +55,7 @@ pub struct Part {
 
 pub struct Figure<'a> {
     actor: &'a Actor,
+    screen: &'a Screen,
     position: Vec3,
     pub parts: Vec<Part>,
 }
@@ -61,6 +63,13 @@ pub struct Figure<'a> {
 fn unit_colour(colour: Rgba, opacity: f32) -> [f32; 4] {
     let [r, g, b, a] = colour.map(|channel| f32::from(channel) / 255.0);
     [r, g, b, a * opacity]
+}
+
+fn vertex_opacity(actor: &Actor, index: usize) -> f32 {
+    u16::try_from(index)
+        .ok()
+        .and_then(|index| actor.vertex_alphas.get(&index))
+        .map_or(1.0, |alpha| alpha.opacity())
 }
 
 pub fn indices(group: &FaceGroup) -> Vec<[u32; 3]> {
@@ -89,14 +98,27 @@ fn skin(mesh: &Mesh, pose: Option<&Pose>, model: &Mat4) -> Vec<[Vec3; 2]> {
 }
 
 impl<'a> Figure<'a> {
-    pub fn new(actor: &'a Actor, placement: Placement, lighting: &Lighting, assets: &Assets) -> Self {
+    pub fn new(
+        actor: &'a Actor,
+        placement: Placement,
+        lighting: &Lighting,
+        screen: &'a Screen,
+        assets: &Assets,
+    ) -> Self {
         let (pose, model) =
             (Pose::of(actor, assets), placement.matrix() * Mat4::scale(Vec3::splat(actor.scale)));
         let part = |mesh: Arc<Mesh>| {
             let (skinned, lit) = (skin(&mesh, pose.as_ref(), &model), actor.lit && !mesh.normals.is_empty());
+            // A vertex's own alpha counts only where its mesh's does.
+            let own = actor.mesh_alphas.get(&mesh.name.to_ascii_lowercase()).filter(|alpha| alpha.enabled);
             let vertex = |(index, &[position, _]): (usize, &[Vec3; 2])| {
-                Vertex::new(position, mesh.uvs.get(index).copied().unwrap_or_default())
-                    .coloured(unit_colour(mesh.colours[index], actor.alpha.opacity()))
+                let [r, g, b, a] = unit_colour(mesh.colours[index], vertex_opacity(actor, index));
+                Vertex::new(position, mesh.uvs.get(index).copied().unwrap_or_default()).coloured([
+                    r,
+                    g,
+                    b,
+                    actor.alpha.opacity() * own.map_or(1.0, |own| own.level * a),
+                ])
             };
             let light = skinned
                 .iter()
@@ -106,19 +128,24 @@ impl<'a> Figure<'a> {
         let meshes = actor.chores.files(TrackKind::Mesh, assets);
         Self {
             actor,
+            screen,
             position: placement.position,
             parts: meshes.iter().filter_map(|name| assets.get(name)).map(part).collect(),
         }
     }
 
     fn image(&self, name: &str, assets: &Assets) -> Option<Arc<Image>> {
-        let name = fold_name(name);
-        if !name.ends_with(".sur") {
+        let mut name = fold_name(name);
+        if name.ends_with(".sur") {
+            let frames = assets.get::<Frames>(&name)?;
+            let frame = self.actor.chores.texture_frames.get(&name).and_then(|&frame| frames.0.get(frame));
+            name = fold_name(frame.or(frames.0.first())?);
+        }
+        if !name.starts_with("specialty") {
             return assets.get(&name);
         }
-        let frames = assets.get::<Frames>(&name)?;
-        let frame = self.actor.chores.texture_frames.get(&name).and_then(|&frame| frames.0.get(frame));
-        assets.get(frame.or(frames.0.first())?)
+        let texture = Texture::new(&self.screen.specialty(&name)?.surface()?);
+        Some(Arc::new(Image { texture, translucent: false }))
     }
 
     /// The raster's transform is the camera's view.
@@ -129,11 +156,12 @@ impl<'a> Figure<'a> {
                 vertex.coloured([r * light.x, g * light.y, b * light.z, a])
             };
             let lit: Vec<_> = vertices.iter().zip(light).map(shaded).collect();
+            let is_faded = vertices.iter().any(|vertex| vertex.colour[3] < 1.0);
             for group in &mesh.groups {
                 let named = group.texture.and_then(|index| mesh.textures.get(index));
                 let image = named.and_then(|(name, _)| self.image(name, assets));
                 let translucent = group.flags & FaceGroup::BLENDED != 0
-                    || self.actor.alpha.opacity() < 1.0
+                    || is_faded
                     || image.as_ref().is_some_and(|image| image.translucent);
                 let (blend, depth) = match named.is_some_and(|(_, flags)| flags & ADDITIVE != 0) {
                     true => (Blend::Glow, Depth::Test),
@@ -141,7 +169,10 @@ impl<'a> Figure<'a> {
                 };
                 let paint = image.as_ref().map_or(Paint::Plain, |image| Paint::Texture(&image.texture));
                 // The rasteriser's fronts run the other way round.
-                let material = Material { blend, depth, cull: Cull::Front, ..Material::new(paint) };
+                let mut material = Material { blend, depth, cull: Cull::Front, ..Material::new(paint) };
+                if named.is_some_and(|(name, _)| name.starts_with("specialty")) {
+                    material.wrap = Wrap::Clamp;
+                }
                 raster.triangles(
                     if group.flags & FaceGroup::UNLIT == 0 { &lit } else { vertices },
                     &indices(group),
@@ -164,14 +195,14 @@ impl<'a> Figure<'a> {
             let [across, up] = [[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]][index];
             let offset =
                 Vec3::new(x + across * sprite.size[0], y + up * sprite.size[1], -z) * self.actor.scale;
-            let own = self.actor.corner_alphas.get(&(index as u8)).map_or(1.0, |alpha| alpha.opacity());
+            let own = vertex_opacity(self.actor, index);
             Vertex::new(centre + spin.rotate(offset), sprite.uvs[index])
                 .coloured(unit_colour(sprite.colours[index], own * self.actor.alpha.opacity()))
         });
         let image = self.image(&sprite.texture, assets);
         let material = Material {
             blend: if sprite.texture_flags & ADDITIVE == 0 { Blend::Alpha } else { Blend::Glow },
-            depth: if sprite.flags & Sprite::DEPTH_TESTED == 0 { Depth::Ignore } else { Depth::Test },
+            depth: if sprite.flags & Sprite::DEPTH_TESTED == 0 { Depth::Ignore } else { Depth::TestAndWrite },
             wrap: Wrap::Clamp,
             ..Material::new(image.as_ref().map_or(Paint::Plain, |image| Paint::Texture(&image.texture)))
         };

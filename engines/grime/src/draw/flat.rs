@@ -1,6 +1,6 @@
 //! What lies over the scene: dimming, lines, rectangles and text.
 
-use greenroom_gfx::Picture;
+use greenroom_gfx::{Picture, Point, Rect};
 
 use crate::assets::Assets;
 use crate::format::font::{INK, OUTLINE};
@@ -28,7 +28,21 @@ fn plot(picture: &mut Picture, x: i32, y: i32, [r, g, b]: [u8; 3]) {
     }
 }
 
+/// Changes each pixel that is in `area`, or each that is not.
+fn shade(picture: &mut Picture, area: Rect, inside: bool, change: impl Fn([u8; 4]) -> u8) {
+    let width = picture.width();
+    for (index, pixel) in picture.pixels_mut().iter_mut().enumerate() {
+        if area.contains(Point::new((index % width) as i32, (index / width) as i32)) == inside {
+            let grey = change(*pixel);
+            *pixel = [grey, grey, grey, 255];
+        }
+    }
+}
+
 fn paint_shape(picture: &mut Picture, shape: &Shape) {
+    if let Some(corners) = shape.more_corners {
+        paint_shape(picture, &Shape { corners, more_corners: None, ..*shape });
+    }
     let [[left, top], [right, bottom]] = shape.corners.map(|corner| corner.map(|edge| edge.clamp(-FAR, FAR)));
     let colour = shape.colour.channels();
     if shape.kind == ShapeKind::Line {
@@ -52,7 +66,8 @@ fn paint_text(picture: &mut Picture, text: &Text, assets: &Assets) {
     // All the outlines go first, so that none cuts into a neighbour.
     for (wanted, colour) in [(OUTLINE, [0; 3]), (INK, style.colour.unwrap_or(Colour::WHITE).channels())] {
         for (line, number) in layout.lines.iter().zip(0..) {
-            let baseline = y + number * i32::from(layout.font.line_height) + i32::from(layout.font.baseline);
+            // In this game y is the first line's baseline.
+            let baseline = (y + number * i32::from(layout.font.line_height)).max(layout.font.baseline.into());
             let mut pen = x - match style.justify {
                 Justify::Left => 0,
                 Justify::Centre => layout.font.width(line) / 2,
@@ -74,10 +89,17 @@ fn paint_text(picture: &mut Picture, text: &Text, assets: &Assets) {
 }
 
 pub fn paint(picture: &mut Picture, world: &World, assets: &Assets) {
-    world.shapes.iter().for_each(|(_, shape)| paint_shape(picture, shape));
+    for &(area, level) in &world.screen.dimmed {
+        shade(picture, area, true, |[r, g, b, _]| {
+            ((f32::from(r) + f32::from(g) + f32::from(b)) / 3.0 * level) as u8
+        });
+    }
+    world.shapes.items.values().chain(&world.screen.blasted).for_each(|shape| paint_shape(picture, shape));
+    if let Some(iris) = world.screen.iris.filter(|iris| iris.closes || iris.elapsed < iris.milliseconds) {
+        shade(picture, iris.opening(), false, |_| 0);
+    }
     let subtitles: Vec<_> = world.actors.iter().filter_map(|(id, _)| world.subtitle(id, assets)).collect();
-    let mut texts: Vec<_> =
-        world.writing.texts.items.values().chain(&world.writing.blasted).chain(&subtitles).collect();
+    let mut texts: Vec<_> = world.writing.shown().chain(&world.writing.blasted).chain(&subtitles).collect();
     texts.sort_by_key(|text| text.style.layer);
     texts.into_iter().for_each(|text| paint_text(picture, text, assets));
 }

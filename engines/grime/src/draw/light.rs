@@ -39,6 +39,13 @@ impl Lighting {
         }
     }
 
+    /// Two white lights: one all round, and one from the camera's side.
+    pub fn of_overworld() -> Self {
+        let white = |kind, intensity| Light { kind, intensity, colour: [255; 3], ..Light::default() };
+        let direct = Light { direction: Some([0.0, 0.0, 1.0]), ..white(LightKind::Direct, 0.6) };
+        Self::new(vec![white(LightKind::Ambient, 0.5), direct])
+    }
+
     /// Too bright a sum is scaled down, which keeps its hue.
     pub fn at(&self, point: Vec3, normal: Vec3) -> Vec3 {
         let mut sum = self.ambient;

@@ -24,6 +24,8 @@ use light::Lighting;
 
 /// A background's layer N has the sort order N times this.
 const LAYER_SPACING: i32 = 10;
+/// The game's picture for a setup that has none.
+const DEFAULT_BACKGROUND: &str = "dfltroom.til";
 
 enum Item {
     Layer(Arc<Backdrop>, usize),
@@ -54,7 +56,8 @@ fn shown_actors(world: &World, overworld: bool, camera: &Camera, assets: &Assets
     let depth = |id: ActorId| camera.view().point(world.placement(id, assets).position).z;
     let mut actors: Vec<_> = shown.map(|(id, _)| (depth(id), id)).collect();
     actors.sort_by(|a, b| a.0.total_cmp(&b.0));
-    actors.into_iter().map(|(_, id)| (world.sort_order(id, assets), Item::Actor(id))).collect()
+    let ordered = actors.into_iter().map(|(_, id)| (world.sort_order(id, assets), Item::Actor(id)));
+    ordered.filter(|(order, _)| overworld || *order >= 0).collect()
 }
 
 impl Painter {
@@ -66,6 +69,7 @@ impl Painter {
             let file = scene.setup().map(|setup| setup.background.as_str()).filter(|file| !file.is_empty());
             match file
                 .and_then(|file| assets.get::<Backdrop>(file))
+                .or_else(|| assets.has(DEFAULT_BACKGROUND).then(|| assets.get(DEFAULT_BACKGROUND))?)
                 .filter(|backdrop| backdrop.layer_count() > 0)
             {
                 Some(backdrop) => {
@@ -105,16 +109,17 @@ impl Painter {
         assets: &Assets,
     ) {
         items.sort_by_key(|item| Reverse(item.0));
-        let lighting = Lighting::new(scene.map(Scene::lights).unwrap_or_default());
+        let lighting = scene.map_or_else(Lighting::of_overworld, |scene| Lighting::new(scene.lights()));
         self.raster.lens = camera.lens();
         for (_, item) in items {
             match item {
                 Item::Layer(backdrop, index) => backdrop.paint(index, self.raster.picture_mut()),
                 Item::Actor(id) => {
                     let Some(actor) = world.actors.get(id) else { continue };
-                    let figure = Figure::new(actor, world.placement(id, assets), &lighting, assets);
+                    let figure =
+                        Figure::new(actor, world.placement(id, assets), &lighting, &world.screen, assets);
                     self.raster.transform = camera.view();
-                    if let Some((name, scene)) = actor.shadow.as_ref().zip(scene) {
+                    for (name, scene) in actor.shadows.iter().filter_map(|name| Some((name, scene?))) {
                         shadow::cast(&figure, name, scene, &mut self.stencil, &mut self.raster);
                     }
                     figure.paint(&mut self.raster, assets);

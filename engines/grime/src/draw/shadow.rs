@@ -11,7 +11,6 @@ use crate::world::scene::Scene;
 const PLANE: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 const SHADOW: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
 
-/// An empty name is the set's first shadow.
 pub fn cast(
     figure: &Figure,
     name: &str,
@@ -19,8 +18,7 @@ pub fn cast(
     stencil: &mut Raster,
     raster: &mut Raster,
 ) -> Option<()> {
-    let shadow =
-        scene.set.shadows.iter().find(|shadow| name.is_empty() || shadow.name.eq_ignore_ascii_case(name))?;
+    let shadow = scene.set.shadows.iter().find(|shadow| shadow.name.eq_ignore_ascii_case(name))?;
     let light = scene.set.lights.iter().find(|light| light.name.eq_ignore_ascii_case(&shadow.light));
     let light = Vec3::from(light.map_or(shadow.point, |light| light.position));
     let sectors = scene

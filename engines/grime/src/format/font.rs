@@ -41,11 +41,15 @@ impl Font {
                 let touches = || (0..9).any(|near| inked(x + near % 3 - 1, y + near / 3 - 1));
                 if inked(x, y) { INK } else { OUTLINE * u8::from(touches()) }
             });
-            let corner = [drawn.corner.x as i8 - 1, drawn.corner.y as i8 - 1];
-            (code, Glyph { advance: drawn.advance as i8, corner, pixels })
+            // Other players draw a line on a picture as wide as its advances, and no glyph may leave that.
+            let corner = [drawn.corner.x.max(0) as i8, drawn.corner.y as i8 - 1];
+            let advance = (drawn.advance as i8).max(pixels.width() as i8 - 1);
+            (code, Glyph { advance, corner, pixels })
         };
-        let glyphs = (b' '..=255).map(glyph).collect();
-        Self { line_height: face.line_height() as u16 + 1, baseline: face.ascent() as i16, glyphs }
+        let glyphs: BTreeMap<_, _> = (b' '..=255).map(glyph).collect();
+        let baseline =
+            glyphs.values().fold(face.ascent() as i16, |top, own| top.max(-i16::from(own.corner[1])));
+        Self { line_height: face.line_height() as u16 + 1, baseline, glyphs }
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self> {

@@ -1,4 +1,4 @@
-//! `.lip` files: which sound a speaker is making, sixty times a second.
+//! `.lip` files: which sound a speaker is making, in frames of 16 ms.
 
 use greenroom_core::{Error, Reader, Result, Writer};
 
@@ -34,7 +34,7 @@ impl LipSync {
 
     /// The index of the talk chore for this moment.
     pub fn mouth_at(&self, milliseconds: u32) -> usize {
-        let frame = u64::from(milliseconds) * 60 / 1000;
+        let frame = u64::from(milliseconds) / 16;
         let cue = self.cues.iter().take_while(|cue| u64::from(cue.0) <= frame).last();
         cue.and_then(|cue| MOUTH_SHAPES.iter().position(|shape| shape.contains(cue.1))).unwrap_or(0)
     }

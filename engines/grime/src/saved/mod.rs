@@ -1,15 +1,19 @@
 //! All that play changes, and its history as stored data.
 
+mod game_file;
 mod version_1;
+
+pub use game_file::GameFile;
 
 use greenroom_core::Result;
 use greenroom_core::snapshot::Schema;
 use serde::{Deserialize, Serialize};
 
+use crate::assets::Assets;
 use crate::script::Machine;
 use crate::world::World;
 
-const SCHEMA: Schema = Schema(&[version_1::migrate]);
+const SCHEMA: Schema<Assets> = Schema(&[version_1::migrate]);
 
 /// Where a frame has got to. A task that outruns a tick's budget keeps it there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +44,8 @@ impl Saved {
         SCHEMA.encode(self)
     }
 
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        let mut saved: Self = SCHEMA.decode(bytes, &mut ())?;
+    pub fn read(bytes: &[u8], assets: &mut Assets) -> Result<Self> {
+        let mut saved: Self = SCHEMA.decode(bytes, assets)?;
         saved.lua.heap.reindex();
         Ok(saved)
     }

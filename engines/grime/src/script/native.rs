@@ -26,6 +26,8 @@ pub enum Reply {
     Values(Vec<Value>),
     /// A function, and then its arguments, to call in this one's place.
     Call(Vec<Value>, Option<Guard>),
+    /// Functions with their arguments, to call in turn. An error ends only its own call. There are no results.
+    Calls(Vec<Vec<Value>>),
     /// The task gives way until the next frame.
     Yield,
 }

@@ -20,6 +20,8 @@ pub struct Task {
     pub sleep_milliseconds: f32,
     /// It has had its turn in this frame.
     pub rested: bool,
+    /// It tells a handler of some input. Scripts neither see it nor hold it up, as if it were a plain call.
+    is_handler: bool,
     /// It is the error method, told of another task's end.
     mourns: bool,
 }
@@ -43,8 +45,13 @@ impl Tasks {
         self.list.iter()
     }
 
+    /// Those that scripts can find.
+    pub(super) fn scripts(&self) -> impl Iterator<Item = &Task> {
+        self.list.iter().filter(|task| !task.is_handler)
+    }
+
     pub(super) fn others(&mut self) -> impl Iterator<Item = &mut Task> {
-        self.list.iter_mut().filter(|task| Some(task.id) != self.current)
+        self.list.iter_mut().filter(|task| Some(task.id) != self.current && !task.is_handler)
     }
 
     pub(super) fn get_mut(&mut self, id: TaskId) -> Option<&mut Task> {
@@ -67,9 +74,15 @@ impl Tasks {
         Ok(id)
     }
 
+    pub fn start_handler(&mut self, call: Vec<Value>) -> Result<(), String> {
+        let id = self.start(call)?;
+        self.get_mut(id).into_iter().for_each(|task| task.is_handler = true);
+        Ok(())
+    }
+
     /// A task cannot stop itself.
     pub(super) fn stop(&mut self, doomed: impl Fn(&Task) -> bool) {
-        self.list.retain(|task| Some(task.id) == self.current || !doomed(task));
+        self.list.retain(|task| Some(task.id) == self.current || task.is_handler || !doomed(task));
     }
 
     /// Whether a task is in the middle of its turn.
@@ -116,6 +129,8 @@ impl Machine {
         }
         let task = &mut self.tasks.list[place];
         (task.thread, task.rested) = (thread, matches!(stop, Stop::Yielded));
+        // One that gives way is a script from then on.
+        task.is_handler &= !task.rested;
         (stop, Task::default())
     }
 

@@ -1,18 +1,22 @@
 //! Decodes every file, and tries every patch.
 
+use std::collections::BTreeSet;
+
 use greenroom_core::Result;
 use greenroom_core::tools::{Findings, Job, Progress};
-use greenroom_files::Game;
+use greenroom_files::{File, Game};
 
 use super::contents::{Contents, full_name, kind_of, summary};
 use super::kind::Kind;
 use crate::assets::install::Install;
+use crate::format::chunk::{self, Constant};
+use crate::world::bindings::unbuilt;
 
 pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
     let (contents, mut job) = (Contents::of(game)?, Job::checking());
     job.findings = contents.findings.clone();
     let files: Vec<_> = contents.files().map(|(archive, file)| (full_name(archive, file), file)).collect();
-    job.each_step(
+    let unbuilt = job.each_step(
         &files,
         progress,
         |(name, _)| name.clone(),
@@ -25,13 +29,45 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
                 Kind::Film => findings.warnings.push(format!("{name}: a film, which is skipped")),
                 _ => _ = findings.note(summary(file, name)),
             }
-            Ok(())
+            Ok(unbuilt_calls(file))
         },
     )?;
+    let unbuilt = Vec::from_iter(BTreeSet::from_iter(unbuilt.into_iter().flatten())).join(", ");
+    job.findings.warnings.extend(
+        (!unbuilt.is_empty()).then(|| format!("scripts use functions that are not built: {unbuilt}")),
+    );
     if contents.is_install {
-        check_patches(&Install::open(game), &mut job)?;
+        let install = Install::open(game);
+        job.findings.notes.push(format!(
+            "{}, {}",
+            install.title(),
+            if install.is_translation() { "a known translation" } else { "no known translation" }
+        ));
+        let sizes = install
+            .archives
+            .iter()
+            .map(|(path, archive)| format!("{path}: {} members", archive.members.len()));
+        job.findings.notes.extend(sizes);
+        check_patches(&install, &mut job)?;
     }
     Ok(job.findings)
+}
+
+/// The engine's names that a compiled script mentions and that are not built.
+fn unbuilt_calls(file: &File) -> Vec<&'static str> {
+    let bytes = (kind_of(file) == Kind::Bytecode).then(|| file.read().ok()).flatten();
+    let (mut pending, mut found) =
+        (bytes.and_then(|bytes| chunk::read(&bytes).ok()).unwrap_or_default(), Vec::new());
+    while let Some(function) = pending.pop() {
+        for constant in function.constants {
+            match constant {
+                Constant::Text(name) => found.extend(unbuilt(&name)),
+                Constant::Function(inner) => pending.push(inner),
+                Constant::Nil | Constant::Number(_) => {}
+            }
+        }
+    }
+    found
 }
 
 /// Says which patches fit this edition.

@@ -1,19 +1,19 @@
 //! Actors, and how they hang from each other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_core::limits;
 use greenroom_gfx::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::chore::Chores;
+use super::collision::CollisionMode;
 use super::movement::Movement;
 use super::pose::{Head, Pose};
 use super::rotation::{Angles, Placement};
 use super::text::Speech;
 use super::{ActorId, Colour, World};
 use crate::assets::Assets;
-use crate::format::set::SectorType;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attachment {
@@ -43,6 +43,11 @@ impl Alpha {
         }
     }
 
+    /// A mesh's or a vertex's counts only in the replacing mode, which is 2.
+    pub fn set_part(&mut self, value: f32) {
+        self.set(if value == 3.0 { -1.0 } else { value });
+    }
+
     pub fn opacity(self) -> f32 {
         if self.enabled { self.level } else { 1.0 }
     }
@@ -65,12 +70,16 @@ pub struct Actor {
     pub lit: bool,
     pub scale: f32,
     pub alpha: Alpha,
-    /// Of a sprite's corners.
-    pub corner_alphas: BTreeMap<u8, Alpha>,
+    /// By the name that a mesh gives itself, in lower case.
+    pub mesh_alphas: BTreeMap<String, Alpha>,
+    /// Of a mesh's vertices, or a sprite's corners.
+    pub vertex_alphas: BTreeMap<u16, Alpha>,
+    pub collision_mode: CollisionMode,
+    pub collision_scale: f32,
     pub sort_order: i32,
     pub takes_parent_order: bool,
-    /// The set's shadow that it casts; empty for the first.
-    pub shadow: Option<String>,
+    /// The set's shadows that it casts, in lower case.
+    pub shadows: BTreeSet<String>,
     pub talk_colour: Colour,
     pub speech: Option<Speech>,
 }
@@ -92,10 +101,13 @@ impl Default for Actor {
             lit: true,
             scale: 1.0,
             alpha: Alpha::default(),
-            corner_alphas: BTreeMap::new(),
+            mesh_alphas: BTreeMap::new(),
+            vertex_alphas: BTreeMap::new(),
+            collision_mode: CollisionMode::Off,
+            collision_scale: 1.0,
             sort_order: 0,
             takes_parent_order: false,
-            shadow: None,
+            shadows: BTreeSet::new(),
             talk_colour: Colour::WHITE,
             speech: None,
         }
@@ -130,7 +142,8 @@ impl World {
     /// Where it is in the world.
     pub fn placement(&self, id: ActorId, assets: &Assets) -> Placement {
         let (mut placement, mut joint) = (None, None::<&String>);
-        for (_, actor) in self.chain(id) {
+        for (depth, (_, actor)) in self.chain(id).enumerate() {
+            assets.noted(limits::count("actors hanging from each other", depth + 2, limits::NESTING));
             let held = joint.and_then(|name| actor.joint(name, assets));
             let outers = held.into_iter().chain([actor.local_placement()]);
             placement = outers
@@ -192,10 +205,9 @@ impl World {
     /// Higher is drawn earlier. On the floor, the sector says.
     pub fn sort_order(&self, id: ActorId, assets: &Assets) -> i32 {
         let Some((_, actor)) = self.chain(id).find(|(_, actor)| !actor.takes_parent_order) else { return 0 };
-        let of_sector = || {
-            let scene = self.sets.scene(assets)?;
-            scene.sector_at(actor.position, SectorType::WALK)?.sort_planes.get(scene.setup_index()).copied()
-        };
-        actor.movement.follows_boxes.then(of_sector).flatten().unwrap_or(actor.sort_order)
+        let is_on_floor = actor.movement.follows_boxes && actor.set == self.sets.current;
+        let scene = self.sets.scene(assets).filter(|_| is_on_floor);
+        let of_sector = scene.map(|scene| scene.sort_order_at(actor.position));
+        of_sector.filter(|&order| order >= 0).unwrap_or(actor.sort_order)
     }
 }

@@ -92,9 +92,11 @@ impl Fade {
     }
 }
 
-/// An animation that a track has started.
+/// A track's animation.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Motion {
+    /// Until then it only remembers the fade that it is to start with.
+    is_started: bool,
     seconds: f32,
     looping: bool,
     paused: bool,
@@ -104,10 +106,10 @@ struct Motion {
 /// `late` is how long ago the key was due.
 fn apply_key(motion: &mut Option<Motion>, key: i32, late: f32) {
     const FADE_SECONDS: [f32; 5] = [1.0, 0.75, 0.5, 0.25, 0.125];
-    let started = Motion { seconds: late, looping: false, paused: false, fade: Fade::FULL };
+    let started = Motion { is_started: true, seconds: late, looping: false, paused: false, fade: Fade::FULL };
     *motion = match (key, *motion) {
         (0, _) => None,
-        (1 | 3, Some(old)) if old.paused || old.looping => {
+        (1 | 3, Some(old)) if old.is_started && (old.paused || old.looping) => {
             Some(Motion { paused: false, looping: old.looping || key == 3, ..old })
         }
         (1 | 3, old) => {
@@ -116,7 +118,8 @@ fn apply_key(motion: &mut Option<Motion>, key: i32, late: f32) {
         (2, Some(old)) => Some(Motion { paused: true, ..old }),
         (4, Some(old)) => Some(Motion { looping: false, ..old }),
         (5..=9, old) => {
-            Some(Motion { fade: Fade::rising(0.0, FADE_SECONDS[key as usize - 5]), ..old.unwrap_or(started) })
+            let old = old.unwrap_or(Motion { is_started: false, ..started });
+            Some(Motion { fade: Fade::rising(0.0, FADE_SECONDS[key as usize - 5]), ..old })
         }
         (10..=14, Some(mut old)) => {
             old.fade.fall(FADE_SECONDS[key as usize - 10]);
@@ -132,17 +135,37 @@ pub struct Playing {
     pub name: ChoreName,
     pub looping: bool,
     pub paused: bool,
-    pub worn: bool,
     /// `None` before its first frame.
     seconds: Option<f32>,
     /// Where its next frame jumps to.
-    pub jump: Option<f32>,
+    jump: Option<f32>,
     fade: Fade,
     /// By track.
     motions: Vec<Option<Motion>>,
 }
 
 impl Playing {
+    pub fn skip(&mut self, seconds: f32) {
+        self.jump = Some(self.jump.or(self.seconds).unwrap_or(0.0) + seconds);
+    }
+
+    /// Its next frame is its last.
+    pub fn complete(&mut self, assets: &Assets) {
+        (self.looping, self.paused) = (false, false);
+        self.jump = self.name.load(assets).and_then(|chore| chore.seconds);
+    }
+
+    /// An animation that has played once stops, unless it is fading out.
+    fn end_motions(&mut self, chore: &Chore, assets: &Assets) {
+        for (track, motion) in chore.tracks.iter().zip(&mut self.motions) {
+            motion.take_if(|motion| {
+                motion.is_started
+                    && !(motion.looping || motion.fade.is_falling() || self.fade.is_falling())
+                    && assets.get::<Animation>(&track.argument).is_none_or(|own| motion.seconds > own.seconds)
+            });
+        }
+    }
+
     /// Fires the keys after `from`, up to and with `to`. `now` may be later than `to`.
     fn fire(&mut self, chore: &Chore, [from, to, now]: [f32; 3], fire_other: &mut impl FnMut(&Track, f32)) {
         self.motions.resize(chore.tracks.len(), None);
@@ -166,14 +189,15 @@ impl Playing {
         let mut now = self.jump.take().or(self.seconds.map(|seconds| seconds + elapsed)).unwrap_or(0.0);
         for motion in &mut self.motions {
             motion.take_if(|motion| {
+                if !motion.is_started {
+                    return false;
+                }
                 motion.seconds += if motion.paused || from.is_infinite() { 0.0 } else { now - from };
                 !motion.fade.advance(elapsed)
             });
         }
         self.fire(&chore, [from, now, now], fire_other);
-        if let Some(length) =
-            chore.seconds.filter(|&length| now > length && !self.worn && !self.fade.is_falling())
-        {
+        if let Some(length) = chore.seconds.filter(|&length| now > length && !self.fade.is_falling()) {
             if !self.looping {
                 return false;
             }
@@ -181,8 +205,17 @@ impl Playing {
             self.fire(&chore, [f32::NEG_INFINITY, now, now], fire_other);
         }
         self.seconds = Some(now);
+        self.end_motions(&chore, assets);
         self.fade.advance(elapsed)
     }
+}
+
+/// What a script holds a chore by. It lasts while any chore of that costume plays.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Handle {
+    pub id: ChoreId,
+    pub name: ChoreName,
+    pub looping: bool,
 }
 
 /// An animation's part in a pose.
@@ -196,6 +229,9 @@ pub struct Influence {
 pub struct Chores {
     /// Oldest first.
     pub playing: Vec<Playing>,
+    pub handles: Vec<Handle>,
+    /// The last wear chore of each costume. Its mesh shows while any chore of that costume plays.
+    worn: Vec<ChoreName>,
     /// The last is the current one.
     pub costumes: Vec<String>,
     pub strides: BTreeMap<Stride, ChoreName>,
@@ -209,7 +245,6 @@ pub struct Chores {
 }
 
 impl Chores {
-    /// A wear chore takes the place of the one that is worn.
     pub fn play(
         &mut self,
         name: &ChoreName,
@@ -219,35 +254,46 @@ impl Chores {
         assets: &Assets,
     ) -> Option<ChoreId> {
         let chore = name.load(assets)?;
-        let (worn, old) = (chore.is_worn(), self.find(name).map(|old| (old.id, old.fade.weight)));
-        self.playing.retain(|other| other.name != *name && !(worn && other.worn));
-        if self.playing.len() >= limits::CHORES {
-            return None;
-        }
-        last.0 = last.0.wrapping_add(1);
-        let (id, weight) = old.unwrap_or((*last, 0.0));
-        let (name, fade) = (name.clone(), Fade::rising(weight, fade));
-        // A track with no keys plays from the start.
-        let motions = chore.tracks.iter().map(|track| {
-            (track.kind == TrackKind::Animation && track.keys.is_empty()).then_some(Motion {
-                seconds: 0.0,
-                looping,
-                paused: false,
-                fade: Fade::FULL,
-            })
+        let weight = self.find(name).map_or(0.0, |old| old.fade.weight);
+        self.playing.retain(|other| other.name != *name);
+        assets.noted(limits::count("chores of one actor", self.playing.len() + 1, limits::CHORES))?;
+        let known = self.handles.iter().position(|handle| handle.name == *name);
+        let id = known.map(|index| self.handles.remove(index).id).unwrap_or_else(|| {
+            last.0 = last.0.wrapping_add(1);
+            *last
         });
+        self.handles.push(Handle { id, name: name.clone(), looping });
+        if chore.is_worn() {
+            match self.worn.iter_mut().find(|worn| worn.costume == name.costume) {
+                Some(worn) => worn.index = name.index,
+                None => self.worn.push(name.clone()),
+            }
+        }
+        let (name, fade, motions) = (name.clone(), Fade::rising(weight, fade), Vec::new());
         self.playing.push(Playing {
             id,
             name,
             looping,
             paused: false,
-            worn,
             seconds: None,
             jump: None,
             fade,
-            motions: motions.collect(),
+            motions,
         });
+        assets.charge(self.handles.len());
         Some(id)
+    }
+
+    /// A costume goes once none of its chores plays.
+    pub fn drop_idle_costumes(&mut self) {
+        let is_live =
+            |name: &ChoreName| self.playing.iter().any(|playing| playing.name.costume == name.costume);
+        self.worn.retain(is_live);
+        self.handles.retain(|handle| is_live(&handle.name));
+    }
+
+    pub fn wears(&self, name: &ChoreName) -> bool {
+        self.worn.contains(name)
     }
 
     pub fn find(&self, name: &ChoreName) -> Option<&Playing> {
@@ -266,7 +312,7 @@ impl Chores {
     }
 
     pub fn is_talking(&self, name: &ChoreName) -> bool {
-        self.talk.values().chain(&self.mumble).any(|talk| talk == name)
+        self.talk.values().any(|talk| talk == name)
     }
 
     /// Plays the chores for resting, walking and turning. The first goes on below the others.
@@ -306,12 +352,24 @@ impl Chores {
             _ => {}
         };
         self.playing.retain_mut(|playing| playing.advance(seconds, assets, &mut fire));
+        self.drop_idle_costumes();
     }
 
-    /// The files that playing chores name in tracks of one kind.
+    /// The files that tracks of one kind name: those of what is worn, and then those of the chores that play.
     pub fn files(&self, kind: TrackKind, assets: &Assets) -> Vec<String> {
+        let has_mesh = |name: &ChoreName| {
+            name.load(assets).is_some_and(|chore| chore.arguments(TrackKind::Mesh).next().is_some())
+        };
+        let playing = self.playing.iter().map(|playing| &playing.name);
+        let worn = self.worn.iter().filter(|worn| match kind {
+            TrackKind::Mesh => {
+                self.find(worn).is_some()
+                    || !playing.clone().any(|own| own.costume == worn.costume && has_mesh(own))
+            }
+            _ => kind == TrackKind::Skeleton,
+        });
         let mut files = Vec::new();
-        for chore in self.playing.iter().filter_map(|playing| playing.name.load(assets)) {
+        for chore in worn.chain(playing.clone()).filter_map(|name| name.load(assets)) {
             for file in chore.arguments(kind).map(fold_name) {
                 files.extend((!files.contains(&file)).then_some(file));
             }
@@ -329,7 +387,7 @@ impl Chores {
         for playing in &self.playing {
             let Some(chore) = playing.name.load(assets) else { continue };
             for (track, motion) in chore.tracks.iter().zip(&playing.motions) {
-                let Some(motion) = motion else { continue };
+                let Some(motion) = motion.filter(|motion| motion.is_started) else { continue };
                 let Some(animation) = assets.get::<Animation>(&track.argument) else { continue };
                 let repeats = (motion.looping || playing.looping && playing.fade.is_falling())
                     && animation.seconds > 0.0;

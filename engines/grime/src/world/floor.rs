@@ -1,6 +1,6 @@
 //! Sectors as shapes, and paths through those that can be walked on.
 
-use greenroom_core::limits;
+use greenroom_core::{Result, limits};
 use greenroom_gfx::Vec3;
 
 use crate::format::set::Sector;
@@ -19,7 +19,7 @@ pub struct Polygon {
     pub normal: Vec3,
 }
 
-fn flat_distance(a: Vec3, b: Vec3) -> f32 {
+pub fn flat_distance(a: Vec3, b: Vec3) -> f32 {
     Vec3 { y: 0.0, ..a - b }.length()
 }
 
@@ -36,7 +36,7 @@ impl Polygon {
         (polygon.normal != Vec3::ZERO).then_some(polygon)
     }
 
-    fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+    fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> + Clone {
         self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
     }
 
@@ -71,7 +71,19 @@ impl Polygon {
         (enters <= leaves).then_some([enters, leaves])
     }
 
-    fn nearest(&self, point: Vec3) -> Vec3 {
+    /// The point across from where a line backwards from `point` leaves it, on the edge two before that one.
+    pub fn opposite(&self, point: Vec3, backwards: Vec3) -> Option<Vec3> {
+        let edges: Vec<_> = self.edges().collect();
+        let exits = edges.iter().enumerate().filter_map(|(index, &(a, b))| {
+            let outward = (b - a).cross(self.normal);
+            (backwards.dot(outward) > 0.0).then(|| (index, (a - point).dot(outward) / backwards.dot(outward)))
+        });
+        let (index, distance) = exits.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let ((a, b), (start, end)) = (edges[index], edges[(index + edges.len() - 2) % edges.len()]);
+        Some(start.lerp(end, flat_distance(point + backwards * distance, b) / flat_distance(a, b)))
+    }
+
+    pub fn nearest(&self, point: Vec3) -> Vec3 {
         let below = self.under(point);
         if self.contains(below, UNLIMITED_HEIGHT) {
             return below;
@@ -94,20 +106,44 @@ struct Door {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Floor(Vec<Polygon>);
+pub struct Floor {
+    polygons: Vec<Polygon>,
+    /// A path may cross these, where there is no other way.
+    hot: Vec<Polygon>,
+}
 
 impl Floor {
-    pub fn new<'a>(sectors: impl Iterator<Item = &'a Sector>) -> Self {
-        Self(sectors.filter_map(Polygon::of).filter(|polygon| polygon.normal.y.abs() > 0.01).collect())
+    pub fn new<'a>(walk: impl Iterator<Item = &'a Sector>, hot: impl Iterator<Item = &'a Sector>) -> Self {
+        let level = |sector| Polygon::of(sector).filter(|polygon| polygon.normal.y.abs() > 0.01);
+        Self { polygons: walk.filter_map(level).collect(), hot: hot.filter_map(level).collect() }
+    }
+
+    /// Each corner moves inwards, by the mean way of all the corners that meet there.
+    pub fn shrunk(mut self, distance: f32) -> Self {
+        let inwards = |polygon: &Polygon| -> Vec<_> {
+            let onward = polygon.edges().cycle().skip(1);
+            let corner = |((a, b), (_, c)): ((Vec3, Vec3), (Vec3, Vec3))| {
+                (b, ((c - b).normalised() - (b - a).normalised()).normalised())
+            };
+            polygon.edges().zip(onward).map(corner).collect()
+        };
+        let all: Vec<_> = self.polygons.iter().filter(|_| distance != 0.0).flat_map(inwards).collect();
+        for corner in self.polygons.iter_mut().flat_map(|polygon| &mut polygon.corners) {
+            let meeting = all.iter().filter(|(other, _)| other.distance(*corner) < 0.01);
+            let way = meeting.fold(Vec3::ZERO, |sum, &(_, way)| sum + way);
+            *corner += if way.length() > 0.1 { way.normalised() * distance } else { Vec3::ZERO };
+        }
+        self
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.polygons.is_empty()
     }
 
     /// What a search for a path counts, in instructions.
     pub fn path_cost(&self) -> usize {
-        500 * self.0.len() + 8 * self.0.len().pow(2)
+        let count = self.polygons.len() + self.hot.len();
+        500 * count + 8 * count.pow(2)
     }
 
     fn nearest_among(&self, sectors: impl Iterator<Item = usize>, point: Vec3) -> Option<(usize, Vec3)> {
@@ -118,18 +154,18 @@ impl Floor {
                 + (near.y - point.y).abs() * 1e-4
         };
         sectors
-            .map(|index| (index, self.0[index].nearest(point)))
+            .map(|index| (index, self.polygons[index].nearest(point)))
             .min_by(|a, b| cost(a.1).total_cmp(&cost(b.1)))
     }
 
     pub fn nearest(&self, point: Vec3) -> Vec3 {
-        self.nearest_among(0..self.0.len(), point).map_or(point, |found| found.1)
+        self.nearest_among(0..self.polygons.len(), point).map_or(point, |found| found.1)
     }
 
     /// Whether a straight walk stays on the floor and ends at that level.
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         let mut crossings: Vec<_> =
-            self.0.iter().filter_map(|polygon| Some((polygon.crossing(from, to)?, polygon))).collect();
+            self.polygons.iter().filter_map(|polygon| Some((polygon.crossing(from, to)?, polygon))).collect();
         crossings.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         let (mut reached, mut foot) = (0.0, from);
         for ([enters, leaves], polygon) in crossings {
@@ -146,20 +182,19 @@ impl Floor {
         if self.is_clear(from, to) { to } else { from }
     }
 
-    fn doors(&self) -> Vec<Door> {
+    fn doors(&self) -> Result<Vec<Door>> {
         let mut doors = Vec::new();
-        for (own, polygon) in self.0.iter().enumerate() {
-            for (other, neighbour) in self.0.iter().enumerate().filter(|(other, _)| *other != own) {
+        for (own, polygon) in self.polygons.iter().enumerate() {
+            for (other, neighbour) in self.polygons.iter().enumerate().filter(|(other, _)| *other != own) {
                 for (a, b) in polygon.edges() {
                     let Some([first, last]) =
                         neighbour.crossing(a, b).map(|parts| parts.map(|part| a.lerp(b, part)))
                     else {
                         continue;
                     };
-                    if first.distance(last) > 10.0 * SEAM
-                        && (neighbour.under(first).y - first.y).abs() < STEP
-                        && doors.len() < limits::WALK_DOORS
+                    if first.distance(last) > 10.0 * SEAM && (neighbour.under(first).y - first.y).abs() < STEP
                     {
+                        limits::count("crossings between sectors", doors.len(), limits::WALK_DOORS)?;
                         let points =
                             [first, first.lerp(last, 0.5), last].map(|point| neighbour.nearest(point));
                         doors.extend(points.map(|point| Door { point, sectors: [own, other] }));
@@ -167,15 +202,26 @@ impl Floor {
                 }
             }
         }
-        doors
+        Ok(doors)
     }
 
-    /// The corners of a short way to `goal`, or to the nearest place that can be reached.
-    pub fn path(&self, from: Vec3, goal: Vec3) -> Vec<Vec3> {
-        let Some((sector, start)) = self.nearest_among(0..self.0.len(), from) else { return vec![goal] };
-        let mut doors = self.doors();
+    /// The corners of a short way to the place on the floor that is nearest `goal`. None, if there is no way.
+    pub fn path(&self, from: Vec3, goal: Vec3) -> Result<Vec<Vec3>> {
+        let end = self.nearest(goal);
+        match self.search(from, end)? {
+            None if !self.hot.is_empty() => {
+                Self { polygons: [&self.polygons[..], &self.hot].concat(), hot: Vec::new() }.search(from, end)
+            }
+            found => Ok(found),
+        }
+        .map(Option::unwrap_or_default)
+    }
+
+    fn search(&self, from: Vec3, goal: Vec3) -> Result<Option<Vec<Vec3>>> {
+        let Some((sector, start)) = self.nearest_among(0..self.polygons.len(), from) else { return Ok(None) };
+        let mut doors = self.doors()?;
         doors.push(Door { point: start, sectors: [sector; 2] });
-        let mut by_sector = vec![Vec::new(); self.0.len()];
+        let mut by_sector = vec![Vec::new(); self.polygons.len()];
         for (index, door) in doors.iter().enumerate() {
             door.sectors.into_iter().for_each(|sector| by_sector[sector].push(index));
         }
@@ -193,15 +239,16 @@ impl Floor {
                 }
             }
         }
-        let reached =
-            (0..self.0.len()).filter(|&sector| by_sector[sector].iter().any(|&door| costs[door].is_finite()));
-        let Some((sector, end)) = self.nearest_among(reached, goal) else { return Vec::new() };
+        let reached = (0..self.polygons.len())
+            .filter(|&sector| by_sector[sector].iter().any(|&door| costs[door].is_finite()));
+        let found = self.nearest_among(reached, goal).filter(|(_, end)| end.distance(goal) <= 10.0 * SEAM);
+        let Some((sector, end)) = found else { return Ok(None) };
         let total = |door: usize| costs[door] + doors[door].point.distance(end);
         let last = by_sector[sector].iter().copied().min_by(|&a, &b| total(a).total_cmp(&total(b)));
         let back = std::iter::successors(last, |&door| previous[door])
             .take(doors.len())
             .map(|door| doors[door].point);
-        self.straightened([end].into_iter().chain(back).collect())
+        Ok(Some(self.straightened([end].into_iter().chain(back).collect())))
     }
 
     /// `back` runs from the end to the start. Each corner goes straight to the farthest that it can see.

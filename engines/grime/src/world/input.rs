@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use greenroom_core::{Control, Key, limits};
+use greenroom_core::{Control, Key, Result, limits};
 use serde::{Deserialize, Serialize};
 
 pub const CONTROLS: &[Control] = &[
@@ -76,7 +76,8 @@ impl ControlCode {
 
     /// What `system.controls` holds.
     pub fn names() -> Vec<(String, Self)> {
-        let mut names = Vec::new();
+        // It tells the scripts that a joystick may be used.
+        let mut names = vec![("joy_selected".into(), Self(0))];
         for &key in Key::ALL {
             let own = key.name().to_ascii_uppercase();
             let spellings = NAMED.iter().find(|named| named.0 == key).map_or(own.as_str(), |named| named.2);
@@ -115,9 +116,14 @@ pub struct Controls {
 
 impl Controls {
     fn tell(&mut self, event: Event) {
-        if self.waiting.len() < limits::WAITING_EVENTS {
-            self.waiting.push(event);
-        }
+        self.waiting.push(event);
+    }
+
+    /// Leaves out the events that are too many.
+    pub fn trim(&mut self) -> Result<()> {
+        let count = self.waiting.len();
+        self.waiting.truncate(limits::WAITING_EVENTS);
+        limits::count("waiting input events", count, limits::WAITING_EVENTS)
     }
 
     fn set_key(&mut self, key: Key, down: bool) {

@@ -3,12 +3,14 @@
 pub mod actor;
 pub mod bindings;
 pub mod chore;
+pub mod collision;
 pub mod floor;
 pub mod input;
 mod movement;
 pub mod pose;
 pub mod rotation;
 pub mod scene;
+pub mod screen;
 pub mod sound;
 mod state;
 pub mod text;
@@ -17,6 +19,8 @@ use std::collections::BTreeMap;
 
 use greenroom_core::{Result, SaveFolder, limits};
 use serde::{Deserialize, Serialize};
+
+use serde_bytes::ByteBuf;
 
 use crate::assets::Assets;
 use actor::Actor;
@@ -105,11 +109,13 @@ pub struct Layer {
     pub frame: i32,
 }
 
-/// A line or a rectangle on the screen.
+/// A line, a rectangle or a polygon on the screen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shape {
     pub kind: ShapeKind,
     pub corners: [[i32; 2]; 2],
+    /// A polygon is two lines, and this is its second.
+    pub more_corners: Option<[[i32; 2]; 2]>,
     pub colour: Colour,
 }
 
@@ -151,7 +157,12 @@ pub struct World {
     pub dimming: f32,
     /// A menu is up, so only the overworld's actors move.
     pub overworld_only: bool,
+    /// `RenderModeUser`: scripts run and the world is drawn, but nothing in it moves.
+    pub is_frozen: bool,
+    pub screen: screen::Screen,
     pub files: SaveFolder,
+    /// What the scripts have given for the save that is being made.
+    pub save_strings: Vec<ByteBuf>,
     /// What `FileFindNext` has yet to give, last first.
     pub found_files: Vec<String>,
     pub active_disc: i32,
@@ -183,10 +194,23 @@ impl World {
             .try_for_each(|(things, count)| limits::count(things, count + 1, limits::THINGS_OF_A_KIND))
     }
 
+    /// Loaded sounds and walks stop, and the old set forgets its changes unless it is locked.
+    pub fn enter_set(&mut self, name: String) {
+        self.sounds.pool.items.values_mut().filter(|sound| sound.kept).for_each(|sound| sound.voice = None);
+        self.actors.items.values_mut().for_each(|actor| actor.movement.stop_walking());
+        self.sets.changes.entry(name.clone()).or_default();
+        let left = self.sets.current.replace(name);
+        self.sets.changes.retain(|name, changes| changes.is_locked || Some(name) != left.as_ref());
+    }
+
     /// What follows the scripts' turns in a frame. Gives what chores ask of Lua.
     pub fn update(&mut self, assets: &Assets) -> Vec<Cue> {
         assets.noted(self.has_room());
         let (seconds, mut cues) = (self.frame_seconds(), Vec::new());
+        if self.is_frozen {
+            return cues;
+        }
+        self.screen.iris.iter_mut().for_each(|iris| iris.elapsed += self.frame_milliseconds);
         let floor = self.sets.scene(assets).map(|scene| scene.floor()).unwrap_or_default();
         let ids: Vec<_> = self.actors.items.keys().copied().collect();
         for id in ids {
@@ -197,9 +221,11 @@ impl World {
             };
             let present = self.is_present(actor);
             let gaze = self.gaze(id, assets).filter(|_| present);
-            let Some(actor) = self.actors.get_mut(id).filter(|actor| present || actor.set.is_none()) else {
+            let Some(actor) = self.actors.get_mut(id) else { continue };
+            if !present && actor.set.is_some() {
+                actor.movement.forget_frame();
                 continue;
-            };
+            }
             let nowhere = floor::Floor::default();
             let stride = actor.move_on(seconds, if present { &floor } else { &nowhere });
             if present {

@@ -1,15 +1,18 @@
 //! Walking and turning.
 
+use greenroom_core::Result;
 use greenroom_gfx::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::actor::Actor;
 use super::chore::Stride;
-use super::floor::Floor;
-use super::rotation::{Angles, shortest_turn, yaw_of};
+use super::floor::{Floor, flat_distance};
+use super::rotation::{Angles, degrees_between, shortest_turn, yaw_of};
 
 /// How much faster than its rate an actor turns to keep up with its path.
 const BRISK: f32 = 5.0;
+/// A walker this near the floor is on it. One who is farther off is crossing a hot sector.
+const ON_THE_FLOOR: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Turn {
@@ -30,11 +33,17 @@ pub struct Movement {
     pub turn_rate: f32,
     pub follows_boxes: bool,
     pub has_followed_boxes: bool,
+    /// An actor who meets an edge at up to this many degrees is turned along it. At more, it stops.
+    pub reflection: f32,
     /// The corners still to reach, last first.
     path: Vec<Vec3>,
     turn: Option<Turn>,
     /// What scripts have made it do in this frame.
     stride: Stride,
+    /// It walked in the last frame.
+    has_stepped: bool,
+    /// A script was turning it in this frame, and in the last.
+    turned: [bool; 2],
 }
 
 impl Default for Movement {
@@ -47,17 +56,20 @@ impl Default for Movement {
             path: Vec::new(),
             turn: None,
             stride: Stride::Resting,
+            reflection: 80.0,
+            has_stepped: false,
+            turned: [false; 2],
         }
     }
 }
 
 impl Movement {
     pub fn is_walking(&self) -> bool {
-        !self.path.is_empty()
+        !self.path.is_empty() || self.stride == Stride::Walking || self.has_stepped
     }
 
     pub fn is_turning(&self) -> bool {
-        self.turn.is_some()
+        self.turn.is_some() || self.turned.contains(&true)
     }
 
     pub fn path(&self) -> impl Iterator<Item = Vec3> {
@@ -69,7 +81,12 @@ impl Movement {
     }
 
     pub fn stop(&mut self) {
-        (self.path, self.turn) = (Vec::new(), None);
+        (self.path, self.turn, self.turned) = (Vec::new(), None, [false; 2]);
+    }
+
+    /// For an actor in another set, whose frame is not played.
+    pub(super) fn forget_frame(&mut self) {
+        (self.stride, self.has_stepped, self.turned) = (Stride::Resting, false, [false; 2]);
     }
 
     fn note_turn(&mut self, degrees: f32) {
@@ -96,6 +113,18 @@ impl Actor {
         Angles { yaw: self.angles.yaw, ..Angles::default() }.to_quat().rotate(Vec3::Z)
     }
 
+    /// The way that it will face when its turn is over.
+    pub fn heading(&self) -> Vec3 {
+        let Some(Turn::Steady { to, .. }) = self.movement.turn else { return self.forward() };
+        Angles { yaw: to.yaw, ..Angles::default() }.to_quat().rotate(Vec3::Z)
+    }
+
+    /// One that follows boxes goes to the nearest place on the floor.
+    pub fn put_at(&mut self, position: Vec3, floor: &Floor) {
+        self.movement.stop_walking();
+        self.position = self.floor(floor).map_or(position, |floor| floor.nearest(position));
+    }
+
     /// Its present yaw, if the point is right above or below it.
     pub fn yaw_to(&self, point: Vec3) -> f32 {
         let way = point - self.position;
@@ -113,7 +142,12 @@ impl Actor {
     /// One frame's worth, to the right if positive.
     pub fn turn(&mut self, direction: f32, seconds: f32) {
         let degrees = self.movement.turn_rate * seconds * direction;
-        self.face(Angles { yaw: self.angles.yaw + degrees, ..self.angles });
+        let yaw = match self.movement.turn {
+            Some(Turn::Steady { to, .. }) => to.yaw,
+            _ => self.angles.yaw,
+        };
+        self.face(Angles { yaw: yaw + degrees, ..self.angles });
+        self.movement.turned[0] = true;
         self.movement.note_turn(degrees);
     }
 
@@ -121,7 +155,7 @@ impl Actor {
     pub fn turn_towards(&mut self, yaw: f32, seconds: f32) -> bool {
         let left = shortest_turn(self.angles.yaw, yaw);
         let step = self.movement.turn_rate * seconds;
-        match self.movement.turn {
+        let goes_on = match self.movement.turn {
             Some(Turn::Trailing { to }) if shortest_turn(to, yaw).abs() < 1e-3 => false,
             _ if left < -step => {
                 self.movement.turn = Some(Turn::Trailing { to: yaw });
@@ -132,21 +166,28 @@ impl Actor {
                 self.movement.note_turn(left);
                 !approach(&mut self.angles.yaw, yaw, step)
             }
-        }
+        };
+        self.movement.turned = [goes_on, false];
+        goes_on
     }
 
-    pub fn walk_to(&mut self, goal: Vec3, floor: &Floor) {
-        self.movement.path =
-            self.floor(floor).map_or_else(|| vec![goal], |floor| floor.path(self.position, goal));
+    fn way_to(&self, from: Vec3, goal: Vec3, floor: &Floor) -> Result<Vec<Vec3>> {
+        self.floor(floor).map_or_else(|| Ok(vec![goal]), |floor| floor.path(from, goal))
+    }
+
+    /// A goal that cannot be reached is dropped.
+    pub fn walk_to(&mut self, goal: Vec3, floor: &Floor) -> Result<()> {
+        self.movement.stop_walking();
+        self.movement.path = self.way_to(self.position, goal, floor)?;
         self.movement.path.retain(|corner| corner.distance(self.position) > 1e-5);
         self.movement.path.reverse();
+        Ok(())
     }
 
-    /// Adds a corner beside `obstacle` to the first leg that comes within `clearance` of it.
-    pub fn walk_around(&mut self, obstacle: Vec3, clearance: f32, goal: Vec3, floor: &Floor) {
-        self.walk_to(goal, floor);
+    /// Adds a corner beside `obstacle` to the first leg of the walk that comes within `clearance` of it.
+    pub fn walk_around(&mut self, obstacle: Vec3, clearance: f32, floor: &Floor) -> Result<()> {
         let corners: Vec<_> = [self.position].into_iter().chain(self.movement.path()).collect();
-        let detour = corners.windows(2).find_map(|leg| {
+        let detour = corners.windows(2).enumerate().find_map(|(index, leg)| {
             let (way, offset) = (Vec3 { y: 0.0, ..leg[1] - leg[0] }, obstacle - leg[0]);
             let side = Vec3::Y.cross(way).normalised();
             let meets = (0.0..way.dot(way)).contains(&offset.dot(way)) && offset.dot(side).abs() < clearance;
@@ -155,22 +196,40 @@ impl Actor {
             let room = |point: &Vec3| {
                 self.floor(floor).is_none_or(|floor| floor.nearest(*point).distance(obstacle) >= clearance)
             };
-            sides.into_iter().find(room).filter(|_| meets)
+            Some((index, sides.into_iter().find(room).filter(|_| meets)?))
         });
-        if let Some(detour) = detour {
-            self.walk_to(detour, floor);
-            let from = self.movement.path.first().copied().unwrap_or(self.position);
-            let onward = self.floor(floor).map_or_else(|| vec![goal], |floor| floor.path(from, goal));
-            self.movement.path.splice(..0, onward.into_iter().rev());
-        }
+        let Some((leg, detour)) = detour else { return Ok(()) };
+        let there = self.way_to(corners[leg], detour, floor)?;
+        let Some(&turning_point) = there.last() else { return Ok(()) };
+        let onward = self.way_to(turning_point, corners[leg + 1], floor)?;
+        self.movement.path = [&corners[1..=leg], &there, &onward, &corners[leg + 2..]].concat();
+        self.movement.path.reverse();
+        Ok(())
     }
 
-    /// One frame's worth. At the floor's edge it slides along.
+    /// One frame's worth. At the floor's edge it is turned to go along it.
     pub fn walk_along(&mut self, direction: Vec3, seconds: f32, floor: &Floor) {
-        let wanted = self.position + direction * (self.movement.walk_rate * seconds);
-        self.position = self.floor(floor).map_or(wanted, |floor| floor.slide(self.position, wanted));
+        let step = direction * (self.movement.walk_rate * seconds);
+        let (from, wanted) = (self.position, self.position + step);
         self.movement.stop_walking();
         self.movement.stride = Stride::Walking;
+        let Some(floor) = self.floor(floor) else { return self.position = wanted };
+        let inward = Vec3 { y: 0.0, ..floor.nearest(wanted) - wanted };
+        if inward.length() < 1e-5 {
+            return self.position = floor.slide(from, wanted);
+        }
+        let along = (step - inward.normalised() * step.dot(inward.normalised())).normalised();
+        let before_edge = (1.0 + inward.dot(inward) / step.dot(inward)).clamp(0.0, 1.0);
+        let mut reached = from + step * before_edge;
+        if along != Vec3::ZERO && degrees_between(step, along) <= self.movement.reflection {
+            reached += along * (step.length() * (1.0 - before_edge));
+            let facing = yaw_of(along * self.movement.walk_rate.signum());
+            self.start_turn(Angles {
+                yaw: self.angles.yaw + shortest_turn(self.angles.yaw, facing),
+                ..self.angles
+            });
+        }
+        self.position = floor.slide(from, reached);
     }
 
     /// Goes on with a walk and a turn. Gives what the actor has done in this frame.
@@ -190,7 +249,10 @@ impl Actor {
             self.movement.turn = None;
         }
         if let Some(floor) = self.floor(floor) {
-            self.position = floor.nearest(self.position);
+            let nearest = floor.nearest(self.position);
+            if self.movement.path.is_empty() || flat_distance(nearest, self.position) < ON_THE_FLOOR {
+                self.position = nearest;
+            }
         }
         let (step, before) = (self.movement.turn_rate * seconds, self.angles.yaw);
         let Angles { pitch, yaw, roll } = &mut self.angles;
@@ -207,6 +269,8 @@ impl Actor {
             }
         });
         self.movement.note_turn(shortest_turn(before, self.angles.yaw));
+        self.movement.turned = [false, self.movement.turned[0]];
+        self.movement.has_stepped = self.movement.stride == Stride::Walking;
         std::mem::take(&mut self.movement.stride)
     }
 }

@@ -142,7 +142,7 @@ pub struct Pose {
 
 impl Pose {
     pub fn of(actor: &Actor, assets: &Assets) -> Option<Self> {
-        let skeleton = assets.get::<Skeleton>(actor.chores.files(TrackKind::Skeleton, assets).last()?)?;
+        let skeleton = assets.get::<Skeleton>(actor.chores.files(TrackKind::Skeleton, assets).first()?)?;
         let count = skeleton.joints.len();
         assets.charge(10 * count * (1 + actor.chores.playing.len()));
         let (mut moves, mut turns) = (vec![Vec::new(); count], vec![Vec::new(); count]);

@@ -76,6 +76,10 @@ pub struct Changes {
     pub sectors: BTreeMap<usize, bool>,
     pub lights: BTreeMap<usize, LightChange>,
     pub cameras: BTreeMap<usize, Camera>,
+    /// How far `ShrinkBoxes` has drawn the floor in.
+    pub shrunk_by: f32,
+    /// These changes outlast a visit.
+    pub is_locked: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -95,8 +99,9 @@ impl Sets {
     pub fn scene(&self, assets: &Assets) -> Option<Scene<'_>> {
         let name = self.current.as_ref()?;
         let set: Arc<Set> = assets.get(name)?;
-        assets.charge(4 * set.sectors.len());
-        Some(Scene { set, changes: self.changes.get(name)? })
+        let (changes, sectors) = (self.changes.get(name)?, set.sectors.len());
+        assets.charge(4 * sectors + if changes.shrunk_by == 0.0 { 0 } else { 4 * sectors * sectors });
+        Some(Scene { set, changes })
     }
 
     pub fn camera(&self, assets: &Assets) -> Camera {
@@ -150,8 +155,35 @@ impl Scene<'_> {
         self.set.sectors.iter().find(|sector| sector.name.eq_ignore_ascii_case(name) && holds(sector, point))
     }
 
+    /// The first whose name holds these letters, among those that `point` is in if one is given.
+    pub fn sector_like(&self, part: &str, point: Option<Vec3>) -> Option<&Sector> {
+        let part = part.to_ascii_lowercase();
+        self.set.sectors.iter().find(|sector| {
+            sector.name.to_ascii_lowercase().contains(&part) && point.is_none_or(|point| holds(sector, point))
+        })
+    }
+
+    /// That of the nearest walk sector that `point` touches, and otherwise 0.
+    pub fn sort_order_at(&self, point: Vec3) -> i32 {
+        let walk = self.active_sectors().filter(|sector| sector.kind.overlaps(SectorType::WALK));
+        let orders = walk.filter_map(|sector| {
+            Some((
+                Polygon::of(sector)?.nearest(point).distance(point),
+                *sector.sort_planes.get(self.changes.setup)?,
+            ))
+        });
+        let nearest = orders.filter(|&(distance, _)| distance < 0.01).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.map_or(0, |(_, order)| order)
+    }
+
     pub fn floor(&self) -> Floor {
-        Floor::new(self.active_sectors().filter(|sector| sector.kind.overlaps(SectorType::WALK)))
+        self.floor_shrunk_by(self.changes.shrunk_by)
+    }
+
+    pub fn floor_shrunk_by(&self, distance: f32) -> Floor {
+        let walk = self.active_sectors().filter(|sector| sector.kind.overlaps(SectorType::WALK));
+        Floor::new(walk, self.active_sectors().filter(|sector| sector.kind == SectorType::HOT))
+            .shrunk(distance)
     }
 
     pub fn lights(&self) -> Vec<Light> {

@@ -60,7 +60,7 @@ impl World {
             "set": self.sets.current,
             "setup": scene.as_ref().and_then(|scene| Some(&scene.setup()?.name)),
             "actors": actors,
-            "text": self.writing.texts.iter().map(|(_, text)| &text.words).collect::<Vec<_>>(),
+            "text": self.writing.shown().map(|text| &text.words).collect::<Vec<_>>(),
             "music": self.sounds.state,
             "tasks": lua.tasks.iter().count(),
             "globals": globals,

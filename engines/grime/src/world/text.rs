@@ -15,7 +15,8 @@ use crate::format::lip::LipSync;
 use crate::format::tile::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
 const MARGIN: i32 = 12;
-const SPEECH_WIDTH: i32 = 400;
+/// The middle of a spoken line stays this far from the screen's sides.
+const SPEECH_MARGIN: i32 = SCREEN_WIDTH as i32 / 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Justify {
@@ -44,6 +45,8 @@ pub struct Style {
 pub struct Text {
     pub words: String,
     pub style: Style,
+    /// How many times `PushText` has put it aside. It shows at 0.
+    pub depth: u32,
 }
 
 pub struct Layout {
@@ -63,22 +66,43 @@ impl Layout {
 }
 
 impl Text {
+    /// With no width of its own it may reach the screen's edge.
+    fn widest_line(&self) -> i32 {
+        let (x, across) = (self.style.x.unwrap_or(0), SCREEN_WIDTH as i32);
+        self.style.width.unwrap_or(match self.style.justify {
+            Justify::Left => across.saturating_sub(x),
+            Justify::Centre => x.min(across.saturating_sub(x)).saturating_mul(2),
+            Justify::Right => x,
+        })
+    }
+
+    /// Lines break between words. A word that is too long for any line is broken with a hyphen.
     pub fn layout(&self, assets: &Assets) -> Layout {
-        let (font, mut lines) = (assets.font(self.style.font.as_deref()), Vec::new());
-        let most = self.style.width.unwrap_or(SCREEN_WIDTH as i32 - 2 * MARGIN);
-        let bytes = encode_text(&self.words[..self.words.floor_char_boundary(limits::SCREEN_TEXT_BYTES)]);
-        assets.charge(4 * bytes.len());
-        for paragraph in bytes.split(|&byte| byte == b'\n') {
-            let mut line = Vec::new();
-            for word in paragraph.split_inclusive(|&byte| byte == b' ') {
-                if !line.is_empty()
-                    && font.width(&line).saturating_add(font.width(word.trim_ascii_end())) > most
-                {
-                    lines.push(std::mem::take(&mut line).trim_ascii_end().to_vec());
-                }
-                line.extend_from_slice(word);
+        let (font, mut lines, most) =
+            (assets.font(self.style.font.as_deref()), Vec::new(), self.widest_line());
+        let mut bytes = encode_text(self.words.trim_end_matches([' ', '\r']));
+        if assets.noted(limits::count("bytes in one text", bytes.len(), limits::SCREEN_TEXT_BYTES)).is_none()
+        {
+            bytes.truncate(limits::SCREEN_TEXT_BYTES);
+        }
+        assets.charge(8 * bytes.len());
+        for mut rest in bytes.split(|&byte| byte == b'\n') {
+            let fitting = |text: &[u8], room: i32| {
+                let ends = text.iter().scan(0i32, |width, &letter| {
+                    *width = width.saturating_add(font.width(&[letter]));
+                    Some(*width)
+                });
+                ends.take_while(|&end| end <= room).count().max(1)
+            };
+            while let Some(head) = rest.get(..=fitting(rest, most)) {
+                let space = head.iter().rposition(|&byte| byte == b' ');
+                let length = space.unwrap_or_else(|| fitting(rest, most.saturating_sub(font.width(b"-"))));
+                lines.push(
+                    [rest[..length].trim_ascii_end(), if space.is_some() { b"" } else { b"-" }].concat(),
+                );
+                rest = &rest[length + usize::from(space.is_some())..];
             }
-            lines.push(line);
+            lines.push(rest.to_vec());
         }
         Layout { font, lines }
     }
@@ -97,8 +121,8 @@ pub struct Writing {
     pub texts: Pool<TextId, Text>,
     /// Shown for this frame only.
     pub blasted: Vec<Text>,
-    /// What `PushText` has put aside.
-    pub pushed: Vec<Vec<(TextId, Text)>>,
+    /// Lines in the background count as a message until any one of them ends.
+    background_counts: bool,
     pub fonts: Pool<FontId, String>,
     pub speech_style: Style,
     pub speech_mode: SpeechMode,
@@ -110,12 +134,25 @@ pub struct Writing {
 
 impl Default for Writing {
     fn default() -> Self {
-        let (texts, blasted, pushed, fonts, speech_style, speech_mode) = Default::default();
-        Self { texts, blasted, pushed, fonts, speech_style, speech_mode, speed: 7, translation_mode: 0 }
+        let (texts, blasted, background_counts, fonts, speech_style, speech_mode) = Default::default();
+        Self {
+            texts,
+            blasted,
+            background_counts,
+            fonts,
+            speech_style,
+            speech_mode,
+            speed: 7,
+            translation_mode: 0,
+        }
     }
 }
 
 impl Writing {
+    pub fn shown(&self) -> impl Iterator<Item = &Text> {
+        self.texts.items.values().filter(|text| text.depth == 0)
+    }
+
     /// The words for a script's `/id/words`.
     pub fn translate(&self, message: &str, assets: &Assets) -> String {
         match (self.translation_mode, assets.texts.look_up(message)) {
@@ -141,7 +178,10 @@ impl Writing {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Speech {
     pub words: String,
-    /// In pixels; otherwise over the speaker.
+    is_background: bool,
+    /// Its subtitle has not been taken away.
+    is_shown: bool,
+    /// The middle of its foot, in pixels; otherwise over the speaker.
     place: Option<[i32; 2]>,
     voice: Option<SoundId>,
     lips: Option<String>,
@@ -155,6 +195,7 @@ impl World {
         id: ActorId,
         message: &str,
         place: Option<[i32; 2]>,
+        is_background: bool,
         assets: &Assets,
     ) -> Option<()> {
         self.shut_up(id);
@@ -166,21 +207,42 @@ impl World {
         let voice = voice.and_then(|file| self.sounds.pool.add(Sound::playing(file, Group::Voices, false)));
         let words = self.writing.translate(message, assets);
         let milliseconds_left = self.writing.reading_milliseconds(&words);
+        // A line in the foreground has the screen to itself.
+        let mut is_shown = true;
+        for other in self.actors.items.values_mut().filter_map(|actor| actor.speech.as_mut()) {
+            is_shown &= !is_background || other.is_background || !other.is_shown;
+            other.is_shown &= is_background || !other.is_background;
+        }
+        self.writing.background_counts |= is_background;
+        let lips = file(&["lip"]);
         self.actors.get_mut(id)?.speech =
-            Some(Speech { words, place, voice, lips: file(&["lip"]), milliseconds_left });
+            Some(Speech { words, is_background, is_shown, place, voice, lips, milliseconds_left });
         Some(())
     }
 
     pub fn shut_up(&mut self, id: ActorId) {
-        if let Some(voice) = self.actors.get_mut(id).and_then(|actor| actor.speech.take()?.voice) {
-            self.sounds.pool.items.remove(&voice);
+        if let Some(speech) = self.actors.get_mut(id).and_then(|actor| actor.speech.take()) {
+            self.writing.background_counts &= !speech.is_background;
+            speech.voice.and_then(|voice| self.sounds.pool.items.remove(&voice));
         }
+    }
+
+    /// Voices go on. A line with no voice ends with its subtitle.
+    pub fn expire_subtitles(&mut self) {
+        for speech in self.actors.items.values_mut().filter_map(|actor| actor.speech.as_mut()) {
+            (speech.is_shown, speech.milliseconds_left) = (false, 0.0);
+        }
+    }
+
+    pub fn is_message_going(&self) -> bool {
+        let mut lines = self.actors.iter().filter_map(|(_, actor)| actor.speech.as_ref());
+        lines.any(|speech| !speech.is_background || self.writing.background_counts)
     }
 
     pub(super) fn update_speech(&mut self, id: ActorId, assets: &Assets) {
         let Some(actor) = self.actors.get_mut(id) else { return };
         let mut shape = None;
-        actor.speech.take_if(|speech| {
+        let ended = actor.speech.take_if(|speech| {
             speech.milliseconds_left -= self.frame_milliseconds;
             let Some(voice) = speech.voice else { return speech.milliseconds_left <= 0.0 };
             let spoken = self.sounds.pool.get(voice).and_then(|sound| sound.milliseconds(assets));
@@ -188,6 +250,7 @@ impl World {
             shape = lips.zip(spoken).map(|(lips, spoken)| lips.mouth_at(spoken));
             spoken.is_none()
         });
+        self.writing.background_counts &= !ended.is_some_and(|speech| speech.is_background);
         let chores = &actor.chores;
         let mouth = actor
             .speech
@@ -199,27 +262,28 @@ impl World {
     /// What an actor is saying, over its head and inside the screen.
     pub fn subtitle(&self, id: ActorId, assets: &Assets) -> Option<Text> {
         let actor = self.actors.get(id)?;
-        let speech = actor
-            .speech
-            .as_ref()
-            .filter(|speech| speech.voice.is_none() || self.writing.speech_mode != SpeechMode::VoiceOnly)?;
-        let usual = self.writing.speech_style.clone();
-        let style = Style {
-            colour: Some(actor.talk_colour),
-            justify: Justify::Centre,
-            width: usual.width.or(Some(SPEECH_WIDTH)),
-            ..usual
-        };
-        let mut text = Text { words: speech.words.clone(), style };
-        let (layout, [across, down]) = (text.layout(assets), [SCREEN_WIDTH as i32, SCREEN_HEIGHT as i32]);
+        let reads =
+            |speech: &&Speech| speech.voice.is_none() || self.writing.speech_mode != SpeechMode::VoiceOnly;
+        let speech = actor.speech.as_ref().filter(|speech| speech.is_shown).filter(reads)?;
+        let [across, down] = [SCREEN_WIDTH as i32, SCREEN_HEIGHT as i32];
         let top = self.placement(id, assets).position + Vec3::Y * actor.height(assets);
         let over =
             self.sets.camera(assets).project(top).filter(|_| self.is_present(actor) && !actor.in_overworld);
-        let over = over.map(|spot| [spot.x as i32, (spot.y as i32).saturating_sub(layout.height() + MARGIN)]);
-        let [x, y] = speech.place.or(over).unwrap_or([across / 2, down]);
-        let half = layout.width() / 2 + MARGIN;
-        text.style.x = Some(x.min(across - half).max(half));
-        text.style.y = Some(y.min(down - MARGIN - layout.height()).max(MARGIN));
+        let over =
+            over.map(|spot| [spot.x as i32, (spot.y as i32).saturating_sub(MARGIN).min(down - MARGIN)]);
+        let [x, y] = speech.place.or(over).unwrap_or([across / 2, down - MARGIN]);
+        let style = Style {
+            x: Some(x.clamp(SPEECH_MARGIN, across - SPEECH_MARGIN)),
+            colour: Some(actor.talk_colour),
+            justify: Justify::Centre,
+            ..self.writing.speech_style.clone()
+        };
+        let mut text = Text { words: speech.words.clone(), style, depth: 0 };
+        let layout = text.layout(assets);
+        let half = layout.width() / 2;
+        text.style.width = Some(text.widest_line());
+        text.style.x = text.style.x.map(|x| x.min(across - half).max(half));
+        text.style.y = Some(y.saturating_sub(layout.height()).max(layout.font.line_height.into()));
         Some(text)
     }
 }

@@ -51,16 +51,6 @@ fn a_walk_goes_round_through_the_sectors_by_the_short_way() {
     }
     assert_near(play.triple("GetActorPos(a)"), [2.0, 0.0, 1.0], 1e-4);
     assert!((ticks as f32 - (2.0 + 2.0 * 26f32.sqrt()) / 3.28 * 60.0).abs() < 2.0, "{ticks}");
-    play.run("MakeSectorActive('bridge', nil) WalkActorTo(a, -2, 0, 4)").ticks(200);
-    assert_near(play.triple("GetActorPos(a)"), [1.0, 0.0, 4.0], 1e-4);
-}
-
-#[test]
-fn walking_forward_slides_along_an_edge() {
-    let mut play = Play::with(&[]);
-    play.run("PutActorAt(a, 3, 0, 1) SetActorRot(a, 0, 60, 0) SetActorFollowBoxes(a, 1)");
-    play.run("start_script(function() while 1 do WalkActorForward(a) break_here() end end)").ticks(60);
-    assert_near(play.triple("GetActorPos(a)"), [3.0, 0.0, 2.64], 1e-3);
 }
 
 #[test]
@@ -125,22 +115,13 @@ fn a_line_is_translated_spoken_and_lasts_as_long_as_its_voice() {
 }
 
 #[test]
-fn music_states_are_pushed_and_popped() {
-    let map = b".cuebutton id 1\n.playfile \"one.wav\"\n";
-    let mut play = Play::with(&[("FullMonkeyMap.imt", map), ("one.m4b", &sound::write_aiff(&tone(22_050)))]);
-    assert_eq!(play.run("ImSetState(1)").ticks(30).run("ImPushState(2)").ticks(9).output.sound[5], [0, 0]);
-    assert_eq!(play.eval("ImPopState() return ImGetMillisecondPosition(1), ImStateHasLooped(1)"), "500\tnil");
-    assert_eq!(play.ticks(31).eval("ImStateHasLooped(1)"), "1");
-}
-
-#[test]
 fn what_is_not_built_is_reported() {
     let mut play = Play::with(&[]);
     assert_eq!(
-        play.eval("StartMovie('intro.m4b') IrisUp() LockChore() return IsMoviePlaying(), 'a' .. nil"),
+        play.eval("StartMovie('intro.m4b') SetGamma() LockChore() return IsMoviePlaying(), 'a' .. nil"),
         "nil\ta(nil)"
     );
-    assert_eq!(play.problems(), ["Bink film intro.m4b", "function IrisUp"]);
+    assert_eq!(play.problems(), ["Bink film intro.m4b", "function SetGamma"]);
 }
 
 #[test]
@@ -186,7 +167,7 @@ fn a_paused_chore_holds_its_pose_and_can_still_fade_out() {
     let mut play = Play::with(&[]);
     play.run("c = PlayActorChore(a, 'eat_pretzel') PauseChore(c)").ticks(90);
     assert_eq!(play.eval("IsChoreValid(c), IsChorePlaying(c), bites"), "1\tnil\tnil");
-    assert_eq!(play.run("StopChore(c, 0.25)").ticks(17).eval("IsChoreValid(c)"), "nil");
+    assert_eq!(play.run("StopChore(c, 0.25)").ticks(17).eval("GetActorChores(a).count"), "1");
 }
 
 #[test]

@@ -98,7 +98,9 @@ pub fn skeleton(wrist: [f32; 3]) -> Skeleton {
 /// A square that faces -z, two units a side. Its top follows the wrist.
 pub fn mesh([r, g, b]: [u8; 3]) -> Mesh {
     Mesh {
-        name: "square".into(),
+        name: if r > 0 { "red" } else { "green" }.into(),
+        radius: 1.25,
+        centre: [0.0, 1.0, 0.0],
         bounds: [[-1.0, 0.0, 0.0], [1.0, 2.0, 0.0]],
         positions: vec![[-1.0, 2.0, 0.0], [1.0, 2.0, 0.0], [1.0, 0.0, 0.0], [-1.0, 0.0, 0.0]],
         normals: vec![[0.0, 0.0, -1.0]; 4],
@@ -123,6 +125,7 @@ pub fn costume(mesh: &str) -> Costume {
     let chore =
         |name: &str, seconds, tracks: &[Track]| Chore { name: name.into(), seconds, tracks: tracks.into() };
     let track = |kind, argument: &str| Track::new(kind, argument, &[(0.0, 1.0)]);
+    let held = |animation: &str| [Track::new(TrackKind::Animation, animation, &[(0.0, 3.0)])];
     let eat = [
         track(TrackKind::Animation, "raise.anim"),
         Track::new(TrackKind::LuaVariable, "bites", &[(0.25, 1.0), (0.75, 2.0)]),
@@ -131,9 +134,12 @@ pub fn costume(mesh: &str) -> Costume {
     let chores = vec![
         chore("wear_default", None, &[track(TrackKind::Mesh, mesh), track(TrackKind::Skeleton, "body.skl")]),
         chore("eat_pretzel", Some(1.0), &eat),
-        chore("left", None, &[track(TrackKind::Animation, "left.anim")]),
-        chore("right", None, &[track(TrackKind::Animation, "right.anim")]),
-        chore("high", None, &[track(TrackKind::Animation, "high.anim")]),
+        chore("left", None, &held("left.anim")),
+        chore("right", None, &held("right.anim")),
+        chore("high", None, &held("high.anim")),
+        chore("once", None, &[track(TrackKind::Animation, "high.anim")]),
+        chore("keyless", None, &[Track::new(TrackKind::Animation, "high.anim", &[])]),
+        chore("fading", None, &[Track::new(TrackKind::Animation, "high.anim", &[(0.0, 9.0)])]),
     ];
     Costume { chores }
 }

@@ -133,11 +133,11 @@ fn text_tables_lips_and_music_maps_as_published() {
         assert_eq!(TextTable::read(&scrambled(&masks)).look_up("/A/own"), (Some("A"), "b"));
     }
     let lips = LipSync::read(b"LIP!\x08\0\0\0\0\0m\0\x1e\0o\0").unwrap();
-    assert_eq!([lips.mouth_at(499), lips.mouth_at(500)], [6, 7]);
+    assert_eq!([lips.mouth_at(479), lips.mouth_at(480)], [6, 7]);
     let map = MusicMap::read(
         b"/*\r\n.cuebutton id 7 x 1 y 2 sync 0 type state\r\n.playfile trim 127 \"A\\b.wav\"\r\n*/",
     );
-    assert_eq!(map.files[&7], "a/b.wav");
+    assert_eq!(map.pieces[&7].file, "a/b.wav");
 }
 
 #[test]

@@ -100,7 +100,10 @@ fn the_pretzel_follows_the_wrist_and_vanishes_when_its_chores_stop() {
 fn the_drunk_can_wear_meathooks_costume_or_none() {
     let mut play = Play::with(&[]);
     assert_eq!(play.pixel(320, 240), [255, 0, 0]);
-    assert_eq!(play.run("PlayActorChore(a, 'wear_default', 'meathook.cos')").pixel(320, 240), [0, 255, 0]);
+    assert_eq!(
+        play.run("StopActorChores(a) PlayActorChore(a, 'wear_default', 'meathook.cos')").pixel(320, 240),
+        [0, 255, 0]
+    );
     // The rest chore starts again by itself, and must not bring the body back.
     assert_eq!(play.run("SetActorRestChore(a, 'left') StopActorChores(a)").ticks(5).pixel(320, 240), SKY);
 }

@@ -29,9 +29,11 @@ pub fn edited_pair(size: usize, edits: usize, seed: u64) -> [Vec<u8>; 2] {
 
 #[test]
 fn the_table_of_functions_is_current() {
-    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/grime-functions.md"))
-        .unwrap();
-    assert!(page == tools::function_table(), "run: greenroom grime functions > docs/grime-functions.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/grime-functions.md");
+    if std::env::var_os("GREENROOM_UPDATE").is_some() {
+        std::fs::write(path, tools::function_table()).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == tools::function_table(), "run with GREENROOM_UPDATE=1");
 }
 
 #[test]

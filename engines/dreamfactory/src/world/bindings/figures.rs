@@ -1,12 +1,13 @@
 //! Props and actors.
 
 use super::{Arguments, Command, give};
-use crate::format::{Angle, Position};
+use crate::format::{Angle, Breed, Position};
 use crate::script::Value;
 use crate::script::Word::{self, *};
 use crate::world::Play;
-use crate::world::events::absent;
+use crate::world::events::{Receiver, absent};
 use crate::world::figures::Figure;
+use crate::world::jobs::Job;
 
 fn figure<'a>(play: &'a mut Play, given: &Arguments) -> greenroom_core::Result<&'a mut Figure> {
     play.world.figure(given.breed(), &given.name(0)?)
@@ -50,7 +51,14 @@ pub(super) fn find(word: Word) -> Option<Command> {
             let copy = Figure { name: given.name(1)?, ..figure(play, given)?.clone() };
             give(play.world.add_figure(copy)?)
         },
-        PropDelete | ActorDelete => |play, given| {
+        // 0x4017f0
+        ActorDelete => |play, given| {
+            let name = given.name(0)?;
+            let farewell = Job::send(Receiver::Figure(Breed::Actor, name.clone()), "closeactor");
+            play.world.then([farewell, Job::DropActor(name)]);
+            give(())
+        },
+        PropDelete => |play, given| {
             let name = given.name(0)?;
             play.world.figures.retain(|figure| figure.breed != given.breed() || figure.name != name);
             give(())
@@ -115,6 +123,9 @@ pub(super) fn find(word: Word) -> Option<Command> {
             give(())
         },
         PropStar | ActorStar => |play, given| {
+            if given.word == ActorStar && given.get(1).is_some() {
+                play.world.walks.retain(|walk| walk.actor != given.name_or_none(0));
+            }
             let star = play.open_room().ok().and_then(|(_, room)| room.star(&given.name_or_none(1)));
             let figure = figure(play, given)?;
             if let Some(position) = star {

@@ -1,6 +1,7 @@
 //! The commands of the language, a family to a file.
 
 mod figures;
+mod files;
 mod numbers;
 mod room;
 mod screen;
@@ -8,6 +9,7 @@ mod sound;
 mod system;
 mod time;
 
+pub use files::Files;
 use greenroom_core::{Error, Problem, Result};
 use greenroom_gfx::Point;
 
@@ -30,9 +32,18 @@ pub enum Support {
 }
 
 fn find(word: Word) -> Option<Command> {
-    [room::find, figures::find, numbers::find, time::find, screen::find, sound::find, system::find]
-        .iter()
-        .find_map(|find| find(word))
+    [
+        room::find,
+        figures::find,
+        numbers::find,
+        time::find,
+        screen::find,
+        sound::find,
+        system::find,
+        files::find,
+    ]
+    .iter()
+    .find_map(|find| find(word))
 }
 
 pub fn support(word: Word) -> Support {

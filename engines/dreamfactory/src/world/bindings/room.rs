@@ -3,7 +3,7 @@
 use greenroom_gfx::Point;
 
 use super::{Command, give, or_none};
-use crate::format::Angle;
+use crate::format::{Angle, Kind};
 use crate::script::Value;
 use crate::script::Word::{self, *};
 use crate::world::Lens;
@@ -20,7 +20,7 @@ fn field_of_view(value: &Value) -> Angle {
 pub(super) fn find(word: Word) -> Option<Command> {
     Some(match word {
         OpenSetFile => |play, given| {
-            let file = play.find_file(&given.name(0)?)?;
+            let file = play.find_typed(&given.name(0)?, Kind::Room)?;
             play.assets.room(&file)?;
             play.world.then([
                 Job::LeaveRoom,
@@ -169,7 +169,8 @@ pub(super) fn find(word: Word) -> Option<Command> {
                     .1
                     .quads
                     .iter()
-                    .any(|quad| quad.name == name && lens.quad_holds(quad, pixel)),
+                    .rfind(|quad| lens.quad_holds(quad, pixel))
+                    .is_some_and(|topmost| topmost.name == name),
             )
         },
         PointInSet => |play, given| give(play.room_covers(given.point(0)?)),

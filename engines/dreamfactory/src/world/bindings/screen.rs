@@ -4,7 +4,7 @@ use greenroom_core::limits;
 use greenroom_gfx::{Point, Rect};
 
 use super::{Arguments, Command, give, or_none};
-use crate::format::{Name, Version};
+use crate::format::{Kind, Name, Version};
 use crate::script::Value;
 use crate::script::Word::{self, *};
 use crate::world::events::{Receiver, absent};
@@ -42,7 +42,7 @@ fn queued(play: &mut Play, jobs: Vec<Job>) -> greenroom_core::Result<Value> {
 pub(super) fn find(word: Word) -> Option<Command> {
     Some(match word {
         OpenStageFile => |play, given| {
-            let file = play.find_file(&given.name(0)?)?;
+            let file = play.find_typed(&given.name(0)?, Kind::Stage)?;
             play.assets.stage(&file)?;
             queued(play, vec![Job::LeaveStage, Job::OpenStage(file)])
         },
@@ -179,7 +179,7 @@ pub(super) fn find(word: Word) -> Option<Command> {
         },
         ActionFrame => |play, given| give(play.world.action_frames[usize::from(given.number(0)? == 2)]),
         OpenPuppetFile => |play, given| {
-            let file = play.find_file(&given.name(0)?)?;
+            let file = play.find_typed(&given.name(0)?, Kind::Puppet)?;
             play.assets.puppet(&file)?;
             play.world.talk = Talk::default();
             play.world.talk.file = Some(file);
@@ -240,12 +240,13 @@ pub(super) fn find(word: Word) -> Option<Command> {
                 .map(|ticks| play.world.tick + ticks);
             queued(play, vec![Job::Choose { until, is_dialog: false }])
         },
-        NoteDialog | QuestionDialog => |play, given| {
-            let answers: &[_] =
-                if given.word == NoteDialog { &[("OK", 1)] } else { &[("Yes", 1), ("No", 0)] };
-            play.world.talk.bevels = answers.iter().map(|&(text, id)| (text.into(), id)).collect();
-            play.world.talk.caption = given.name(0)?;
-            queued(play, vec![Job::Choose { until: None, is_dialog: true }])
+        NoteDialog => |play, given| {
+            play.note(given.name(0)?);
+            give(())
+        },
+        QuestionDialog => |play, given| {
+            play.ask(given.name(0)?, &[("Yes", 1), ("No", 0)], Job::Choose { until: None, is_dialog: true });
+            give(())
         },
         _ => return None,
     })

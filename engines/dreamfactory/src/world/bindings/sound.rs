@@ -5,6 +5,8 @@ use greenroom_core::TICKS_PER_SECOND;
 
 use super::time::polled;
 use super::{Arguments, Command, give, or_none};
+use crate::assets::FileId;
+use crate::format::Kind;
 use crate::script::Value;
 use crate::script::Word::{self, *};
 use crate::world::Play;
@@ -26,7 +28,7 @@ fn level(value: &Value) -> i32 {
 
 fn channel(word: Word) -> Channel {
     match word {
-        VoiceSound | HaltVoice | VoiceDone | CurrentVoice => Channel::Voice,
+        HaltVoice | CurrentVoice => Channel::Voice,
         HaltTheme | CurrentTheme => Channel::Theme,
         _ => Channel::Effect,
     }
@@ -35,7 +37,7 @@ fn channel(word: Word) -> Channel {
 pub(super) fn find(word: Word) -> Option<Command> {
     Some(match word {
         OpenTrackFile => |play, given| {
-            let file = play.find_file(&given.name(0)?)?;
+            let file = play.find_typed(&given.name(0)?, Kind::Bank)?;
             play.assets.bank(&file)?;
             play.world.sound.banks.retain(|open| *open != file);
             play.world.sound.banks.push(file);
@@ -45,6 +47,9 @@ pub(super) fn find(word: Word) -> Option<Command> {
             let file = play.find_bank(&given.name(0)?)?;
             play.world.sound.banks.retain(|open| *open != file);
             play.world.sound.playing.retain(|playing| playing.file != file);
+            let bank = play.assets.bank(&file)?;
+            let names: Vec<_> = bank.sounds.iter().map(|sound| FileId::named(&sound.name).name).collect();
+            play.world.crickets.retain(|cricket| !names.contains(&cricket.sound));
             give(())
         },
         CountTracks | IndexToTrack => {
@@ -62,27 +67,29 @@ pub(super) fn find(word: Word) -> Option<Command> {
             let ticks = clip.frames() as u64 * u64::from(TICKS_PER_SECOND) / u64::from(clip.rate);
             give(if given.word == SoundRate { clip.rate as i32 } else { ticks as i32 })
         },
-        SingleSound | BothSound | DualSound | MultipleSound | VoiceSound => |play, given| {
-            if matches!(given.word, SingleSound | BothSound) {
-                play.world.sound.halt(Channel::Effect);
-            }
-            give(play.start_sound(&given.name(0)?, channel(given.word), Gain::FULL)?)
-        },
+        SingleSound | BothSound => |play, given| give(play.start_effect(&given.name(0)?, false)?),
+        DualSound | MultipleSound => |play, given| give(play.start_effect(&given.name(0)?, true)?),
+        VoiceSound => |play, given| give(play.start_sound(&given.name(0)?, Channel::Voice, Gain::FULL)?),
         PlayTheme => |play, given| give(play.start_theme(&given.name(0)?)?),
         HaltSound | HaltVoice | HaltTheme => |play, given| {
             play.world.sound.halt(channel(given.word));
+            if given.word == HaltSound {
+                play.world.sound.halt(Channel::Overlap);
+            }
             give(())
         },
-        SoundDone | VoiceDone => |play, given| polled(play, play.world.sound.is_silent(channel(given.word))),
+        SoundDone => |play, _| polled(play, play.world.sound.effects_are_done()),
+        VoiceDone => |play, _| polled(play, play.world.sound.is_silent(Channel::Voice)),
         CurrentTheme => {
             |play, _| or_none(play.world.sound.on(Channel::Theme).next().map(|playing| &playing.name))
         }
         CurrentSound | CurrentVoice => |play, given| {
             let mixer = &play.world.sound;
-            let crickets =
-                [Channel::Ambience, Channel::Cricket].into_iter().filter(|_| given.word == CurrentSound);
+            let others = [Channel::Overlap, Channel::Ambience, Channel::Cricket]
+                .into_iter()
+                .filter(|_| given.word == CurrentSound);
             let sounding =
-                [channel(given.word)].into_iter().chain(crickets).flat_map(|channel| mixer.on(channel));
+                [channel(given.word)].into_iter().chain(others).flat_map(|channel| mixer.on(channel));
             let name = sounding
                 .map(|playing| playing.name.clone())
                 .nth(given.get(0).map_or(1, Value::number).max(1) as usize - 1);

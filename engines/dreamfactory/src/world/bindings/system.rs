@@ -1,12 +1,11 @@
 //! Variables, discs, saved games and the machine that the game thinks it runs on.
 
-use greenroom_core::{Context, Ending, Error, SaveFolder, limits};
+use greenroom_core::{Ending, Error, limits};
 
 use super::{Arguments, Command, give};
-use crate::format::Name;
 use crate::script::Value;
 use crate::script::Word::{self, *};
-use crate::world::{Play, World};
+use crate::world::{Play, talk};
 
 const SCREEN_DEPTH: &str = "screen depth";
 
@@ -22,10 +21,7 @@ pub(super) fn is_idle(word: Word) -> bool {
             word,
             ActorWarm | CastWarm | FlatWarm | PropWarm | RoadWarm | SceneWarm | ShopWarm | FlushCache
         )
-        || matches!(
-            word,
-            ActorLock | CastLock | PropLock | ShopLock | BuildFileNames | CountFileNames | CopyLocal
-        )
+        || matches!(word, ActorLock | CastLock | PropLock | ShopLock | Reboot | PlayQt | PlaySmacker)
         || matches!(
             word,
             CreateMenu | AppendItem | CmdKeyItem | ChangeItem | CheckItem | GrayItem | DrawMenus | ClearMenus
@@ -36,7 +32,7 @@ pub(super) fn is_idle(word: Word) -> bool {
 pub(super) fn setting_keys(word: Word) -> Option<usize> {
     match word {
         CameraHi | MenuVisible | KeyAborts | PuppetSubtitle | PuppetGrab => Some(0),
-        PuppetParam | SetParam | StageParam | ActorLitBy | PropLitBy => Some(1),
+        SetParam | StageParam | ActorLitBy | PropLitBy => Some(1),
         _ => None,
     }
 }
@@ -50,11 +46,9 @@ fn setting(play: &mut Play, given: &Arguments, keys: usize) -> greenroom_core::R
     if play.world.settings.len() >= limits::SCRIPT_SETTINGS {
         return Err(Error::too_large(format!("more than {} settings", limits::SCRIPT_SETTINGS)));
     }
-    given.property(keys, play.world.settings.entry(key.into()).or_default(), Value::clone)
-}
-
-fn save_name(given: &Arguments) -> Name {
-    given.get(1).map_or("savegame.save".into(), Value::text)
+    let seed = talk::COLOURS.into_iter().find(|(place, _)| key == format!("PuppetParam {place}"));
+    let usual = seed.map_or(0, |(_, colour)| colour).into();
+    given.property(keys, play.world.settings.entry(key.into()).or_insert(usual), Value::clone)
 }
 
 pub(super) fn find(word: Word) -> Option<Command> {
@@ -63,6 +57,7 @@ pub(super) fn find(word: Word) -> Option<Command> {
         _ if setting_keys(word).is_some() => {
             |play, given| setting(play, given, setting_keys(given.word).unwrap_or(0))
         }
+        PuppetParam => |play, given| setting(play, given, 1),
         Message => |play, given| {
             play.output.print_line(&given.values.iter().map(Value::to_string).collect::<Vec<_>>().join(" "));
             give(())
@@ -87,29 +82,8 @@ pub(super) fn find(word: Word) -> Option<Command> {
         CurrentCd => |play, given| {
             given.property(0, &mut play.world.disc, |name| name.text().trim_end_matches(':').into())
         },
-        FileExists => |play, given| {
-            let name = given.name(0)?;
-            give(play.find_file(&name).is_ok() || play.world.save_folder.read(&name).is_some())
-        },
-        DeleteFile => |play, given| {
-            play.world.save_folder.delete(&given.name(0)?, play.output);
-            give(())
-        },
-        SaveGame => |play, given| {
-            let saved = World { stack: Vec::new(), save_folder: SaveFolder::default(), ..play.world.clone() };
-            play.world.save_folder.write(&save_name(given), saved.save()?, play.output)?;
-            give(play.keep_permanents()?)
-        },
-        // The running script goes on, in the world that was saved.
-        OpenGame => |play, given| {
-            let (name, world) = (save_name(given), &mut *play.world);
-            let Some(bytes) = world.save_folder.read(&name) else { return give(()) };
-            let saved = World::load(bytes, play.assets).in_file(&name)?;
-            let World { stack, save_folder, permanents, input, tick, .. } = std::mem::take(world);
-            *world = World { stack, save_folder, permanents, input, tick, ..saved };
-            world.loops.iter_mut().for_each(|own| own.due_tick = 0);
-            give(())
-        },
+        SaveGame => |play, given| give(play.save_game(given.get(1).map(Value::text).as_deref())?),
+        OpenGame => |play, given| give(play.open_game(given.get(1).map(Value::text).as_deref())?),
         Quit => |play, _| {
             play.output.ending = Some(Ending::Quit);
             give(play.keep_permanents()?)

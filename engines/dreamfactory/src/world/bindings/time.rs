@@ -21,6 +21,21 @@ fn held(play: &mut Play, key: Key) -> greenroom_core::Result<Value> {
     polled(play, play.world.input.held.contains(&key))
 }
 
+/// By its name in RedJack.exe's table (0x4c1958), or by what it types.
+fn key_named(name: &Name) -> Option<Key> {
+    const RENAMED: [(&str, Key); 6] = [
+        ("button", Key::Mouse),
+        ("rbutton", Key::Mouse2),
+        ("return", Key::Enter),
+        ("menu", Key::Alt),
+        ("pgup", Key::PageUp),
+        ("pgdn", Key::PageDown),
+    ];
+    let renamed = RENAMED.into_iter().find(|(own, _)| name.is(own)).map(|(_, key)| key);
+    let plain = || Key::ALL.iter().copied().find(|key| name.is(key.name()));
+    renamed.or_else(plain).or_else(|| Key::typing(name.parse().ok()?))
+}
+
 fn means(given: &Arguments, index: usize, name: &Name) -> bool {
     given.get(index).map(Value::text).is_none_or(|wanted| wanted == *name || wanted.is("all"))
 }
@@ -56,6 +71,7 @@ pub(super) fn find(word: Word) -> Option<Command> {
         Tick => |play, _| polled(play, play.world.tick as i32),
         Mouse => |play, _| polled(play, play.world.input.pointer),
         Button | StillDown => |play, _| polled(play, play.world.input.button_is_down()),
+        Word::Key => |play, given| key_named(&given.name(0)?).map_or(give(false), |key| held(play, key)),
         SpaceBar => |play, _| held(play, Key::Space),
         ShiftKey => |play, _| held(play, Key::Shift),
         OptionKey => |play, _| held(play, Key::Alt),
@@ -152,7 +168,9 @@ pub(super) fn find(word: Word) -> Option<Command> {
             give(play.start_walk(given.name(0)?, Goal::Route { from: given.name(1)?, to: given.name(2)? })?)
         },
         StopWalk => |play, given| {
-            play.world.walks.retain(|own| !means(given, 0, &own.actor));
+            // Here "all" is only a name.
+            let actor = given.name(0)?;
+            play.world.walks.retain(|own| own.actor != actor);
             give(())
         },
         PauseWalk => |play, given| {

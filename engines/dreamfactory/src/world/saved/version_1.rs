@@ -8,8 +8,35 @@ use crate::assets::Assets;
 pub fn migrate(state: &mut Data, assets: &mut Assets) -> Result<()> {
     let mut world = std::mem::replace(state, Data::Map(Vec::new()));
     world.rename("old", "is_version_4")?;
+    add_rules(&mut world)?;
     add_code(state, &mut world, assets)?;
     state.put("world", world)
+}
+
+fn add_rules(world: &mut Data) -> Result<()> {
+    let list = || Data::Array(Vec::new());
+    world.put("room_visit", 0)?;
+    world.put("owed_ends", list())?;
+    let mut files = Data::Map(Vec::new());
+    files.put("listing", vec![list(), list()])?;
+    files.put("lines", list())?;
+    world.put("files", files)?;
+    world.each("stack.*.Code?", |frame| {
+        frame.put("is_sent", false)?;
+        frame.each("chain.*", |link| link.put("room_visit", Data::Null))
+    })?;
+    world.each("shown", |scene| scene.put("outline", Data::Null))?;
+    world.each("shown.transition.from", |scene| scene.put("outline", Data::Null))?;
+    world.each("film.after_sound", |frame| {
+        *frame = vec![frame.clone(), "FilmEffect".into()].into();
+        Ok(())
+    })?;
+    world.each("sound.playing.*", |playing| {
+        // Any number of effects could sound at once.
+        playing.field("channel")?.rename_variant("Effect", "Overlap");
+        playing.put("loops", false)?;
+        playing.put("rank", 0)
+    })
 }
 
 /// Version 1 held only a place in each handler, so the handler is compiled again as it was then.

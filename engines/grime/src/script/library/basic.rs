@@ -1,6 +1,6 @@
 //! Values, tables, globals, tags, errors and chunks.
 
-use greenroom_core::{Problem, Result};
+use greenroom_core::{Problem, Result, limits};
 
 use super::{Function, Library};
 use crate::format::chunk;
@@ -16,11 +16,8 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("error", |c| Err(c.string(0).unwrap_or_else(|| "(no message)".into()))),
     ("seterrormethod", |c| reply(set_error_method(c, c.value(0)))),
-    ("  report", |c| {
-        let problem = Problem::script("Lua", c.string(0).unwrap_or_default());
-        c.host.output().report(problem);
-        reply(())
-    }),
+    ("  report", report),
+    ("print_stack", report),
     ("  nothing", |_| reply(())),
     ("call", call),
     ("dofile", |c| {
@@ -111,6 +108,12 @@ pub const FUNCTIONS: &[Function] = &[
     ("setfallback", set_fallback),
 ];
 
+fn report(c: &mut Library) -> Outcome {
+    let problem = Problem::script("Lua", c.string(0).unwrap_or_default());
+    c.host.output().report(problem);
+    reply(())
+}
+
 fn note_unbuilt(c: &mut Library, event: Event) {
     if event == Event::Gc {
         c.host.output().report(Problem::unimplemented("tag method", "gc"));
@@ -171,7 +174,7 @@ fn run_chunk(c: &mut Library, chunk: Result<Vec<Value>>) -> Outcome {
 fn call(c: &mut Library) -> Outcome {
     let (table, options) = (c.need_table(1)?, c.string(2).unwrap_or_default());
     let heap = &c.lua.heap;
-    let items = (1usize..=4096).map(|index| heap.get(table, index.into()));
+    let items = (1..=limits::SCRIPT_STACK_VALUES + 1).map(|index| heap.get(table, index.into()));
     let mut call = vec![c.value(0)];
     match heap.to_number(heap.field(table, "n")) {
         Some(count) => call.extend(items.take(count as usize)),

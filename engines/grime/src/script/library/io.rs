@@ -1,4 +1,6 @@
-//! Reading the game's files, and writing to its save folder. One file at a time is open each way.
+//! Reading the game's files, and writing to its save folder.
+
+use std::collections::BTreeMap;
 
 use greenroom_core::{Ending, Result};
 use serde::{Deserialize, Serialize};
@@ -6,33 +8,95 @@ use serde::{Deserialize, Serialize};
 use super::pattern::{first_item, item_matches};
 use super::strings::check_length;
 use super::{Function, Library};
+use crate::script::machine::Machine;
 use crate::script::native::{Host, Outcome, Reply, reply};
 use crate::script::value::{Value, readable};
 
 /// What a call gives when it has worked.
 const DONE: Value = Value::User(0, 0);
+const FILE_TAG: i32 = i32::from_be_bytes(*b"FILE");
+/// Their handles are 0, 1 and 2. The first is always at its end, and the others print.
+const STANDARD_STREAMS: [&str; 3] = ["_STDIN", "_STDOUT", "_STDERR"];
+/// With one more, the oldest is closed.
+const MOST_OPEN: usize = 16;
+const CLOSED: &str = "cannot access a closed file";
+
+/// Each is also the handle of its standard stream.
+#[derive(Clone, Copy)]
+enum Way {
+    In = 0,
+    Out = 1,
+}
+
+impl Way {
+    fn global(self) -> &'static str {
+        ["_INPUT", "_OUTPUT"][self as usize]
+    }
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Files {
+struct Reading {
     #[serde(with = "serde_bytes")]
-    input: Vec<u8>,
+    bytes: Vec<u8>,
     position: usize,
-    /// `None` is standard output.
-    output_name: Option<String>,
-    #[serde(with = "serde_bytes")]
-    output: Vec<u8>,
-    unsaved: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum File {
+    Reading(Reading),
+    Writing {
+        name: String,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+        unsaved: bool,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Files {
+    /// By handle.
+    open: BTreeMap<u32, File>,
+    last: u32,
+    /// By way, unless its global holds a handle.
+    current: [u32; 2],
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Self { open: BTreeMap::new(), last: STANDARD_STREAMS.len() as u32 - 1, current: [0, 1] }
+    }
 }
 
 impl Files {
     pub fn flush(&mut self, host: &mut dyn Host) {
-        if let Some(name) = self.output_name.as_ref().filter(|_| std::mem::take(&mut self.unsaved))
-            && let Err(error) = host.write(name, Some(self.output.clone()))
-        {
-            host.output().report(error);
+        for file in self.open.values_mut() {
+            if let File::Writing { name, bytes, unsaved } = file
+                && std::mem::take(unsaved)
+                && let Err(error) = host.write(name, Some(bytes.clone()))
+            {
+                host.output().report(error);
+            }
         }
     }
 
+    fn add(&mut self, file: File) -> u32 {
+        let oldest = self.open.keys().copied().find(|handle| !self.current.contains(handle));
+        oldest.filter(|_| self.open.len() >= MOST_OPEN).and_then(|handle| self.open.remove(&handle));
+        self.last = self.last.saturating_add(1);
+        self.open.insert(self.last, file);
+        self.last
+    }
+}
+
+pub fn install(lua: &mut Machine) {
+    let names = STANDARD_STREAMS
+        .into_iter()
+        .zip(0..)
+        .chain([Way::In, Way::Out].map(|way| (way.global(), way as u32)));
+    names.for_each(|(name, handle)| lua.set_global(name, Value::User(FILE_TAG, handle)));
+}
+
+impl Reading {
     /// Items between `{` and `}` are passed over. Nothing that is taken is ever put back.
     fn read(&mut self, mut pattern: &[u8]) -> Result<Option<Vec<u8>>, &'static str> {
         let (mut text, mut skipping) = (Vec::new(), false);
@@ -45,7 +109,7 @@ impl Files {
             }
             let repeat = pattern.first().copied().filter(|kind| b"*?".contains(kind));
             pattern = &pattern[usize::from(repeat.is_some())..];
-            let rest = self.input.get(self.position..).unwrap_or_default();
+            let rest = self.bytes.get(self.position..).unwrap_or_default();
             let most = if repeat == Some(b'*') { usize::MAX } else { 1 };
             let count = rest.iter().take(most).take_while(|&&byte| item_matches(item, byte)).count();
             if count == 0 && repeat.is_none() {
@@ -60,39 +124,21 @@ impl Files {
 
 pub const FUNCTIONS: &[Function] = &[
     ("readfrom", |c| {
-        c.lua.files.flush(c.host);
-        let contents = c.string(0).map_or(Ok(Vec::new()), |name| c.host.read(&name));
-        let opened = contents.map(|contents| (c.lua.files.input, c.lua.files.position) = (contents, 0));
-        verdict(c, opened)
+        switch(c, Way::In, |host, name| Ok(File::Reading(Reading { bytes: host.read(&name)?, position: 0 })))
     }),
-    ("writeto", |c| open_output(c, false)),
-    ("appendto", |c| open_output(c, true)),
+    ("writeto", |c| switch(c, Way::Out, |host, name| create(host, name, Vec::new()))),
+    ("appendto", |c| {
+        switch(c, Way::Out, |host, name| {
+            let old = host.read(&name).unwrap_or_default();
+            create(host, name, old)
+        })
+    }),
     ("remove", |c| {
         let removed = c.host.write(&c.need_string(0)?, None);
-        verdict(c, removed)
+        verdict(c, removed.map(|()| DONE))
     }),
-    ("read", |c| {
-        let pattern = c.arguments.iter().find_map(|&value| c.lua.heap.to_bytes(value));
-        let start = c.lua.files.position;
-        let text = c.lua.files.read(pattern.as_deref().unwrap_or(b"[^\n]*{\n}"))?;
-        c.lua.charge(c.lua.files.position - start);
-        reply(text.map(|text| c.text(text)))
-    }),
-    ("write", |c| {
-        for index in usize::from(matches!(c.value(0), Value::User(..)))..c.arguments.len() {
-            let text = c.need_bytes(index)?;
-            c.lua.charge(text.len());
-            let files = &mut c.lua.files;
-            if files.output_name.is_some() {
-                check_length(files.output.len() + text.len())?;
-                files.output.extend_from_slice(&text);
-                files.unsaved = true;
-            } else {
-                c.host.output().print(&readable(&text));
-            }
-        }
-        reply(DONE)
-    }),
+    ("read", read),
+    ("write", write),
     ("date", date),
     ("clock", |c| reply(c.host.seconds())),
     ("exit", |c| {
@@ -101,22 +147,76 @@ pub const FUNCTIONS: &[Function] = &[
     }),
 ];
 
-fn verdict(c: &mut Library, result: Result<()>) -> Outcome {
+fn verdict(c: &mut Library, result: Result<Value>) -> Outcome {
     match result {
-        Ok(()) => reply(DONE),
+        Ok(value) => reply(value),
         Err(error) => reply([Value::Nil, c.text(error.to_string())]),
     }
 }
 
-fn open_output(c: &mut Library, appends: bool) -> Outcome {
+fn handle_of(value: Value) -> Option<u32> {
+    if let Value::User(FILE_TAG, handle) = value { Some(handle) } else { None }
+}
+
+fn current(c: &Library, way: Way) -> u32 {
+    handle_of(c.lua.global(way.global())).unwrap_or(c.lua.files.current[way as usize])
+}
+
+fn create(host: &mut dyn Host, name: String, bytes: Vec<u8>) -> Result<File> {
+    host.write(&name, Some(bytes.clone())).map(|()| File::Writing { name, bytes, unsaved: false })
+}
+
+/// A name opens a file and a handle goes back to one. With neither, the current file is closed.
+fn switch(c: &mut Library, way: Way, open: fn(&mut dyn Host, String) -> Result<File>) -> Outcome {
     c.lua.files.flush(c.host);
-    let name = c.string(0);
-    let old = name.as_ref().filter(|_| appends).and_then(|name| c.host.read(name).ok()).unwrap_or_default();
-    let made = name.as_ref().map_or(Ok(()), |name| c.host.write(name, Some(old.clone())));
-    if made.is_ok() {
-        (c.lua.files.output_name, c.lua.files.output) = (name, old);
+    let handle = match (handle_of(c.value(0)), c.string(0)) {
+        (Some(handle), _) => Ok(handle),
+        (None, Some(name)) => open(c.host, name).map(|file| c.lua.files.add(file)),
+        (None, None) => {
+            let closed = current(c, way);
+            c.lua.files.open.remove(&closed);
+            Ok(way as u32)
+        }
+    };
+    let chosen = handle.map(|handle| {
+        c.lua.files.current[way as usize] = handle;
+        c.lua.set_global(way.global(), Value::User(FILE_TAG, handle));
+        Value::User(FILE_TAG, handle)
+    });
+    verdict(c, chosen)
+}
+
+fn read(c: &mut Library) -> Outcome {
+    let handle = handle_of(c.value(0)).unwrap_or(current(c, Way::In));
+    let pattern = c.arguments.iter().find_map(|&value| c.lua.heap.to_bytes(value));
+    let file = match c.lua.files.open.get_mut(&handle) {
+        Some(File::Reading(file)) => file,
+        None if handle == Way::In as u32 => &mut Reading::default(),
+        _ => return Err(CLOSED.into()),
+    };
+    let start = file.position;
+    let text = file.read(pattern.as_deref().unwrap_or(b"[^\n]*{\n}"))?;
+    let length = file.position - start;
+    c.lua.charge(length);
+    reply(text.map(|text| c.text(text)))
+}
+
+fn write(c: &mut Library) -> Outcome {
+    let handle = handle_of(c.value(0)).unwrap_or(current(c, Way::Out));
+    for index in usize::from(matches!(c.value(0), Value::User(..)))..c.arguments.len() {
+        let text = c.need_bytes(index)?;
+        c.lua.charge(text.len());
+        match c.lua.files.open.get_mut(&handle) {
+            Some(File::Writing { bytes, unsaved, .. }) => {
+                check_length(bytes.len() + text.len())?;
+                bytes.extend_from_slice(&text);
+                *unsaved = true;
+            }
+            None if (handle as usize) < STANDARD_STREAMS.len() => c.host.output().print(&readable(&text)),
+            _ => return Err(CLOSED.into()),
+        }
     }
-    verdict(c, made)
+    reply(DONE)
 }
 
 /// The virtual clock starts at noon on Wednesday 8 November 2000, and stays on that day.

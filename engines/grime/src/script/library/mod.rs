@@ -37,6 +37,11 @@ static BY_NAME: LazyLock<HashMap<&[u8], Function>> = LazyLock::new(|| {
 pub fn install(lua: &mut Machine, host: &mut dyn Host) -> Result<()> {
     GROUPS.into_iter().flatten().for_each(|function| lua.register(function.0));
     lua.set_global("PI", std::f32::consts::PI);
+    for (name, words) in [("_VERSION", "Lua 3.1 (alpha)"), ("_TRIGMODE", "deg")] {
+        let words = lua.heap.text(words);
+        lua.set_global(name, words);
+    }
+    io::install(lua);
     let power = lua.native("math_pow");
     _ = lua.tags.set(tags::USERDATA, Event::Pow, power);
     let prelude = lua.load(include_bytes!("prelude.lua"), FILE)?;

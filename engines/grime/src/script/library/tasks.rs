@@ -25,17 +25,17 @@ pub const FUNCTIONS: &[Function] = &[
             _ => current(c),
         };
         let found: Vec<_> =
-            c.lua.tasks.iter().filter(|task| is(task, wanted)).map(|task| Value::Task(task.id)).collect();
+            c.lua.tasks.scripts().filter(|task| is(task, wanted)).map(|task| Value::Task(task.id)).collect();
         reply([found.last().copied().unwrap_or_default(), found.len().into()])
     }),
     ("next_script", |c| {
         let start = c
             .lua
             .tasks
-            .iter()
+            .scripts()
             .position(|task| Value::Task(task.id) == c.value(0))
             .map_or(0, |place| place + 1);
-        reply(c.lua.tasks.iter().nth(start).map(|task| Value::Task(task.id)))
+        reply(c.lua.tasks.scripts().nth(start).map(|task| Value::Task(task.id)))
     }),
     ("identify_script", |c| reply(task(c)?.map(|task| task.function))),
     ("current_script", |c| reply(current(c))),

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use greenroom_core::limits;
+use greenroom_core::{Problem, limits};
 
 use super::{Activity, Frame, Machine, Thread};
 use crate::format::opcodes::{Instruction, LIST_BATCH, Op};
@@ -72,6 +72,17 @@ impl Machine {
             }
             Exit::Call { base, wanted } => {
                 let callee = thread.stack.get(base).copied().unwrap_or_default();
+                if callee.is_nil()
+                    && self.skips_calls_of_nil
+                    && self.method(callee, Event::Function).is_none()
+                {
+                    let message =
+                        format!("call expression not a function{}", self.missing_callee(&prototype, next));
+                    host.output().report(Problem::script(self.place(thread), message));
+                    self.charge(200);
+                    thread.deliver(thread.stack.len(), base, wanted);
+                    return Ok(false);
+                }
                 self.call(thread, base, wanted, host).map_err(|message| match callee {
                     Value::Nil => message + &self.missing_callee(&prototype, next),
                     _ => message,

@@ -25,6 +25,8 @@ pub struct Machine {
     pub(super) error_method: Option<Value>,
     pub(super) random: Random,
     pub(super) files: Files,
+    /// A call of nil is reported and gives nothing, so that a function that we lack does not stop a game.
+    pub skips_calls_of_nil: bool,
     /// Instructions left before the running thread is suspended.
     #[serde(skip)]
     pub(super) budget: i64,
@@ -257,6 +259,24 @@ impl Machine {
                     }
                     thread.stack.extend(call);
                     continue;
+                }
+                Reply::Calls(calls) => {
+                    thread.frames.push(Frame {
+                        base,
+                        wanted,
+                        activity: Activity::Guarding(Guard::default()),
+                    });
+                    for call in calls.into_iter().rev() {
+                        let guard = Activity::Guarding(Guard { catches: true, ..Guard::default() });
+                        let base = thread.stack.len();
+                        thread.frames.extend([guard, Activity::Starting].map(|activity| Frame {
+                            base,
+                            wanted: 0,
+                            activity,
+                        }));
+                        thread.stack.extend(call);
+                    }
+                    return Ok(false);
                 }
                 Reply::Values(values) => thread.stack.extend(values),
                 Reply::Yield => {}

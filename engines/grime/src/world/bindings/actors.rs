@@ -1,23 +1,24 @@
-//! Making, placing, moving and attaching actors.
+//! Making, showing, aiming and attaching actors.
 
+use greenroom_core::limits;
 use greenroom_gfx::Vec3;
 
 use super::{Answer, Function, Request, give, handle, set};
 use crate::script::Value;
 use crate::world::actor::{Actor, Attachment};
-use crate::world::floor::Floor;
 use crate::world::pose::Gaze;
-use crate::world::rotation::{Angles, degrees_between, yaw_of};
+use crate::world::rotation::degrees_between;
 use crate::world::scene::set_file;
 use crate::world::{ActorId, Id};
 
-/// Scripts give walking rates in metres, and sets are in feet.
-const FEET_A_METRE: f32 = 3.28;
+/// Of one actor: the vertices, and the meshes and shadows, that scripts may single out.
+const MOST_VERTICES: usize = 1024;
+const MOST_PARTS: usize = 32;
 const NO_LIGHTING: i32 = 3;
 
 pub const FUNCTIONS: &[Function] = &[
     ("LoadActor", |c| {
-        let name = c.string(0).map_or("<unnamed>".into(), |name| name.chars().take(256).collect());
+        let name = c.string(0).unwrap_or("<unnamed>".into());
         give(c.host.world.actors.add(Actor { name, ..Actor::default() }).map(handle))
     }),
     ("UnloadActor", |c| {
@@ -36,11 +37,8 @@ pub const FUNCTIONS: &[Function] = &[
         c.host.world.actors.items.values_mut().for_each(|actor| actor.in_overworld = false);
         None
     }),
-    ("PutActorAt", |c| {
-        let (position, actor) = (c.point(1)?, c.actor()?);
-        actor.movement.stop_walking();
-        set(position, &mut actor.position)
-    }),
+    // The one script that calls it asks only whether there is one.
+    ("GetActorRect", |_| give(true)),
     ("GetActorPos", |c| give(c.actor()?.position)),
     ("GetActorWorldPos", |c| give(c.target(0)?)),
     ("GetActorRot", |c| give(c.actor()?.angles.to_array())),
@@ -63,13 +61,23 @@ pub const FUNCTIONS: &[Function] = &[
     ("GetActorTimeScale", |c| give(c.actor()?.time_scale)),
     ("SetActorLighting", |c| set(c.integer(1)? != NO_LIGHTING, &mut c.actor()?.lit)),
     ("SetActorGlobalAlpha", |c| {
-        let value = c.finite(1)?;
-        c.actor()?.alpha.set(value);
+        let (value, mesh, assets) =
+            (c.finite(1)?, c.string(2).filter(|mesh| !mesh.is_empty()), c.host.assets);
+        let actor = c.actor()?;
+        match mesh {
+            Some(mesh) => {
+                assets.noted(limits::count("meshes with an alpha", actor.mesh_alphas.len(), MOST_PARTS))?;
+                actor.mesh_alphas.entry(mesh.to_ascii_lowercase()).or_default().set_part(value);
+            }
+            None => actor.alpha.set(value),
+        }
         None
     }),
     ("SetActorLocalAlpha", |c| {
-        let (corner, value) = (c.number(1)? as u8, c.finite(2)?);
-        c.actor()?.corner_alphas.entry(corner).or_default().set(value);
+        let (vertex, value, assets) = (c.number(1)? as u16, c.finite(2)?, c.host.assets);
+        let alphas = &mut c.actor()?.vertex_alphas;
+        assets.noted(limits::count("vertices with an alpha", alphas.len(), MOST_VERTICES))?;
+        alphas.entry(vertex).or_default().set_part(value);
         None
     }),
     ("SetActorSortOrder", |c| {
@@ -77,78 +85,8 @@ pub const FUNCTIONS: &[Function] = &[
         set(false, &mut c.actor()?.takes_parent_order)
     }),
     ("GetActorSortOrder", |c| give(c.host.world.sort_order(c.id(0)?, c.host.assets))),
-    ("ActorActivateShadow", |c| {
-        set((c.integer(1) == Some(1)).then(|| c.string(2).unwrap_or_default()), &mut c.actor()?.shadow)
-    }),
-    ("SetActorWalkRate", |c| set(c.finite(1)? * FEET_A_METRE, &mut c.actor()?.movement.walk_rate)),
-    ("GetActorWalkRate", |c| give(c.actor()?.movement.walk_rate / FEET_A_METRE)),
-    // The voodoo lady's chair has a rate of 1, and turns at the usual one.
-    ("SetActorTurnRate", |c| {
-        set(
-            c.finite(1).map(|rate| if rate == 1.0 { 100.0 } else { rate })?,
-            &mut c.actor()?.movement.turn_rate,
-        )
-    }),
-    ("SetActorFollowBoxes", |c| {
-        let (follows, movement) = (c.flag(1), &mut c.actor()?.movement);
-        movement.has_followed_boxes |= follows;
-        set(follows, &mut movement.follows_boxes)
-    }),
-    ("WalkActorTo", |c| {
-        let (goal, floor) = (c.target(1)?, floor(c)?);
-        c.lua.charge(floor.path_cost());
-        c.actor()?.walk_to(goal, &floor);
-        None
-    }),
-    // It passes to one side of the other actor, where the floor has room.
-    ("WalkActorToAvoiding", |c| {
-        let (goal, obstacle, floor) = (c.target(2)?, c.target(1)?, floor(c)?);
-        let radius = |id| Some(c.host.world.actors.get(id)?.girth(c.host.assets));
-        let clearance = radius(c.id(0)?)? + radius(c.id(1)?)?;
-        c.lua.charge(3 * floor.path_cost());
-        c.actor()?.walk_around(obstacle, clearance, goal, &floor);
-        None
-    }),
-    ("WalkActorForward", |c| {
-        let direction = c.actor()?.forward();
-        walk_along(c, direction)
-    }),
-    // Across and away, as the camera sees them.
-    ("WalkActorVector", |c| {
-        let camera = c.host.world.sets.camera(c.host.assets).rotation.rotate(Vec3::Z);
-        let facing = Angles {
-            yaw: yaw_of(camera) + yaw_of(Vec3::new(c.finite(1)?, 0.0, c.finite(3)?)),
-            ..Angles::default()
-        };
-        c.actor()?.start_turn(facing);
-        walk_along(c, facing.to_quat().rotate(Vec3::Z))
-    }),
-    ("ActorStopMoving", |c| {
-        c.actor()?.movement.stop();
-        None
-    }),
-    ("IsActorMoving", |c| give(c.actor()?.movement.is_walking())),
-    ("IsActorTurning", |c| give(c.actor()?.movement.is_turning())),
-    ("IsActorResting", |c| {
-        give(c.actor().map(|actor| !actor.movement.is_walking() && !actor.movement.is_turning())?)
-    }),
-    // 1 is to the left.
-    ("TurnActor", |c| {
-        let (direction, seconds, actor) = (c.finite(1)?.trunc(), c.host.world.frame_seconds(), c.actor()?);
-        actor.movement.stop_walking();
-        actor.turn(-direction, seconds);
-        None
-    }),
-    ("TurnActorTo", |c| {
-        let (yaw, seconds) = (yaw_to_target(c)?, c.host.world.frame_seconds());
-        give(c.actor()?.turn_towards(yaw, seconds))
-    }),
-    ("PointActorAt", |c| {
-        let (yaw, actor) = (yaw_to_target(c)?, c.actor()?);
-        actor.face(Angles { yaw, ..actor.angles });
-        None
-    }),
-    ("GetActorYawToPoint", |c| give(yaw_to_target(c)?)),
+    ("ActorActivateShadow", activate_shadow),
+    ("KillActorShadows", |c| set(Default::default(), &mut c.actor()?.shadows)),
     ("GetAngleBetweenActors", |c| give(angle_to(c, c.id(0)?, c.id(1)?))),
     // An actor that has never kept to the floor has none, which the scripts' shadows rely on.
     ("GetActorPuckVector", |c| {
@@ -158,8 +96,9 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("GetVisibleThings", |c| {
         let (viewer, world): (ActorId, _) = (c.id(0).or(c.host.world.selected)?, &*c.host.world);
+        let is_here = world.actors.get(viewer)?.set == world.sets.current;
         let seen = world.actors.iter().filter(|&(id, actor)| {
-            world.is_present(actor) && (id == viewer || angle_to(c, viewer, id) < 90.0)
+            is_here && world.is_present(actor) && (id == viewer || angle_to(c, viewer, id) < 90.0)
         });
         let pairs: Vec<_> = seen.map(|(id, _)| (Value::User(ActorId::TAG, id.0), true.into())).collect();
         c.lua.charge(30 * world.actors.items.len());
@@ -201,30 +140,22 @@ fn attach(c: &mut Request) -> Answer {
     None
 }
 
-/// What the first argument walks on.
-fn floor(c: &Request) -> Option<Floor> {
-    let (world, actor) = (&*c.host.world, c.host.world.actors.get(c.id(0)?)?);
-    Some(
-        world
-            .sets
-            .scene(c.host.assets)
-            .filter(|_| world.is_present(actor))
-            .map(|scene| scene.floor())
-            .unwrap_or_default(),
-    )
-}
-
-fn walk_along(c: &mut Request, direction: Vec3) -> Answer {
-    let (seconds, floor) = (c.host.world.frame_seconds(), floor(c)?);
-    c.actor()?.walk_along(direction, seconds, &floor);
+/// With no name, all of the set's.
+fn activate_shadow(c: &mut Request) -> Answer {
+    let (set, wanted, assets) = (c.host.world.sets.scene(c.host.assets)?.set, c.string(2), c.host.assets);
+    let (is_on, shadows) = (c.integer(1) == Some(1), &mut c.actor()?.shadows);
+    for name in set.shadows.iter().map(|shadow| shadow.name.to_ascii_lowercase()) {
+        if wanted.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(&name)) {
+            shadows.remove(&name);
+            assets.noted(limits::count(
+                "shadows of one actor",
+                shadows.len() + usize::from(is_on),
+                MOST_PARTS,
+            ))?;
+            shadows.extend(is_on.then_some(name));
+        }
+    }
     None
-}
-
-/// The target is in the world, and the yaw is relative to what the actor hangs from.
-fn yaw_to_target(c: &Request) -> Option<f32> {
-    let (point, actor) = (c.target(1)?, c.host.world.actors.get(c.id(0)?)?);
-    let anchor = actor.attachment.as_ref().map(|attachment| c.host.world.anchor(attachment, c.host.assets));
-    Some(actor.yaw_to(anchor.map_or(point, |anchor| anchor.inverse().matrix().point(point))))
 }
 
 /// From straight ahead, on the level.

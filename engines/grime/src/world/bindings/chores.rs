@@ -7,8 +7,8 @@ use greenroom_core::limits;
 use super::{Answer, Function, Request, give, handle, set};
 use crate::format::costume::Costume;
 use crate::script::Value;
-use crate::world::ChoreId;
-use crate::world::chore::{ChoreName, Playing, Stride, costume_file};
+use crate::world::chore::{ChoreName, Handle, Playing, Stride, costume_file};
+use crate::world::{ActorId, ChoreId};
 
 /// The original takes a fade of this many seconds or more as none.
 const LONGEST_FADE: f32 = 0.6;
@@ -33,7 +33,9 @@ pub const FUNCTIONS: &[Function] = &[
     // The wear chore stops too, which hides the actor.
     ("StopActorChores", |c| {
         let spares_looping = c.flag(1);
-        c.actor()?.chores.stop(0.0, |playing| !(spares_looping && playing.looping));
+        let chores = &mut c.actor()?.chores;
+        chores.stop(0.0, |playing| !(spares_looping && playing.looping));
+        chores.drop_idle_costumes();
         None
     }),
     ("SetActorChoreLooping", |c| {
@@ -42,9 +44,10 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("IsActorChoring", |c| {
         let (ignores_looping, chores) = (c.flag(1), &c.actor()?.chores);
-        let busy = chores.playing.iter().find(|playing| {
-            !(playing.worn || ignores_looping && playing.looping || chores.is_talking(&playing.name))
-        });
+        let busy = chores
+            .playing
+            .iter()
+            .find(|playing| !(ignores_looping && playing.looping || chores.is_talking(&playing.name)));
         give(busy.map(|playing| [playing.name.index, 1]))
     }),
     ("GetActorChores", |c| {
@@ -53,17 +56,38 @@ pub const FUNCTIONS: &[Function] = &[
         c.lua.heap.set_field(table, "count", handles.len());
         give(table)
     }),
-    ("IsChoreValid", |c| give(playing(c).is_some())),
+    ("IsChoreValid", |c| give(held(c).is_some())),
     ("IsChorePlaying", |c| give(playing(c).is_some_and(|playing| !playing.paused))),
     ("IsChoreLooping", |c| give(playing(c).is_some_and(|playing| playing.looping))),
     ("SetChoreLooping", |c| set(c.flag(1), &mut playing(c)?.looping)),
     ("PlayChore", |c| set(false, &mut playing(c)?.paused)),
     ("PauseChore", |c| set(true, &mut playing(c)?.paused)),
-    ("AdvanceChore", |c| set(Some(c.finite(1)?.max(0.0)), &mut playing(c)?.jump)),
+    // It starts a chore that has stopped.
+    ("AdvanceChore", |c| {
+        let (seconds, (actor, Handle { name, looping, .. })) = (c.finite(1)?.max(0.0), held(c)?);
+        if playing(c).is_none() {
+            let world = &mut *c.host.world;
+            world.actors.get_mut(actor)?.chores.play(
+                &name,
+                looping,
+                0.0,
+                &mut world.last_chore,
+                c.host.assets,
+            );
+        }
+        playing(c)?.skip(seconds);
+        None
+    }),
     ("CompleteChore", |c| {
-        let (assets, playing) = (c.host.assets, playing(c)?);
-        (playing.looping, playing.paused) = (false, false);
-        set(playing.name.load(assets)?.seconds, &mut playing.jump)
+        let assets = c.host.assets;
+        playing(c)?.complete(assets);
+        None
+    }),
+    ("CompleteActorChore", |c| {
+        let (name, assets) = (chore(c, 1, 2)?, c.host.assets);
+        play(c, name.clone(), false, None);
+        c.actor()?.chores.playing.iter_mut().find(|playing| playing.name == name)?.complete(assets);
+        give(true)
     }),
     ("StopChore", |c| {
         let (id, fade): (ChoreId, _) =
@@ -98,18 +122,21 @@ pub const FUNCTIONS: &[Function] = &[
             new.is_none()
                 || dropped.contains(&playing.name.costume) && new.as_ref() != Some(&playing.name.costume)
         });
+        chores.drop_idle_costumes();
         chores.costumes.extend(new);
         give(true)
     }),
     ("PushActorCostume", |c| {
-        let (new, costumes) = (costume_file(&c.string(1)?), &mut c.actor()?.chores.costumes);
-        costumes.extend((costumes.len() < limits::COSTUMES).then_some(new));
+        let (new, count) = (costume_file(&c.string(1)?), c.actor()?.chores.costumes.len());
+        c.host.assets.noted(limits::count("costumes of one actor", count + 1, limits::COSTUMES))?;
+        c.actor()?.chores.costumes.push(new);
         None
     }),
     ("PopActorCostume", |c| {
         let chores = &mut c.actor()?.chores;
         let old = chores.costumes.pop()?;
         chores.stop(0.0, |playing| playing.name.costume == old);
+        chores.drop_idle_costumes();
         give(c.words(&old))
     }),
     ("GetActorCostume", |c| costume(c, usize::MAX).and_then(|name| give(c.words(&name)))),
@@ -142,11 +169,21 @@ fn play(c: &mut Request, name: ChoreName, looping: bool, fade: Option<f32>) -> A
     let chores = &mut world.actors.get_mut(id)?.chores;
     let playing = chores.play(&name, looping, fade.unwrap_or(0.0), &mut world.last_chore, c.host.assets);
     // What is worn is the current costume.
-    if chores.find(&name).is_some_and(|playing| playing.worn) || chores.costumes.is_empty() {
+    if chores.wears(&name) || chores.costumes.is_empty() {
         chores.costumes.retain(|costume| *costume != name.costume);
+        // A game that never pops a costume would fill the stack.
+        chores.costumes.drain(..(chores.costumes.len() + 1).saturating_sub(limits::COSTUMES));
         chores.costumes.push(name.costume);
     }
     give(playing.map(handle))
+}
+
+/// The chore that the first argument stands for, playing or not, and whose it is.
+fn held(c: &Request) -> Option<(ActorId, Handle)> {
+    let id: ChoreId = c.id(0)?;
+    c.host.world.actors.iter().find_map(|(actor, own)| {
+        Some((actor, own.chores.handles.iter().find(|handle| handle.id == id)?.clone()))
+    })
 }
 
 fn playing<'a>(c: &'a mut Request) -> Option<&'a mut Playing> {

@@ -3,17 +3,21 @@
 mod actors;
 mod chores;
 mod names;
+mod saves;
+mod screen;
 mod sets;
 mod sound;
 mod system;
 mod text;
+mod walking;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use greenroom_core::{Error, Output, Problem, Result, SaveFolder, TICKS_PER_SECOND, limits};
+use greenroom_core::{Error, Output, Picture, Problem, Result, SaveFolder, TICKS_PER_SECOND, limits};
 use greenroom_gfx::Vec3;
-pub use names::table;
+pub use names::{table, unbuilt};
 
 use crate::assets::Assets;
 use crate::format::encode_text;
@@ -33,6 +37,8 @@ pub struct Stage<'a> {
     pub world: &'a mut World,
     pub assets: &'a Assets,
     pub output: &'a mut Output,
+    /// Draws the screen, for the scripts to keep.
+    pub photograph: fn(&World, &Assets) -> Picture,
 }
 
 type Request<'a, 'b> = Call<'a, Stage<'b>>;
@@ -40,17 +46,26 @@ type Request<'a, 'b> = Call<'a, Stage<'b>>;
 type Answer = Option<Reply>;
 type Function = (&'static str, fn(&mut Request<'_, '_>) -> Answer);
 
-const GROUPS: [&[Function]; 6] = [
-    actors::FUNCTIONS,
-    chores::FUNCTIONS,
-    sets::FUNCTIONS,
-    sound::FUNCTIONS,
-    system::FUNCTIONS,
-    text::FUNCTIONS,
+const LONGEST_NAME: usize = 256;
+
+/// Each with the longest string that it takes, since the world keeps what it is given.
+const GROUPS: [(&[Function], usize); 9] = [
+    (actors::FUNCTIONS, LONGEST_NAME),
+    (chores::FUNCTIONS, LONGEST_NAME),
+    (saves::FUNCTIONS, LONGEST_NAME),
+    (screen::FUNCTIONS, LONGEST_NAME),
+    (sets::FUNCTIONS, LONGEST_NAME),
+    (sound::FUNCTIONS, LONGEST_NAME),
+    (system::FUNCTIONS, limits::SCRIPT_VALUE_LENGTH),
+    (text::FUNCTIONS, limits::SCREEN_TEXT_BYTES),
+    (walking::FUNCTIONS, LONGEST_NAME),
 ];
 
-static BY_NAME: LazyLock<HashMap<&[u8], Function>> = LazyLock::new(|| {
-    GROUPS.into_iter().flatten().map(|function| (function.0.as_bytes(), *function)).collect()
+static BY_NAME: LazyLock<HashMap<&[u8], (Function, usize)>> = LazyLock::new(|| {
+    let rows = |(group, longest): (&'static [Function], usize)| {
+        group.iter().map(move |function| (function.0.as_bytes(), (*function, longest)))
+    };
+    GROUPS.into_iter().flat_map(rows).collect()
 });
 
 fn give(results: impl Results) -> Answer {
@@ -114,13 +129,14 @@ impl Stage<'_> {
         let piece = |&value: &Value| match (value, id_of(value).and_then(|id| self.world.actors.get(id))) {
             (Value::Nil, _) => Some(b"(nil)".to_vec()),
             (_, Some(actor)) => Some(format!("(actor:{})", actor.name).into()),
-            _ => lua
-                .heap
-                .to_bytes(value)
-                .map(|bytes| bytes[..bytes.len().min(limits::FALLBACK_TEXT_BYTES)].to_vec()),
+            _ => lua.heap.to_bytes(value).map(|bytes| bytes.to_vec()),
         };
         let pieces: Option<Vec<_>> = operands.iter().take(2).map(piece).collect();
-        Ok(Reply::Values(vec![lua.heap.text(pieces.ok_or("unexpected type for concatenation")?.concat())]))
+        let joined = pieces.ok_or("unexpected type for concatenation")?.concat();
+        if joined.len() > limits::SCRIPT_VALUE_LENGTH {
+            return Err("string too long".into());
+        }
+        Ok(Reply::Values(vec![lua.heap.text(joined)]))
     }
 }
 
@@ -164,7 +180,17 @@ impl Host for Stage<'_> {
     fn call(&mut self, lua: &mut Machine, name: &[u8], arguments: &[Value]) -> Outcome {
         // Many functions look through all the actors or texts.
         lua.charge(CALL_COST + (self.world.actors.items.len() + self.world.writing.texts.items.len()) / 4);
-        if let Some(&(name, function)) = BY_NAME.get(name) {
+        if let Some(&((name, function), longest)) = BY_NAME.get(name) {
+            let mut arguments = Cow::from(arguments);
+            for index in 0..arguments.len() {
+                if let Value::Text(slot) = arguments[index]
+                    && let Some(kept) = lua.heap.bytes(slot).get(..=longest)
+                {
+                    self.output.report(Problem::script(name, format!("a string is cut at {longest} bytes")));
+                    arguments.to_mut()[index] = lua.heap.text(&kept[..longest]);
+                }
+            }
+            let arguments = &*arguments;
             return Ok(
                 function(&mut Call { lua, host: self, name, arguments }).unwrap_or(Reply::Values(Vec::new()))
             );

@@ -1,5 +1,7 @@
 //! The names that the engine gives to Escape from Monkey Island's scripts, and which of them are built.
 
+use std::sync::LazyLock;
+
 use super::BY_NAME;
 use crate::script::is_standard;
 
@@ -19,7 +21,7 @@ const NAMES: &str = "\
     GetActorYawToPoint GetAngleBetweenActors GetAngleBetweenVectors GetCameraActor GetCameraFOV \
     GetCameraLookVector GetCameraPitch GetCameraPosition GetCameraRoll GetCameraYaw GetColorComponents \
     GetControlState GetCPUSpeed GetCurrentScript GetCurrentSetup GetDiskFreeSpace GetFontDimensions \
-    GetImage GetMemoryCardId GetMemoryUsage GetPointSector GetResidualVMPreference GetSaveGameData \
+    GetImage GetMemoryCardId GetMemoryUsage GetPointSector GetSaveGameData \
     GetSaveGameImage GetSectorName GetSectorOppositeEdge GetShrinkPos GetSoundVolume GetSpeechMode \
     GetTextCharPosition GetTextObjectDimensions GetTextSpeed GetTranslationMode GetVideoDevices \
     GetVisibleThings ImFadeParam ImFlushStack ImGetMillisecondPosition ImGetMusicVol ImGetParam \
@@ -51,7 +53,7 @@ const NAMES: &str = "\
     SetAmbientLight SetCameraFOV SetCameraInterest SetCameraPosition SetCameraRoll SetChoreLooping \
     SetEmergencyFont SetGamma SetGroupVolume SetHardwareState SetLayerFrame SetLayerSortOrder \
     SetLightIntensity SetLightPosition SetObjectType SetOffscreenTextPos SetReplayMode \
-    SetResidualVMPreference SetReverb SetSayLineDefaults SetSelectedActor SetShadowColor \
+    SetReverb SetSayLineDefaults SetSelectedActor SetShadowColor \
     SetSoundPosition SetSoundVolume SetSpeechMode SetTextSpeed SetTranslationMode SetVideoDevices \
     ShrinkBoxes ShutUpActor SpewStartup StartFullscreenMovie StartMovie StopActorChore StopActorChores \
     StopAllSounds StopChore StopMovie StopSound SubmitSaveGameData TextFileGetLine TextFileGetLineCount \
@@ -63,34 +65,75 @@ const NAMES: &str = "\
 
 /// They manage memory, the disc or the display, all of which Greenroom does for itself.
 const NOTHING_TO_DO: &str = "\
-    AttachToResources ClearSpecialtyTexture DetachFromResources Display EngineDisplay ForceRefresh \
-    LightMgrSetChange LightMgrStartup LoadCostume LockBackground LockChore LockChoreSet LockSet \
-    NukeAllScriptLocks NukeResources ResetTextures SetHardwareState SetVideoDevices UnLockBackground \
-    UnLockSet UnlockChore UnlockChoreSet";
+    AttachToResources CleanBuffer ClearSpecialtyTexture DetachFromResources Display EngineDisplay ForceRefresh \
+    LightMgrSetChange LightMgrStartup LoadCostume LockBackground LockChore LockChoreSet NukeAllScriptLocks \
+    NukeResources ResetTextures SetHardwareState SetVideoDevices UnLockBackground UnlockChore UnlockChoreSet";
+
+/// ResidualVM plays the game to its end with these empty, so there is nothing to learn them from.
+const EMPTY_IN_RESIDUALVM: &str = "\
+    DriveActorTo EnableActorPuck EnableDebugKeys EnableVoiceFX FRUTEY_Begin FRUTEY_End ImSetVoiceEffect JustLoaded \
+    PrintActorCostumes SectEditDelete SectEditForgetIt SectEditInsert SectEditPlace SectEditSelect \
+    SectEditSortAdd SetActorClipActive SetActorClipPlane SetActorConstrain SetActorFOV SetActorFrustrumCull \
+    SetActorInvClipNode SetAmbientLight SetCameraInterest SetEmergencyFont SetGamma SetOffscreenTextPos \
+    SetReplayMode SetReverb SpewStartup ToggleDebugDraw ToggleDrawActorStats ToggleDrawBBoxes ToggleDrawCameras \
+    ToggleDrawFPS ToggleDrawLights ToggleDrawPerformance ToggleDrawSectors";
+
+/// They work on Grim Fandango's bitmaps, models, object states, hand-made shadows or iMUSE.
+const GRIM_FANDANGOS: &str = "\
+    ActivateActorShadow ActorPuckOrient ActorToClean AddShadowPlane BlastImage FreeImage FreeObjectState \
+    GetActorNodeLocation GetImage GetSaveGameImage ImFadeParam ImGetParam ImSetParam ImSetSequence ImStartSound \
+    ImStopSound NewObjectState PlaySoundAt PreRender PutActorAtInterest RestoreIMuse SaveIMuse ScreenShot \
+    SendObjectToBack SendObjectToFront SetActiveShadow SetActorColormap SetActorShadowPlane SetActorShadowPoint \
+    SetActorShadowValid SetActorWalkDominate SetObjectType SetShadowColor SetSoundPosition";
 
 pub fn all() -> impl Iterator<Item = &'static str> {
     NAMES.split(' ')
 }
 
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|own| own == name)
+}
+
 pub fn has_nothing_to_do(name: &str) -> bool {
-    NOTHING_TO_DO.split(' ').any(|idle| idle == name)
+    is_among(NOTHING_TO_DO, name)
+}
+
+/// The name, if it is that of an engine function that is not built.
+pub fn unbuilt(name: &[u8]) -> Option<&'static str> {
+    static UNBUILT: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let is_answered = |name: &&str| {
+            BY_NAME.contains_key(name.as_bytes()) || is_standard(name) || has_nothing_to_do(name)
+        };
+        all().filter(|name| !is_answered(name)).collect()
+    });
+    UNBUILT.iter().copied().find(|own| own.as_bytes() == name)
 }
 
 /// The text of `docs/grime-functions.md`.
 pub fn table() -> String {
-    const STATES: [&str; 3] = ["built", "nothing to do", "not built"];
-    let state = |name: &str| match BY_NAME.contains_key(name.as_bytes()) || is_standard(name) {
-        true => STATES[0],
-        false => STATES[2 - usize::from(has_nothing_to_do(name))],
+    const STATES: [(&str, &str); 5] = [
+        ("built", "It does its work"),
+        ("nothing to do", "It manages memory, the disc or the display"),
+        (
+            "empty in ResidualVM",
+            "Not built. ResidualVM, which plays the game to its end, leaves it empty too",
+        ),
+        ("Grim Fandango's", "Not built. It works on that game's bitmaps, models, shadows or sound"),
+        ("not built", "Bink films, and the debugging dialog"),
+    ];
+    let state = |name: &str| {
+        let is_built = BY_NAME.contains_key(name.as_bytes()) || is_standard(name);
+        let listed = [NOTHING_TO_DO, EMPTY_IN_RESIDUALVM, GRIM_FANDANGOS].map(|names| is_among(names, name));
+        STATES[[is_built].into_iter().chain(listed).position(|holds| holds).unwrap_or(4)].0
     };
-    let [built, idle, absent] = STATES.map(|wanted| all().filter(|name| state(name) == wanted).count());
+    let count = |wanted| all().filter(|name| state(name) == wanted).count();
+    let key = STATES.map(|(state, meaning)| format!("| {state} | {} | {meaning} |\n", count(state))).concat();
     let rows: String = all().map(|name| format!("| `{name}` | {} |\n", state(name))).collect();
     format!(
         "# GrimE's engine functions\n\n\
-        Generated by `greenroom grime functions`; a test keeps it current.\n\n\
-        Of {} names, {built} are built. {idle} have nothing to do, since they manage memory, the disc or the display.\n\
-        {absent} are not built: a call gives nothing, and is reported once.\n\n\
-        | Function | State |\n|---|---|\n{rows}",
+         Generated by `greenroom grime functions`; a test keeps it current.\n\n\
+         There are {} names. A call of one that is not built gives nothing, and is reported once.\n\n\
+         | State | Count | Meaning |\n|---|---|---|\n{key}\n| Function | State |\n|---|---|\n{rows}",
         all().count()
     )
 }
@@ -99,9 +142,11 @@ pub fn table() -> String {
 mod tests {
     #[test]
     fn every_function_has_a_real_name_and_one_definition() {
-        let defined: Vec<_> = super::super::GROUPS.into_iter().flatten().map(|function| function.0).collect();
-        assert_eq!((super::all().count(), defined.len()), (343, super::BY_NAME.len()));
-        for name in defined.into_iter().chain(super::NOTHING_TO_DO.split(' ')) {
+        let defined: Vec<_> =
+            super::super::GROUPS.into_iter().flat_map(|group| group.0).map(|function| function.0).collect();
+        assert_eq!((super::all().count(), defined.len()), (341, super::BY_NAME.len()));
+        let listed = [super::NOTHING_TO_DO, super::EMPTY_IN_RESIDUALVM, super::GRIM_FANDANGOS];
+        for name in defined.into_iter().chain(listed.into_iter().flat_map(|names| names.split(' '))) {
             assert!(super::all().any(|real| real == name), "{name}");
         }
     }

@@ -1,27 +1,33 @@
 //! Sets, setups, sectors, lights, cameras and layers.
 
+use greenroom_core::limits;
 use greenroom_gfx::Vec3;
 
 use super::{Answer, Function, Request, give, handle, handler, set};
 use crate::format::set::{Sector, SectorType, Set};
 use crate::format::tile::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::script::{Reply, Value};
+use crate::world::floor::Polygon;
 use crate::world::rotation::Angles;
 use crate::world::scene::{Camera, LightChange, Scene, set_file};
 use crate::world::{Layer, LayerId};
 
 pub const FUNCTIONS: &[Function] = &[
     ("MakeCurrentSet", |c| {
-        let name = set_file(&c.string(0)?);
+        let name =
+            Some(set_file(&c.string(0)?)).filter(|name| Some(name) != c.host.world.sets.current.as_ref())?;
         c.host.assets.get::<Set>(&name)?;
-        let setup = c.host.world.sets.changes.entry(name.clone()).or_default().setup;
-        tell_of_new_view(c, setup);
-        set(Some(name), &mut c.host.world.sets.current)
+        c.lua.charge(c.host.world.sounds.pool.items.len() + c.host.world.sets.changes.len());
+        c.host.world.enter_set(name);
+        tell_of_new_view(c, scene(c)?.setup_index());
+        None
     }),
+    ("LockSet", |c| lock(c, true)),
+    ("UnLockSet", |c| lock(c, false)),
     ("MakeCurrentSetup", |c| {
         let (wanted, set) = (c.string(0)?, scene(c)?.set);
         let named = set.setups.iter().position(|setup| setup.name.eq_ignore_ascii_case(&wanted));
-        let index = named.or(wanted.parse().ok()).filter(|&index| index < set.setups.len());
+        let index = named.or_else(|| wanted.parse::<usize>().ok()?.checked_rem(set.setups.len()));
         if index.is_none() {
             c.warn(format!("the set has no setup {wanted}"));
         }
@@ -32,7 +38,9 @@ pub const FUNCTIONS: &[Function] = &[
     ("GetCurrentSetup", |c| {
         let name = c.string(0).as_deref().map(set_file).or(c.host.world.sets.current.clone())?;
         c.host.assets.get::<Set>(&name)?;
-        give(c.host.world.sets.changes.get(&name).map_or(0, |changes| changes.setup))
+        let changes = &mut c.host.world.sets.changes;
+        c.host.assets.noted(limits::count("loaded sets", changes.len(), limits::THINGS_OF_A_KIND))?;
+        give(changes.entry(name).or_default().setup)
     }),
     ("GetActorSector", |c| {
         describe(c, scene(c)?.sector_at(c.target(0)?, SectorType(c.number(1)? as u32)).cloned())
@@ -41,8 +49,23 @@ pub const FUNCTIONS: &[Function] = &[
         let kind = c.number(3).map_or(SectorType::WALK, |mask| SectorType(mask as u32));
         describe(c, scene(c)?.sector_at(c.point(0)?, kind).cloned())
     }),
-    ("IsActorInSector", |c| describe(c, scene(c)?.named_sector_at(c.target(0)?, &c.string(1)?).cloned())),
-    ("IsPointInSector", |c| describe(c, scene(c)?.named_sector_at(c.point(0)?, &c.string(3)?).cloned())),
+    ("IsActorInSector", |c| {
+        let position = c.actor()?.position;
+        describe(c, scene(c)?.named_sector_at(position, &c.string(1)?).cloned())
+    }),
+    ("IsPointInSector", |c| describe(c, scene(c)?.sector_like(&c.string(3)?, Some(c.point(0)?)).cloned())),
+    ("GetSectorOppositeEdge", |c| {
+        let polygon = scene(c)?.sector_like(&c.string(1)?, None).and_then(Polygon::of);
+        let actor = c.actor()?;
+        give(polygon.and_then(|polygon| polygon.opposite(actor.position, -actor.forward())))
+    }),
+    ("ShrinkBoxes", |c| set(c.finite(0)?, &mut c.host.world.sets.current_changes()?.shrunk_by)),
+    ("UnShrinkBoxes", |c| set(0.0, &mut c.host.world.sets.current_changes()?.shrunk_by)),
+    ("GetShrinkPos", |c| {
+        let (point, floor) = (c.point(0)?, scene(c)?.floor_shrunk_by(c.finite(3)?));
+        c.lua.charge(floor.path_cost());
+        give((!floor.is_empty()).then(|| floor.nearest(point)))
+    }),
     ("GetSectorName", |c| {
         let name = scene(c)?.sector_at(c.point(0)?, SectorType(0))?.name.clone();
         give(c.words(&name))
@@ -80,14 +103,17 @@ pub const FUNCTIONS: &[Function] = &[
     ("SetLayerSortOrder", |c| set(c.integer(1)?, &mut layer(c)?.sort_order)),
     ("SetLayerFrame", |c| set(c.integer(1)?, &mut layer(c)?.frame)),
     ("AdvanceLayerFrame", |c| set(c.integer(1)?.wrapping_add(layer(c)?.frame), &mut layer(c)?.frame)),
-    ("DimScreen", |c| set(c.finite(0).unwrap_or(0.7), &mut c.host.world.dimming)),
-    ("UndimAll", |c| set(0.0, &mut c.host.world.dimming)),
-    ("UndimRegion", |c| set(0.0, &mut c.host.world.dimming)),
     ("ToggleOverworld", |c| set(!c.flag(0), &mut c.host.world.overworld_only)),
 ];
 
 fn scene<'a>(c: &'a Request) -> Option<Scene<'a>> {
     c.host.world.sets.scene(c.host.assets)
+}
+
+/// Only a set that is loaded can be locked.
+fn lock(c: &mut Request, is_locked: bool) -> Answer {
+    let name = set_file(&c.string(0)?);
+    set(is_locked, &mut c.host.world.sets.changes.get_mut(&name)?.is_locked)
 }
 
 /// The handler runs when the caller has had its turn.

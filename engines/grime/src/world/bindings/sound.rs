@@ -9,7 +9,7 @@ use crate::world::sound::{FULL_VOLUME, Group, Sound};
 
 pub const FUNCTIONS: &[Function] = &[
     ("LoadSound", |c| {
-        let sound = Sound { voice: None, kept: true, ..effect(c)? };
+        let sound = effect(c)?.loaded();
         give(c.host.world.sounds.pool.add(sound).map(handle))
     }),
     ("FreeSound", |c| c.host.world.sounds.pool.items.remove(&c.id::<SoundId>(0)?).and(None)),
@@ -46,14 +46,19 @@ pub const FUNCTIONS: &[Function] = &[
     ("ImGetSfxVol", |c| give(c.host.world.sounds.volumes[Group::Effects as usize])),
     ("ImGetVoiceVol", |c| give(c.host.world.sounds.volumes[Group::Voices as usize])),
     ("ImGetMusicVol", |c| give(c.host.world.sounds.volumes[Group::Music as usize])),
-    ("ImPause", |c| set(true, &mut c.host.world.sounds.paused)),
-    ("ImResume", |c| set(false, &mut c.host.world.sounds.paused)),
+    ("ImPause", |c| pause(c, true)),
+    ("ImResume", |c| pause(c, false)),
+    ("RenderModeUser", |c| {
+        let freezes = c.flag(0);
+        Some(std::mem::replace(&mut c.host.world.is_frozen, freezes)).filter(|&was| was != freezes)?;
+        pause(c, freezes)
+    }),
     ("ImSelectSet", |c| {
         set(if c.integer(0)? == 0 { "spago" } else { "mego" }.into(), &mut c.host.world.sounds.music_folder)
     }),
     ("ImSetState", set_state),
     ("ImPushState", |c| {
-        c.host.world.sounds.push_state();
+        c.host.world.sounds.push_state(c.host.assets)?;
         set_state(c)
     }),
     ("ImPopState", |c| {
@@ -62,7 +67,7 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("ImFlushStack", |c| set(Vec::new(), &mut c.host.world.sounds.pushed)),
     ("ImStateHasLooped", |c| give(music(c).is_some_and(|music| music.has_looped))),
-    ("ImStateHasEnded", |c| give(music(c).is_none_or(|music| music.has_looped))),
+    ("ImStateHasEnded", |c| give(music(c).is_none_or(|music| music.voice.is_none()))),
     ("ImGetMillisecondPosition", |c| {
         give(music(c).and_then(|music| music.milliseconds(c.host.assets)).unwrap_or(0) as f32)
     }),
@@ -84,17 +89,27 @@ fn loaded<'a>(c: &'a mut Request) -> Option<&'a mut Sound> {
 }
 
 fn play_once(c: &mut Request, position: Option<Vec3>, volume: Option<i32>) -> Answer {
-    let sound = Sound { position, volume: volume.unwrap_or(FULL_VOLUME), ..effect(c)? };
+    let mut sound = effect(c)?;
+    (sound.position, sound.volume) = (position, volume.unwrap_or(FULL_VOLUME));
     c.host.world.sounds.pool.add(sound).and(None)
 }
 
 fn play_loaded(c: &mut Request, position: Option<Vec3>, looped: bool, volume: Option<i32>) -> Answer {
     let sound = loaded(c)?;
     (sound.position, sound.volume) = (position, volume.unwrap_or(FULL_VOLUME));
-    set(Some(Voice::new(looped)), &mut sound.voice)
+    // One that is playing goes on from where it is.
+    sound.paused &= sound.voice.is_some();
+    set(looped, &mut sound.voice.get_or_insert_with(Voice::default).looped)
+}
+
+fn pause(c: &mut Request, paused: bool) -> Answer {
+    c.lua.charge(c.host.world.sounds.pool.items.len());
+    c.host.world.sounds.set_paused(paused);
+    None
 }
 
 fn stop_all(c: &mut Request) -> Answer {
+    c.lua.charge(c.host.world.sounds.pool.items.len());
     c.host
         .world
         .sounds

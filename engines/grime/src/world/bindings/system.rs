@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_core::Problem;
+use greenroom_core::{Problem, limits};
 
 use super::{Answer, Function, Request, give, set};
 use crate::script::{Host, Value};
+use crate::world::Setting;
 use crate::world::input::ControlCode;
 use crate::world::rotation::{Angles, degrees_between};
-use crate::world::{self, Setting};
 
 /// In the save folder.
 const REGISTRY_FILE: &str = "registry.json";
+const MOST_LINES: usize = 1 << 16;
 
 pub const FUNCTIONS: &[Function] = &[
     ("EnableControl", |c| {
@@ -29,8 +30,7 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("ReadRegistryValue", read_setting),
     ("WriteRegistryValue", write_setting),
-    ("GetResidualVMPreference", read_setting),
-    ("SetResidualVMPreference", write_setting),
+    ("AreWeInternational", |c| give(c.host.assets.install.is_translation())),
     ("PerSecond", |c| give(c.number(0)? * c.host.world.frame_seconds())),
     ("GetAngleBetweenVectors", |c| give(degrees_between(c.point(0)?, c.point(1)?))),
     ("RotateVector", |c| {
@@ -80,8 +80,13 @@ pub const FUNCTIONS: &[Function] = &[
         let starts = bytes
             .split_inclusive(|&byte| byte == b'\n')
             .scan(0, |at, line| Some(std::mem::replace(at, *at + line.len())));
-        let pairs: Vec<_> =
-            starts.take(1 << 16).enumerate().map(|(line, start)| (line.into(), Value::from(start))).collect();
+        let pairs: Vec<_> = starts
+            .take(MOST_LINES + 1)
+            .enumerate()
+            .map(|(line, start)| (line.into(), Value::from(start)))
+            .collect();
+        c.host.assets.noted(limits::count("lines of a text file", pairs.len(), MOST_LINES));
+        c.lua.charge(8 * pairs.len());
         let table = c.lua.heap.new_table(pairs.iter().copied());
         c.lua.heap.set_field(table, "count", pairs.len());
         give(table)
@@ -90,8 +95,6 @@ pub const FUNCTIONS: &[Function] = &[
         let bytes = c.host.read(&c.string(0)?).ok()?;
         give(c.text(bytes.get(c.number(1)? as usize..)?.split(|byte| b"\r\n".contains(byte)).next()?))
     }),
-    ("Save", |c| set(Some(world::Request::Save(c.string(0)?)), &mut c.host.world.request)),
-    ("Load", |c| set(Some(world::Request::Load(c.string(0)?)), &mut c.host.world.request)),
     ("StartMovie", skip_film),
     ("StartFullscreenMovie", skip_film),
     ("IsMoviePlaying", |_| give(false)),

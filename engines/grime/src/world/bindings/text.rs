@@ -1,4 +1,4 @@
-//! Text, dialogue, colours and plain shapes. Scripts place them from -1 to 1, with y upwards.
+//! Text, dialogue and colours. Scripts place them from -1 to 1, with y upwards.
 
 use greenroom_core::limits;
 
@@ -6,7 +6,7 @@ use super::{Answer, Function, Request, give, handle, id_of, set};
 use crate::format::tile::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::script::{Value, readable};
 use crate::world::text::{Justify, SpeechMode, Style, Text};
-use crate::world::{ActorId, Colour, Shape, ShapeId, ShapeKind, TextId};
+use crate::world::{ActorId, Colour, TextId};
 
 const HALF_SCREEN: [f32; 2] = [SCREEN_WIDTH as f32 / 2.0, SCREEN_HEIGHT as f32 / 2.0];
 
@@ -39,10 +39,11 @@ pub const FUNCTIONS: &[Function] = &[
         give([layout.width(), layout.height()])
     }),
     ("KillTextObject", |c| c.host.world.writing.texts.items.remove(&c.id::<TextId>(0)?).and(None)),
-    ("PurgeText", |c| set(Default::default(), &mut c.host.world.writing.texts.items)),
+    ("PurgeText", purge),
     ("BlastText", |c| {
         let (text, blasted) = (new_text(c, Style::default())?, &mut c.host.world.writing.blasted);
-        blasted.extend((blasted.len() < limits::SCREEN_TEXTS).then_some(text));
+        c.host.assets.noted(limits::count("blasted texts", blasted.len() + 1, limits::SCREEN_TEXTS))?;
+        blasted.push(text);
         None
     }),
     ("PrintLine", |c| {
@@ -52,13 +53,19 @@ pub const FUNCTIONS: &[Function] = &[
         c.host.world.writing.texts.add(text).and(None)
     }),
     ("PushText", |c| {
-        let writing = &mut c.host.world.writing;
-        let texts = std::mem::take(&mut writing.texts.items).into_iter().collect();
-        writing.pushed.extend((writing.pushed.len() < limits::SCREEN_TEXTS).then_some(texts));
+        c.host
+            .world
+            .writing
+            .texts
+            .items
+            .values_mut()
+            .for_each(|text| text.depth = text.depth.saturating_add(1));
         None
     }),
     ("PopText", |c| {
-        set(c.host.world.writing.pushed.pop()?.into_iter().collect(), &mut c.host.world.writing.texts.items)
+        purge(c);
+        c.host.world.writing.texts.items.values_mut().for_each(|text| text.depth -= 1);
+        None
     }),
     ("GetTextObjectDimensions", |c| {
         let (assets, text) = (c.host.assets, text(c)?);
@@ -95,52 +102,46 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     ("SetActorTalkColor", |c| set(c.id(1)?, &mut c.actor()?.talk_colour)),
     ("GetActorTalkColor", |c| give(handle(c.actor()?.talk_colour))),
-    ("SayLine", |c| {
-        let message =
-            c.string(c.arguments.iter().rposition(|argument| matches!(argument, Value::Text(_)))?)?;
-        let style =
-            c.arguments.iter().fold(Style::default(), |style, &argument| restyled(c, style, argument));
-        let speaker = c.id(0).or(c.host.world.selected)?;
-        c.host.world.say(speaker, &message, style.x.zip(style.y).map(Into::into), c.host.assets).and(None)
-    }),
+    ("SayLine", say_line),
     ("ShutUpActor", |c| {
         c.host.world.shut_up(c.id(0)?);
         None
     }),
     ("ExpireText", |c| {
-        let ids: Vec<_> = c.host.world.actors.items.keys().copied().collect();
-        ids.into_iter().for_each(|id| c.host.world.shut_up(id));
+        c.host.world.expire_subtitles();
         None
     }),
-    // With no actor, whether anyone is talking.
-    ("IsMessageGoing", |c| {
-        let wanted: Option<ActorId> = c.id(0);
-        give(
-            c.host
-                .world
-                .actors
-                .iter()
-                .any(|(id, actor)| actor.speech.is_some() && wanted.is_none_or(|wanted| wanted == id)),
-        )
+    ("IsMessageGoing", |c| match c.id::<ActorId>(0) {
+        Some(_) => give(c.actor().is_some_and(|actor| actor.speech.is_some())),
+        None => give(c.host.world.is_message_going()),
     }),
-    ("DrawLine", |c| new_shape(c, ShapeKind::Line)),
-    ("DrawRectangle", |c| {
-        new_shape(
-            c,
-            if c.lua.heap.field(c.value(4), "filled").is_nil() {
-                ShapeKind::Outline
-            } else {
-                ShapeKind::Filled
-            },
-        )
-    }),
-    ("ChangePrimitive", change_shape),
-    ("KillPrimitive", |c| c.host.world.shapes.items.remove(&c.id::<ShapeId>(0)?).and(None)),
-    ("PurgePrimitiveQueue", |c| set(Default::default(), &mut c.host.world.shapes.items)),
 ];
 
+/// Texts that are put aside stay.
+fn purge(c: &mut Request) -> Answer {
+    c.host.world.writing.texts.items.retain(|_, text| text.depth > 0);
+    None
+}
+
+/// A line is in the background unless a number follows it, or a table that does not ask for that.
+/// Unlike other text, its y points down.
+fn say_line(c: &mut Request) -> Answer {
+    let message = c.string(c.arguments.iter().rposition(|argument| matches!(argument, Value::Text(_)))?)?;
+    let (mut place, mut is_background) = ([-1.0; 2], true);
+    for &argument in c.arguments {
+        if c.lua.heap.table(argument).is_some() {
+            place = [0, 1].map(|axis| c.field_number(argument, ["x", "y"][axis]).unwrap_or(place[axis]));
+            is_background = c.field_number(argument, "background").is_some_and(|flag| flag != 0.0);
+        }
+        is_background &= !matches!(argument, Value::Number(_));
+    }
+    let place = (place != [-1.0; 2]).then(|| [pixel(place[0], 0), pixel(-place[1], 1)]);
+    let speaker = c.id(0).or(c.host.world.selected)?;
+    c.host.world.say(speaker, &message, place, is_background, c.host.assets).and(None)
+}
+
 /// `axis` is 0 across and 1 down.
-fn pixel(place: f32, axis: usize) -> i32 {
+pub(super) fn pixel(place: f32, axis: usize) -> i32 {
     (HALF_SCREEN[axis] * (1.0 + [place, -place][axis])) as i32
 }
 
@@ -149,6 +150,7 @@ fn font_name(c: &Request, font: Value) -> Option<String> {
         .lua
         .heap
         .to_bytes(font)
+        .filter(|name| name.len() <= super::LONGEST_NAME)
         .map(|name| readable(&name)))
 }
 
@@ -174,35 +176,10 @@ fn words(c: &Request, index: usize) -> Option<String> {
 }
 
 fn new_text(c: &Request, usual: Style) -> Option<Text> {
-    Some(Text { words: words(c, 0)?, style: restyled(c, usual, c.value(1)) })
+    Some(Text { words: words(c, 0)?, style: restyled(c, usual, c.value(1)), depth: 0 })
 }
 
 fn text<'a>(c: &'a mut Request) -> Option<&'a mut Text> {
     let id = c.id(0)?;
     c.host.world.writing.texts.get_mut(id)
-}
-
-fn new_shape(c: &mut Request, kind: ShapeKind) -> Answer {
-    let corner = |first: usize| Some([pixel(c.number(first)?, 0), pixel(c.number(first + 1)?, 1)]);
-    let shape = Shape {
-        kind,
-        corners: [corner(0)?, corner(2)?],
-        colour: id_of(c.lua.heap.field(c.value(4), "color")).unwrap_or_default(),
-    };
-    give(c.host.world.shapes.add(shape).map(handle))
-}
-
-/// `x` and `y` move it; `x2` and `y2` move its second corner.
-fn change_shape(c: &mut Request) -> Answer {
-    let (id, table) = (c.id(0)?, c.value(1));
-    let places = [["x", "x2"], ["y", "y2"]].map(|names| names.map(|name| c.field_number(table, name)));
-    let shape = c.host.world.shapes.get_mut(id)?;
-    for (axis, places) in places.into_iter().enumerate() {
-        let ([first, second], [near, far]) =
-            (places.map(|place| place.map(|place| pixel(place, axis))), &mut shape.corners);
-        let moved = first.map_or(0, |first| first.saturating_sub(near[axis]));
-        (near[axis], far[axis]) =
-            (first.unwrap_or(near[axis]), second.unwrap_or(far[axis].saturating_add(moved)));
-    }
-    set(id_of(c.lua.heap.field(table, "color"))?, &mut shape.colour)
 }

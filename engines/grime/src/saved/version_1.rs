@@ -80,8 +80,9 @@ fn actor(actor: &mut Data, first_shadow: Option<&str>) -> Result<()> {
             [("reflection", 80.0.into()), ("has_stepped", false.into()), ("turned", data([false; 2])?)],
         )
     })?;
-    actor
-        .each("speech", |speech| add(speech, [("is_background", false.into()), ("is_shown", true.into())]))?;
+    actor.each("speech", |speech| {
+        add(speech, [("is_background", false.into()), ("is_shown", true.into()), ("depth", 0.into())])
+    })?;
     actor.each("chores", |chores| {
         let (mut worn, mut handles) = (Vec::new(), Vec::new());
         chores.each("playing.*", |playing| {

@@ -28,7 +28,7 @@ pub enum Justify {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Style {
-    /// In pixels. The first line's top is here.
+    /// In pixels. The first line's baseline is here.
     pub x: Option<i32>,
     pub y: Option<i32>,
     pub font: Option<String>,
@@ -181,6 +181,8 @@ pub struct Speech {
     is_background: bool,
     /// Its subtitle has not been taken away.
     is_shown: bool,
+    /// As a [`Text`]'s.
+    pub depth: u32,
     /// The middle of its foot, in pixels; otherwise over the speaker.
     place: Option<[i32; 2]>,
     voice: Option<SoundId>,
@@ -216,7 +218,7 @@ impl World {
         self.writing.background_counts |= is_background;
         let lips = file(&["lip"]);
         self.actors.get_mut(id)?.speech =
-            Some(Speech { words, is_background, is_shown, place, voice, lips, milliseconds_left });
+            Some(Speech { words, is_background, is_shown, depth: 0, place, voice, lips, milliseconds_left });
         Some(())
     }
 
@@ -262,8 +264,9 @@ impl World {
     /// What an actor is saying, over its head and inside the screen.
     pub fn subtitle(&self, id: ActorId, assets: &Assets) -> Option<Text> {
         let actor = self.actors.get(id)?;
-        let reads =
-            |speech: &&Speech| speech.voice.is_none() || self.writing.speech_mode != SpeechMode::VoiceOnly;
+        let reads = |speech: &&Speech| {
+            speech.depth == 0 && (speech.voice.is_none() || self.writing.speech_mode != SpeechMode::VoiceOnly)
+        };
         let speech = actor.speech.as_ref().filter(|speech| speech.is_shown).filter(reads)?;
         let [across, down] = [SCREEN_WIDTH as i32, SCREEN_HEIGHT as i32];
         let top = self.placement(id, assets).position + Vec3::Y * actor.height(assets);

@@ -152,6 +152,10 @@ fn a_text_that_is_put_aside_can_still_be_changed_and_killed() {
     play.run("ChangeTextObject(one, 'changed') KillTextObject(two)");
     assert_eq!(play.engine.state()["text"].to_string(), r#"["menu"]"#);
     assert_eq!(play.run("PopText()").engine.state()["text"].to_string(), r#"["changed"]"#);
+
+    let (silent, spoken) = (play.run("PurgeText()").picture(), play.run("SayLine(a, 'Hello')").picture());
+    assert!(silent != spoken && play.run("PushText()").picture() == silent);
+    assert!(play.run("PopText()").picture() == spoken);
 }
 
 /// An overworld actor `s` whose sprite covers the 256 pixels from (192, 112), and is depth-tested.

@@ -53,18 +53,12 @@ pub const FUNCTIONS: &[Function] = &[
         c.host.world.writing.texts.add(text).and(None)
     }),
     ("PushText", |c| {
-        c.host
-            .world
-            .writing
-            .texts
-            .items
-            .values_mut()
-            .for_each(|text| text.depth = text.depth.saturating_add(1));
+        depths(c).for_each(|depth| *depth = depth.saturating_add(1));
         None
     }),
     ("PopText", |c| {
         purge(c);
-        c.host.world.writing.texts.items.values_mut().for_each(|text| text.depth -= 1);
+        depths(c).for_each(|depth| *depth = depth.saturating_sub(1));
         None
     }),
     ("GetTextObjectDimensions", |c| {
@@ -118,6 +112,13 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 /// Texts that are put aside stay.
+/// Subtitles are put aside with the other texts.
+fn depths<'a>(c: &'a mut Request) -> impl Iterator<Item = &'a mut u32> {
+    let world = &mut *c.host.world;
+    let lines = world.actors.items.values_mut().filter_map(|actor| Some(&mut actor.speech.as_mut()?.depth));
+    world.writing.texts.items.values_mut().map(|text| &mut text.depth).chain(lines)
+}
+
 fn purge(c: &mut Request) -> Answer {
     c.host.world.writing.texts.items.retain(|_, text| text.depth > 0);
     None

@@ -29,6 +29,9 @@ pub struct Compare {
     /// Leave out a field, or all that an object holds. Repeatable
     #[arg(long, value_name = "FIELD")]
     ignore: Vec<String>,
+    /// Compare the ticks that both have, even if one ends early
+    #[arg(long)]
+    partial: bool,
 }
 
 fn field_and_number(text: &str) -> Result<(String, f64), &'static str> {
@@ -46,7 +49,8 @@ impl Compare {
     pub fn run(self) -> Result<Verdict> {
         let mut settings = Settings::default();
         (settings.tolerances, settings.wraps, settings.ignored) = (self.tolerance, self.wrap, self.ignore);
-        (settings.offset, settings.tick_scale) = (self.offset, self.tick_scale);
+        (settings.offset, settings.tick_scale, settings.is_partial) =
+            (self.offset, self.tick_scale, self.partial);
         let comparison = compare(&read(&self.a)?, &read(&self.b)?, &settings)?;
         terminal::print(&comparison.to_string());
         Ok(if comparison.first_difference().is_some() { Verdict::Failed } else { Verdict::Done })

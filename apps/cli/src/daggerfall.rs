@@ -24,7 +24,7 @@ pub enum Verb {
 impl Verb {
     pub fn run(self) -> Result<Verdict> {
         let Self::Map { place, output } = self;
-        place.inputs().spare(&output)?;
+        place.inputs().spare_neighbours(&output)?;
         let (svg, problems) =
             place.with_game(|game| daggerfall::floor_plans(game, place.start.as_deref()))?;
         problems.iter().for_each(|problem| terminal::note(format_args!("warning: {problem}")));

@@ -1,16 +1,15 @@
 //! `demo`, and the bare command.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
 
 use greenroom_demos::{DEMOS, Demo};
-use greenroom_player::host::{write_png, write_whole};
+use greenroom_player::host::{spare_if_different, write_png, write_whole};
 use greenroom_player::tools::Progress;
-use greenroom_player::{EngineKind, Error, InputFile, Player, Redraw, Result};
+use greenroom_player::{EngineKind, InputFile, Player, Redraw, Result};
 use serde_json::json;
 
 use crate::progress::Bar;
-use crate::{Verdict, terminal};
+use crate::{Verdict, signals, terminal};
 
 const PICTURES_OF_A_TOUR: u64 = 6;
 
@@ -23,6 +22,9 @@ pub struct Write {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR", required_unless_present = "list")]
     output: Option<PathBuf>,
+    /// Replace files that are there already and differ
+    #[arg(long, conflicts_with = "list")]
+    force: bool,
     /// List the demos instead, as JSON Lines
     #[arg(long, conflicts_with_all = ["engine", "output"])]
     list: bool,
@@ -32,8 +34,12 @@ impl Write {
     pub fn run(self) -> Result<Verdict> {
         let (Some(engine), Some(output)) = (self.engine, self.output) else { return Ok(list()) };
         let demo = Demo::of(&engine)?;
-        for (path, contents) in (demo.files)()?.into_iter().chain([("tour.txt".into(), demo.tour.into())]) {
-            let path = output.join(path);
+        let files = (demo.files)()?.into_iter().chain([("tour.txt".into(), demo.tour.into())]);
+        let files: Vec<_> = files.map(|(path, contents)| (output.join(path), contents)).collect();
+        if !self.force {
+            files.iter().try_for_each(|(path, contents)| spare_if_different(path, contents))?;
+        }
+        for (path, contents) in files {
             write_whole(&path, &contents)?;
             terminal::line(path.display());
         }
@@ -59,7 +65,7 @@ pub fn show() -> Result<Verdict> {
     #[cfg(not(feature = "window"))]
     let reason = "this build has none";
     terminal::note(format_args!("No window can open ({reason}), so each demo plays its tour headless."));
-    let folder = fresh_folder()?;
+    let folder = tempfile::Builder::new().prefix("greenroom-").tempdir()?.keep();
     let mut verdict = Verdict::Done;
     for demo in DEMOS {
         let (won, ticks) = tour(demo, &folder)?;
@@ -82,6 +88,7 @@ fn tour(demo: &Demo, folder: &Path) -> Result<(bool, u64)> {
     let bar = Bar::new("Playing", tour.last_tick());
     for number in 1..=PICTURES_OF_A_TOUR {
         while player.tick() < tour.last_tick() * number / PICTURES_OF_A_TOUR && player.ending().is_none() {
+            signals::obey();
             player.step(tour.at(player.tick() + 1));
             terminal::listen(&player.take_output());
             bar.step_done(demo.title);
@@ -89,16 +96,4 @@ fn tour(demo: &Demo, folder: &Path) -> Result<(bool, u64)> {
         write_png(&folder.join(format!("{}-{number}.png", demo.engine)), player.draw(Redraw::Changed))?;
     }
     Ok(((demo.won)(&player.state()), player.tick()))
-}
-
-fn fresh_folder() -> Result<PathBuf> {
-    let mut number = std::process::id();
-    loop {
-        let folder = env::temp_dir().join(format!("greenroom-{number}"));
-        match fs::create_dir(&folder) {
-            Ok(()) => return Ok(folder),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            Err(error) => return Err(Error::from(error).in_file(folder.to_string_lossy())),
-        }
-    }
 }

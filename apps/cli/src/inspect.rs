@@ -40,11 +40,15 @@ pub struct Extract {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Replace files that are there already and differ
+    #[arg(long)]
+    force: bool,
 }
 
 impl Extract {
     pub fn run(self) -> Result<Verdict> {
-        let (place, sink) = (&self.place, FolderSink::new(self.output.clone(), self.place.inputs()));
+        let (place, sink) =
+            (&self.place, FolderSink::new(self.output.clone(), self.place.inputs()).replacing(self.force));
         let findings = place.with_game(|game| {
             tools::extract(game, place.start.as_deref(), &sink, &Bar::new("Extracting", 0))
         })?;

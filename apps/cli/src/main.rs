@@ -8,6 +8,7 @@ mod grime;
 mod inspect;
 mod progress;
 mod run;
+mod signals;
 mod terminal;
 #[cfg(feature = "window")]
 mod window;
@@ -59,7 +60,7 @@ enum Command {
     /// Find the first tick and field where two traces or tables differ
     ///
     /// Each file is a trace from --trace, or a CSV table with a tick column and one column a field.
-    /// Exits with 1 if they differ, or share no field or no tick.
+    /// Exits with 1 if they differ, share no field or no tick, or if one is cut short.
     Compare(compare::Compare),
     /// Write a demo's game files, and tour.txt, an input file that wins it
     Demo(demo::Write),
@@ -107,12 +108,15 @@ fn print_completions(shell: Shell) -> Verdict {
 }
 
 fn main() -> ExitCode {
-    match dispatch(Arguments::parse().command).and_then(|verdict| terminal::finish().map(|()| verdict)) {
-        Ok(Verdict::Done) => ExitCode::SUCCESS,
-        Ok(Verdict::Failed) => ExitCode::FAILURE,
-        Err(error) => {
-            terminal::note(format_args!("error: {error}"));
-            ExitCode::FAILURE
-        }
-    }
+    let code =
+        match dispatch(Arguments::parse().command).and_then(|verdict| terminal::finish().map(|()| verdict)) {
+            Ok(Verdict::Done) => ExitCode::SUCCESS,
+            Ok(Verdict::Failed) => ExitCode::FAILURE,
+            Err(error) => {
+                terminal::note(format_args!("error: {error}"));
+                ExitCode::FAILURE
+            }
+        };
+    signals::obey();
+    code
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use greenroom_player::host::{Session, Setup};
 use greenroom_player::tools::Progress;
-use greenroom_player::{Redraw, Result};
+use greenroom_player::{Error, Redraw, Result};
 
 use crate::game::Place;
 use crate::progress::Bar;
-use crate::{Verdict, terminal};
+use crate::{Verdict, signals, terminal};
 
 const USUAL_TICKS: u64 = 600;
 
@@ -113,6 +113,7 @@ impl Run {
         if !self.no_draw {
             setup.redraw.get_or_insert(Redraw::Changed);
         }
+        signals::catch()?;
         let mut session = place.with_game(|game| Session::open(game, setup, terminal::listen))?;
         let first = session.player().tick();
         let input_end = session.setup().input.as_ref().map(|_| session.input().last_tick());
@@ -124,6 +125,9 @@ impl Run {
         }
         let bar = Bar::new("Playing", last.saturating_sub(first));
         while !session.is_over() && session.player().tick() < last {
+            if signals::is_stopping() {
+                return Err(Error::invalid("stopped by a signal; no output was written"));
+            }
             session.step(Vec::new())?;
             bar.step_done("");
         }
@@ -147,6 +151,6 @@ impl Play {
 
     #[cfg(not(feature = "window"))]
     pub fn run(self) -> Result<Verdict> {
-        Err(greenroom_player::Error::invalid("this build has no window; `greenroom run` plays headless"))
+        Err(Error::invalid("this build has no window; `greenroom run` plays headless"))
     }
 }

@@ -6,15 +6,17 @@ use greenroom_player::host::Setup;
 use greenroom_player::{Error, Result};
 
 use crate::game::Place;
-use crate::{Verdict, terminal};
+use crate::{Verdict, signals, terminal};
 
 const HOST: Host = Host {
     open: |path| Place::at(path).with_game(|game| Ok(game.clone())),
     listen: terminal::listen,
     warn: |message| terminal::note(format_args!("warning: {message}")),
+    is_stopping: signals::is_stopping,
 };
 
 pub fn play(place: &Place, setup: Setup) -> Result<Verdict> {
+    signals::catch()?;
     let no_window = place.with_game(|game| reason(greenroom_desktop::play(game.clone(), setup, HOST)))?;
     no_window.map_or(Ok(Verdict::Done), |reason| {
         Err(Error::invalid(format!("no window can open ({reason}); `greenroom run` plays headless")))
@@ -30,6 +32,7 @@ pub fn launch() -> Result<Option<String>> {
         about: demo.about,
         tour: demo.tour,
     });
+    signals::catch()?;
     reason(greenroom_desktop::launch(demos.collect(), HOST))
 }
 

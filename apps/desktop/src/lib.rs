@@ -13,7 +13,8 @@ mod thumbnail;
 mod view;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use eframe::egui::{self, ViewportCommand};
 use greenroom_player::host::Setup;
@@ -40,6 +41,8 @@ pub struct Host {
     pub listen: fn(&Output),
     /// Hears of the window's own troubles, which it also shows.
     pub warn: fn(&str),
+    /// Whether a signal has asked the program to stop.
+    pub is_stopping: fn() -> bool,
 }
 
 /// A game that the launcher always offers.
@@ -77,6 +80,7 @@ fn run(title: &str, size: egui::Vec2, mut shell: Shell) -> Result<(), Failure> {
             options,
             Box::new(|creation| {
                 theme::install(&creation.egui_ctx);
+                close_on_signal(creation.egui_ctx.clone(), shell.host);
                 shell.gamepads.watch(&creation.egui_ctx);
                 shell.launcher.iter_mut().for_each(|launcher| launcher.start(&creation.egui_ctx));
                 Ok(Box::new(&mut shell))
@@ -84,13 +88,25 @@ fn run(title: &str, size: egui::Vec2, mut shell: Shell) -> Result<(), Failure> {
         )
     }));
     match ran {
-        Err(panic) if shell.opened => std::panic::resume_unwind(panic),
+        Err(panic) if shell.opened => {
+            shell.leave_game();
+            std::panic::resume_unwind(panic)
+        }
         Err(_) => return Err(Failure::NoWindow("a system library is missing".into())),
         Ok(Err(error)) if !shell.opened => return Err(Failure::NoWindow(plain_reason(&error))),
         Ok(_) => shell.leave_game(),
     }
     let clips: Vec<_> = shell.clips.into_iter().map(Clips::wait).collect();
     shell.error.map_or_else(|| clips.into_iter().collect(), Err).map_err(Failure::Game)
+}
+
+fn close_on_signal(context: egui::Context, host: Host) {
+    std::thread::spawn(move || {
+        while !(host.is_stopping)() {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        context.send_viewport_cmd(ViewportCommand::Close);
+    });
 }
 
 /// Without the source file and line that winit puts first.
@@ -106,6 +122,8 @@ struct Shell {
     gamepads: Gamepads,
     screen: Option<Screen>,
     launcher: Option<Launcher>,
+    /// The game that was last entered from the launcher.
+    chosen: PathBuf,
     /// Those of games that have been left.
     clips: Vec<Clips>,
     opened: bool,
@@ -115,9 +133,9 @@ struct Shell {
 impl Shell {
     fn new(screen: Option<Screen>, launcher: Option<Launcher>, host: Host) -> Self {
         let (settings, damage) = Settings::open();
-        let (gamepads, clips) = Default::default();
+        let (gamepads, chosen, clips) = Default::default();
         let mut shell =
-            Self { host, settings, gamepads, screen, launcher, clips, opened: false, error: None };
+            Self { host, settings, gamepads, screen, launcher, chosen, clips, opened: false, error: None };
         damage.into_iter().for_each(|message| shell.warn(message));
         shell
     }
@@ -135,7 +153,11 @@ impl Shell {
         let mut setup = Setup::default();
         setup.inputs.add(&choice.path);
         setup.start = choice.start;
-        let opened = (self.host.open)(&choice.path).and_then(|game| Screen::open(game, setup, self.host));
+        let known = self.launcher.as_ref().and_then(|launcher| launcher.id_of(&choice.path));
+        let game =
+            (self.host.open)(&choice.path).map(|game| known.iter().fold(game, |game, id| id.within(game)));
+        self.chosen.clone_from(&choice.path);
+        let opened = game.and_then(|game| Screen::open(game, setup, self.host));
         match opened.map_err(|error| error.in_file(choice.path.to_string_lossy())) {
             Ok(screen) => {
                 let screen = self.screen.insert(screen);
@@ -160,7 +182,7 @@ impl Shell {
         let Some(launcher) = &mut self.launcher else {
             return context.send_viewport_cmd(ViewportCommand::Close);
         };
-        launcher.refresh(context);
+        launcher.refresh(context, &self.chosen);
         self.error.take().into_iter().for_each(|error| launcher.warn(error.to_string()));
         context.send_viewport_cmd(ViewportCommand::Title(NAME.into()));
         context.send_viewport_cmd(ViewportCommand::Fullscreen(false));

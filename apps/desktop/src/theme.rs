@@ -1,6 +1,6 @@
 //! Colours, and the few widgets and words that every part of the window shares.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use eframe::egui::{self, Color32, FontId, RichText, Stroke, TextStyle, vec2};
 use greenroom_player::{Key, TICKS_PER_SECOND};
@@ -94,8 +94,11 @@ pub(crate) fn clock(ticks: u64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-pub(crate) fn ago(time: SystemTime) -> String {
-    let seconds = time.elapsed().unwrap_or_default().as_secs();
+pub(crate) fn ago(milliseconds: u64) -> String {
+    let seconds = (SystemTime::UNIX_EPOCH + Duration::from_millis(milliseconds))
+        .elapsed()
+        .unwrap_or_default()
+        .as_secs();
     match [(86_400, "day"), (3_600, "hour"), (60, "minute")].into_iter().find(|&(unit, _)| seconds >= unit) {
         Some((unit, name)) => format!("{} ago", counted((seconds / unit) as usize, name)),
         None => "just now".into(),

@@ -4,6 +4,7 @@ import { Chrome } from "./player/chrome.js";
 import { button, download, make, playTime } from "./player/dom.js";
 import { Gamepads } from "./player/gamepads.js";
 import { Input, quoted } from "./player/input.js";
+import { Keeping } from "./player/keeping.js";
 import { listenToKeyboard } from "./player/keyboard.js";
 import { Link } from "./player/link.js";
 import { controlsPanel, problemsPanel, savesPanel, settingsPanel, startsPanel } from "./player/panels.js";
@@ -13,7 +14,7 @@ import { schemeOf } from "./player/scheme.js";
 import { Screen } from "./player/screen.js";
 import { Sound } from "./player/sound.js";
 import { fromAddress } from "./player/sources.js";
-import { gameKey, ownFiles, readSettings, saves, writeSettings } from "./player/storage.js";
+import { readSettings, saves, writeSettings } from "./player/storage.js";
 import { touchKeys } from "./player/touch-keys.js";
 
 class GreenroomPlayer extends HTMLElement {
@@ -40,26 +41,32 @@ class GreenroomPlayer extends HTMLElement {
       this.#playback?.step(1);
     },
     quickSave: () => this.#commands.save("quick"),
-    quickLoad: this.#command(async ({ playback }) => {
-      const save = await saves.get(playback.key, "quick");
-      return save ? this.#commands.load(save.bytes) : this.#chrome.say("There is no quick save yet");
+    quickLoad: this.#command(async ({ keys }) => {
+      return (await saves.get(keys[0], "quick")) ? this.#commands.load("quick") : this.#chrome.say("There is no quick save yet");
     }),
-    save: this.#command(async ({ playback }, slot) => {
-      await playback.saveTo(slot);
+    save: this.#command(async ({ keeping }, slot) => {
+      await keeping.call("saveTo", slot);
       navigator.storage?.persist?.();
       if (this.#chrome.openPanel === "saves") await this.#commands.saves();
       this.#chrome.say("Saved");
     }, "Not saved"),
-    load: this.#command(async (_, bytes) => {
-      await this.restore(bytes);
+    remove: this.#command(async ({ keeping }, slot) => {
+      await keeping.call("remove", slot);
+      await this.#commands.saves();
+    }, "Not deleted"),
+    load: this.#command(async (_, slot) => {
+      await this.#jump("load", slot);
       this.#chrome.say("Loaded");
     }, "Not loaded"),
-    import: async (file) => file && this.#commands.load(new Uint8Array(await file.arrayBuffer())),
+    import: this.#command(async (_, file) => {
+      if (!file) return;
+      await this.restore(new Uint8Array(await file.arrayBuffer()));
+      this.#chrome.say("Loaded");
+    }, "Not loaded"),
     export: this.#command(({ identity }, bytes) => download(`${identity.title}.sav`, new Blob([bytes]))),
     screenshot: this.#command(async ({ identity }) => download(`${identity.title}.png`, await this.#screen.png())),
-    restart: this.#command(async ({ playback }, start) => {
-      await playback.start(this.#options(start));
-      this.#chrome.closePanel();
+    restart: this.#command(async (_, start) => {
+      await this.#jump("restart", this.#options(start));
       this.paused = false;
     }, "Not started"),
     fullScreen: () => {
@@ -68,7 +75,7 @@ class GreenroomPlayer extends HTMLElement {
       // An iPhone has no full screen for elements.
       else this.#chrome.element.classList.toggle("filling");
     },
-    saves: this.#panel("saves", "Saves", ({ playback }) => savesPanel(playback.key, this.#commands)),
+    saves: this.#panel("saves", "Saves", async (game) => savesPanel(await this.#slots(game), this.#commands)),
     starts: this.#panel("starts", "Start from", ({ starts }) => startsPanel(starts, this.#commands)),
     controls: this.#panel("controls", "Controls", ({ controls }) => controlsPanel(controls, this.#scheme)),
     problems: this.#panel("problems", "Problems", ({ playback }) => problemsPanel(playback)),
@@ -106,8 +113,11 @@ class GreenroomPlayer extends HTMLElement {
     this.#sound.close();
   }
 
-  /** Plays a source, or a function of `(progress, signal)` that gives one. Gives the game's identity. */
-  async open(source, { script, paused = false } = {}) {
+  /**
+   * Plays a source, or a function of `(progress, signal)` that gives one. Gives the game's identity.
+   * `choose(identity)` may give other files of the same game, to play in their place.
+   */
+  async open(source, { script, paused = false, choose } = {}) {
     const closed = this.close();
     const game = (this.#game = { link: new Link(), closing: new AbortController() });
     const { signal } = game.closing;
@@ -116,8 +126,11 @@ class GreenroomPlayer extends HTMLElement {
     this.#sound.wake();
     try {
       const progress = (part) => Number.isFinite(part) && (bar.value = part);
-      const { files, beside } = await (typeof source === "function" ? source(progress, signal) : source);
-      game.identity = await game.link.call("open", { files, beside });
+      const identify = async ({ files, beside }) => Object.assign(game, await game.link.call("open", { files, beside }));
+      const given = await (typeof source === "function" ? source(progress, signal) : source);
+      await identify(given);
+      const chosen = (await choose?.(game.identity)) ?? given;
+      if (chosen !== given) await identify(chosen);
       await closed;
       signal.throwIfAborted();
       await this.#begin(game, script, paused);
@@ -126,6 +139,7 @@ class GreenroomPlayer extends HTMLElement {
     } catch (error) {
       signal.throwIfAborted();
       game.link.close();
+      game.keeping?.close();
       this.#chrome.curtain("This cannot be played", make("p", {}, error.message));
       this.dispatchEvent(new CustomEvent("failed", { detail: error.message }));
       throw error;
@@ -133,19 +147,25 @@ class GreenroomPlayer extends HTMLElement {
   }
 
   async #begin(game, script, paused) {
-    const { link, identity, closing } = game;
-    const playback = new Playback(link, gameKey(identity), {
+    const { link, keys, speeds, closing } = game;
+    const notKept = (error) => this.#chrome.warn(`This browser is not keeping your progress: ${error.message || error.name}`);
+    game.keeping = new Keeping(link, keys, notKept);
+    const playback = new Playback(link, speeds, {
       input: this.#input,
-      screen: this.#screen,
       sound: this.#sound,
       show: (frame) => this.#game === game && this.#show(frame),
-      say: (text) => this.#chrome.say(text),
+      notKept,
+      takenOver: () => this.dispatchEvent(new CustomEvent("takenover")),
       fail: (error) => this.#game === game && this.#chrome.curtain("The game has stopped", make("p", {}, error.message)),
     });
     playback.paused = paused;
-    if (script === undefined) await link.call("setOwnFiles", await ownFiles.all(playback.key));
-    const goesOn = script === undefined && !this.hasAttribute("fresh");
-    game.controls = (goesOn && (await this.#continue(playback))) || (await playback.start(script ?? this.#options()));
+    await game.keeping.fill();
+    const mayGoOn = script === undefined && !this.hasAttribute("fresh");
+    const { controls, frame, goesOn, refusal } = await link.call("start", script ?? this.#options(), keys, mayGoOn);
+    game.controls = controls;
+    playback.arrive(frame);
+    if (refusal) this.#chrome.say(`The newest save was passed over. ${refusal}`);
+    else if (goesOn) this.#chrome.say(`Continuing from ${playTime(frame.tick)}`, button("Start over", () => this.#commands.restart()));
     game.starts = await link.call("starts");
     closing.signal.throwIfAborted();
     game.playback = playback;
@@ -153,24 +173,24 @@ class GreenroomPlayer extends HTMLElement {
     this.#chrome.setTouchKeys(touchKeys(this.#input, this.#scheme));
     this.#chrome.offer({ starts: game.starts.length > 1 });
     if (!playback.frame.ending) this.#chrome.curtain();
-    document.addEventListener("visibilitychange", () => playback.saveAutomatically(), { signal: closing.signal });
+    document.addEventListener("visibilitychange", () => playback.keep(true), { signal: closing.signal });
     this.#keepTime(game);
   }
 
-  /** Gives the game's controls if it could go on from the automatic save. */
-  async #continue(playback) {
-    const save = await saves.get(playback.key, "auto");
-    if (!save) return undefined;
-    try {
-      const controls = await playback.start("", save.bytes);
-      this.#chrome.say(`Continuing from ${playTime(save.tick)}`, button("Start over", () => this.#commands.restart()));
-      return controls;
-    } catch (error) {
-      if (error.name === "AbortError") throw error;
-      await saves.put(playback.key, "aside", { ...save, slot: "aside" }).catch(() => {});
-      this.#chrome.say(`The automatic save would not load, and is kept aside: ${error.message}`);
-      return undefined;
-    }
+  /** Loads or starts anew. What is left behind stays among the automatic saves. */
+  async #jump(call, value) {
+    if (!this.#playback) throw new Error("No game is open");
+    const { link, keeping, playback } = this.#game;
+    await keeping.fill();
+    playback.arrive(await link.call(call, value));
+    this.#chrome.closePanel();
+  }
+
+  /** Each slot with what the database holds in it. */
+  async #slots({ link, keys, keeping, playback }) {
+    await playback.keep(true);
+    const entries = (await keeping.refresh("saves")).filter(({ game }) => game === keys[0]);
+    return (await link.call("slots")).map((slot) => ({ ...slot, save: entries.find(({ name }) => name === slot.name) }));
   }
 
   #keepTime(game) {
@@ -210,7 +230,8 @@ class GreenroomPlayer extends HTMLElement {
     this.#chrome.closePanel();
     this.#input.releaseAll();
     game?.closing.abort();
-    await game?.playback?.saveAutomatically();
+    await game?.playback?.keep(true);
+    await game?.keeping?.close();
     game?.link.close();
   }
 
@@ -238,7 +259,7 @@ class GreenroomPlayer extends HTMLElement {
     this.#sound.volume = volume;
     this.#screen.scaling = scaling;
     this.#chrome.element.classList.toggle("touch", touchKeys);
-    if (changes) writeSettings({ volume, scaling });
+    if (changes && !("touchKeys" in changes)) writeSettings(changes);
   }
 
   /** A command that needs a game, and says so if it fails. */
@@ -272,7 +293,7 @@ class GreenroomPlayer extends HTMLElement {
   set paused(paused) {
     if (!this.#playback) return;
     this.#playback.paused = Boolean(paused);
-    if (paused) this.#playback.saveAutomatically();
+    if (paused) this.#playback.keep(true);
   }
 
   focus(options) {
@@ -289,10 +310,8 @@ class GreenroomPlayer extends HTMLElement {
     return this.#call("save");
   }
 
-  async restore(bytes) {
-    if (!this.#playback) throw new Error("No game is open");
-    await this.#playback.start("", bytes);
-    this.#chrome.closePanel();
+  restore(bytes) {
+    return this.#jump("import", bytes);
   }
 
   /** Replays an input file unpaced, apart from the game on the screen. Gives `{ trace, save }`. */

@@ -38,7 +38,7 @@ impl Title {
     /// The page's files, in the order of their numbers.
     pub fn folder(paths: Vec<String>) -> Result<Self> {
         let game = Game::from_spans(paths.into_iter().zip((0..).map(span))).map_err(message)?;
-        Ok(Self { game, own_files: Vec::new() })
+        Ok(Self { game })
     }
 
     /// The page's first file. Unless it is a container, what it links to is asked for beside it.
@@ -47,6 +47,6 @@ impl Title {
         if game.named_file.is_some() {
             game.tree = game.tree.linking(|path| fetch_beside(path).map(span));
         }
-        Ok(Self { game, own_files: Vec::new() })
+        Ok(Self { game })
     }
 }

@@ -147,11 +147,19 @@ impl Output {
 
     #[doc(hidden)]
     pub fn report(&mut self, problem: impl Into<Problem>) {
-        let problem = problem.into();
+        const MOST_PROBLEMS: usize = 256;
         // A script in a loop can raise problems far faster than anyone can read them.
-        if self.problems.len() < 256 && !self.problems.contains(&problem) {
-            self.problems.push(problem);
+        let problem = problem.into();
+        if self.problems.len() > MOST_PROBLEMS || self.problems.contains(&problem) {
+            return;
         }
+        self.problems.push(match self.problems.len() {
+            MOST_PROBLEMS => {
+                Error::too_large(format!("over {MOST_PROBLEMS} problems in a tick; the rest are left out"))
+                    .into()
+            }
+            _ => problem,
+        });
     }
 }
 
@@ -222,6 +230,13 @@ pub struct Identity {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn problems_past_the_limit_are_left_out_and_that_is_said() {
+        let mut output = Output::default();
+        (0..999).for_each(|number| output.report(Problem::script("", number.to_string())));
+        assert!(output.problems.len() == 257 && output.problems[256].to_string().contains("left out"));
+    }
 
     #[test]
     fn printing_past_the_limit_is_left_out_and_reported() {

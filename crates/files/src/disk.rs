@@ -55,8 +55,9 @@ pub(crate) fn list_all(root: &Path) -> Result<Vec<(String, Stored)>> {
 }
 
 /// The files nearest `root`. It may be someone's whole home folder, so the search stops early.
-pub(crate) fn list_nearest(root: &Path) -> Vec<(String, Stored)> {
-    list(root, limits::NEIGHBOUR_ENTRIES).0
+/// Also says whether that was all of them.
+pub(crate) fn list_nearest(root: &Path) -> (Vec<(String, Stored)>, bool) {
+    list(root, limits::NEIGHBOUR_ENTRIES)
 }
 
 /// Breadth first, until `budget` entries are seen. Also says whether that was all of them.

@@ -35,11 +35,12 @@ impl Game {
                 let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
                 let folder = folder.unwrap_or(Path::new("."));
                 let (name, stored) = lone_file(path);
-                let mut files = disk::list_nearest(folder);
+                let (mut files, is_all) = disk::list_nearest(folder);
                 // Last, so that it wins over a neighbour whose name differs only in case.
                 files.push((name.clone(), stored));
-                Self::naming(&name, Tree::from_stored(files).among(Company::of(folder, Some(&name))))
-                    .or_its_disc()?
+                let mut tree = Tree::from_stored(files).among(Company::of(folder, Some(&name)));
+                tree.is_cut_short = !is_all;
+                Self::naming(&name, tree).or_its_disc()?
             }
         };
         game.with_mods(mods)
@@ -122,6 +123,27 @@ impl Game {
     #[doc(hidden)]
     pub fn named(&self) -> Option<&File> {
         self.tree.get(self.named_file.as_ref()?)
+    }
+
+    /// What the game holds and no engine looks into: an error for each part that is damaged or out of reach,
+    /// and the paths of whole archives.
+    #[doc(hidden)]
+    pub fn unopened(&self) -> Vec<Result<String>> {
+        if self.named_file.is_some() {
+            return Vec::new();
+        }
+        let twins = self.tree.hidden_twins().map(|(hidden, shown)| {
+            Err(Error::invalid(format!("hidden by {shown}, whose name differs only in letter case"))
+                .in_file(hidden))
+        });
+        let archives = self.tree.paths().filter_map(|path| {
+            let file = self.tree.get(path)?;
+            let unrecognised =
+                || path.to_lowercase().ends_with(".zip").then(|| Err(Error::damaged("not a zip")));
+            let opened = open_container(&file.data).transpose().or_else(unrecognised)?;
+            Some(opened.map(|_| path.to_owned()).in_file(path))
+        });
+        twins.chain(archives).collect()
     }
 
     /// The game's files with the loose files of its mods laid over them.

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Mutex, OnceLock};
 
+use greenroom_core::{Error, Result, locked};
+
 use crate::tree::fold;
 use crate::{File, Span};
 
@@ -36,24 +38,29 @@ impl Links {
         }
     }
 
-    pub(crate) fn get(&self, path: &str) -> Option<&File> {
+    pub(crate) fn get(&self, path: &str) -> Result<Option<&File>> {
         let path = path.trim_matches('/');
-        let Answers { found, absent } = &mut *self.answers.lock().ok()?;
+        let Answers { found, absent } = &mut *locked(&self.answers);
         if let Some(&place) = found.get(&fold(path)) {
-            return self.files[place].get();
+            return Ok(self.files[place].get());
         }
         let stays_inside =
             path.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains('\\'));
-        if !stays_inside || absent.contains(path) || found.len() + absent.len() >= MOST_QUESTIONS {
-            return None;
+        if !stays_inside || absent.contains(path) {
+            return Ok(None);
+        }
+        if found.len() + absent.len() >= MOST_QUESTIONS {
+            return Err(Error::too_large(format!(
+                "the game has asked for {MOST_QUESTIONS} files, and no more are fetched"
+            )));
         }
         let Some(data) = (self.fetch)(path) else {
             absent.insert(path.into());
-            return None;
+            return Ok(None);
         };
         let place = found.len();
         found.insert(fold(path), place);
-        Some(self.files[place].get_or_init(|| File::new(path, data)))
+        Ok(Some(self.files[place].get_or_init(|| File::new(path, data))))
     }
 }
 
@@ -85,5 +92,9 @@ mod tests {
         assert_eq!(found, [1, 2, 2, 0, 0, 0, 0, 0, 0]);
         assert_eq!(*asked.lock().unwrap(), ["us/Logo.png", "gone"]);
         assert!(tree.paths().eq(["main.dcr"]));
+
+        assert!(tree.take_omissions().is_empty());
+        (0..MOST_QUESTIONS).for_each(|number| _ = tree.get(&number.to_string()));
+        assert!(tree.take_omissions()[0].cause().contains("no more are fetched"));
     }
 }

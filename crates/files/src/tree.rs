@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use greenroom_core::{Context, Error, Result};
+use greenroom_core::{Context, Error, Result, limits, locked};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::disk::DiskFile;
@@ -77,6 +77,8 @@ struct Entry {
     path: String,
     stored: Stored,
     side_file: Option<Stored>,
+    /// Files that it hides, since their paths differ from its own only in letter case.
+    twins: Vec<(String, Stored)>,
     file: OnceLock<File>,
     /// With the path by which it knows the file.
     guard: Option<(Arc<dyn Guard>, String)>,
@@ -125,6 +127,16 @@ pub struct Tree {
     /// What stands before the paths that `links` knows.
     links_folder: String,
     company: Company,
+    /// Whether its folder holds more than it lists.
+    pub(crate) is_cut_short: bool,
+    misses: Arc<Mutex<Misses>>,
+}
+
+/// What was sought in vain, in a tree or in any that was made from it.
+#[derive(Debug, Default)]
+struct Misses {
+    names: BTreeSet<String>,
+    omissions: Vec<Error>,
 }
 
 pub(crate) fn fold(path: &str) -> String {
@@ -171,11 +183,24 @@ impl Tree {
 
     /// Joins side files to their owners and drops what file managers leave behind.
     pub(crate) fn from_stored(files: impl IntoIterator<Item = (String, Stored)>) -> Self {
-        let entry =
-            |path, stored| Entry { path, stored, side_file: None, file: OnceLock::new(), guard: None };
+        let entry = |path, stored| Entry {
+            path,
+            stored,
+            side_file: None,
+            twins: Vec::new(),
+            file: OnceLock::new(),
+            guard: None,
+        };
         let plain = |(path, stored): (String, _)| (without_version(&path).to_owned(), stored);
-        let mut entries: BTreeMap<_, _> =
-            files.into_iter().map(plain).map(|(path, stored)| (fold(&path), entry(path, stored))).collect();
+        let mut entries = BTreeMap::<_, Entry>::new();
+        for (path, stored) in files.into_iter().map(plain) {
+            let mut twins = Vec::new();
+            if let Some(hidden) = entries.remove(&fold(&path)) {
+                twins = hidden.twins;
+                twins.extend((hidden.path != path).then_some((hidden.path, hidden.stored)));
+            }
+            entries.insert(fold(&path), Entry { twins, ..entry(path, stored) });
+        }
         let sides: Vec<_> =
             entries.keys().filter_map(|side| Some((side.clone(), owner_of_side_file(side)?))).collect();
         for (side, owner) in sides {
@@ -303,7 +328,11 @@ impl Tree {
             Some(entry) => entry.lent(),
             None => {
                 let path = path.trim_start_matches('/');
-                self.links.as_ref()?.get(path.strip_prefix(&self.links_folder).unwrap_or(path))
+                let found = self.links.as_ref()?.get(path.strip_prefix(&self.links_folder).unwrap_or(path));
+                found.unwrap_or_else(|error| {
+                    self.note_omission(error);
+                    None
+                })
             }
         }
     }
@@ -323,8 +352,48 @@ impl Tree {
 
     /// The file of this name that lies nearest the root.
     pub fn find(&self, name: &str) -> Option<&File> {
-        let path = self.nearest_by_name.get_or_init(|| self.index_names()).get(&fold(name))?;
-        self.entries.get(path)?.lent()
+        const MOST_MISSES: usize = 64;
+        if let Some(path) = self.nearest_by_name.get_or_init(|| self.index_names()).get(&fold(name)) {
+            return self.entries.get(path)?.lent();
+        }
+        if self.is_cut_short {
+            let limit = limits::NEIGHBOUR_ENTRIES;
+            self.note_omission(Error::too_large(format!(
+                "a file was sought only among the nearest {limit} beside the game; open the game's own folder"
+            )));
+        }
+        let names = &mut locked(&self.misses).names;
+        names.extend((names.len() < MOST_MISSES).then(|| name.to_owned()));
+        None
+    }
+
+    pub fn has_named(&self, name: &str) -> bool {
+        self.nearest_by_name.get_or_init(|| self.index_names()).contains_key(&fold(name))
+            || self.get(name).is_some()
+    }
+
+    /// The first names that [`Self::find`] has not found.
+    pub fn lacked(&self) -> Vec<String> {
+        let names = locked(&self.misses).names.clone();
+        names.into_iter().filter(|name| !self.has_named(name)).collect()
+    }
+
+    fn note_omission(&self, error: Error) {
+        let omissions = &mut locked(&self.misses).omissions;
+        omissions.extend((!omissions.contains(&error)).then_some(error));
+    }
+
+    /// The bounds that have kept a file from being found since the last call.
+    pub fn take_omissions(&self) -> Vec<Error> {
+        std::mem::take(&mut locked(&self.misses).omissions)
+    }
+
+    /// The paths of files that cannot be reached, each with that of the different file which hides it.
+    pub fn hidden_twins(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.entries.values().flat_map(|entry| {
+            let differs = |(_, twin): &&(_, Stored)| twin.open().read_all() != entry.stored.open().read_all();
+            entry.twins.iter().filter(differs).map(|(path, _)| (path.as_str(), entry.path.as_str()))
+        })
     }
 
     fn index_names(&self) -> BTreeMap<String, String> {
@@ -353,7 +422,10 @@ impl FromIterator<File> for Tree {
     fn from_iter<I: IntoIterator<Item = File>>(files: I) -> Self {
         let entries = files.into_iter().map(|file| {
             let (path, stored) = (file.path.clone(), Stored::Span(file.data.clone()));
-            (fold(&path), Entry { path, stored, side_file: None, file: file.into(), guard: None })
+            (
+                fold(&path),
+                Entry { path, stored, side_file: None, twins: Vec::new(), file: file.into(), guard: None },
+            )
         });
         Self::new(entries.collect())
     }

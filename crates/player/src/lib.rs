@@ -36,6 +36,8 @@ mod engines;
 mod former;
 pub mod host;
 mod input_file;
+#[doc(hidden)]
+pub mod keeping;
 mod player;
 mod replay;
 mod rewind;

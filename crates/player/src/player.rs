@@ -4,12 +4,12 @@ use greenroom_core::{
     Control, Ending, Engine, Error, FirstFile, Identity, Options, Output, Overlay, Picture, Pointer, Problem,
     Redraw, Result, SaveFolder, Start, State, Timeline,
 };
-use greenroom_files::Game;
+use greenroom_files::{Game, Tree};
 use serde_json::json;
 
 use crate::former::Recognised;
 use crate::rewind::{FINE_GAP, History, Snapshot};
-use crate::save::{Body, Held, Save};
+use crate::save::{Body, Held, Run, Save};
 use crate::{Action, EngineKind, InputFile};
 
 /// A message can hold a changing value, so even distinct problems need a bound.
@@ -26,6 +26,8 @@ pub(crate) struct Origin {
 /// A running game.
 pub struct Player {
     pub(crate) game: Recognised,
+    /// Asked only what it has left out.
+    tree: Tree,
     engine: Box<dyn Engine>,
     tick: u64,
     ending: Option<Ending>,
@@ -72,6 +74,7 @@ impl Player {
         let (output, reported, held, history) = Default::default();
         Ok(Self {
             game: known,
+            tree: game.tree.clone(),
             engine,
             tick: 0,
             ending: None,
@@ -169,9 +172,14 @@ impl Player {
     /// The last tick's sound, and all else since the last call. Each problem comes only once.
     pub fn take_output(&mut self) -> Output {
         let mut output = std::mem::take(&mut self.output);
-        output
-            .problems
-            .retain(|problem| self.reported.len() < MOST_PROBLEMS && self.reported.insert(problem.clone()));
+        self.tree.take_omissions().into_iter().for_each(|error| output.report(error));
+        output.problems.retain_mut(|problem| {
+            if self.reported.len() + 1 >= MOST_PROBLEMS && !self.reported.contains(problem) {
+                *problem =
+                    Error::too_large(format!("over {MOST_PROBLEMS} problems; the rest are left out")).into();
+            }
+            self.reported.insert(problem.clone())
+        });
         output
     }
 
@@ -274,7 +282,15 @@ impl Player {
         differ
     }
 
-    fn files(&self) -> SaveFolder {
+    /// Gives the game files that were written elsewhere.
+    pub(crate) fn lay_files(&mut self, top: &SaveFolder) {
+        if self.engine.save_folder().is_some() && self.keep_files(self.files().overlaid(top)) {
+            self.keep_snapshot();
+            self.begin_recording_anew();
+        }
+    }
+
+    pub(crate) fn files(&self) -> SaveFolder {
         self.engine.save_folder().cloned().unwrap_or_default()
     }
 
@@ -332,6 +348,10 @@ impl Player {
 
     /// A save file's bytes.
     pub fn save(&self) -> Result<Vec<u8>> {
+        self.save_in(None)
+    }
+
+    pub(crate) fn save_in(&self, run: Option<Run>) -> Result<Vec<u8>> {
         let Options { seed, start, parameters, .. } = self.recording.options();
         let (title, quit) = (self.identity().title.clone(), self.ending == Some(Ending::Quit));
         let body = Body {
@@ -343,6 +363,7 @@ impl Player {
             quit,
             held: self.held.clone(),
             first_file: self.engine.first_file().map(String::from),
+            run,
             files_read: SaveFolder::default(),
             state: self.engine.snapshot()?.into(),
         };

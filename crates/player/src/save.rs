@@ -9,10 +9,13 @@ use serde_bytes::ByteBuf;
 
 const MAGIC: &[u8; 8] = b"GRNRMSAV";
 const VERSION: u32 = 1;
-const BODY: Schema = Schema(&[|body, ()| {
-    body.put("first_file", Data::Null)?;
-    body.put("files_read", Data::Map(vec![("files".into(), Data::Map(Vec::new()))]))
-}]);
+const BODY: Schema = Schema(&[
+    |body, ()| {
+        body.put("first_file", Data::Null)?;
+        body.put("files_read", Data::Map(vec![("files".into(), Data::Map(Vec::new()))]))
+    },
+    |body, ()| body.put("run", Data::Null),
+]);
 
 pub(crate) struct Save {
     pub engine: String,
@@ -33,8 +36,23 @@ pub(crate) struct Body {
     pub first_file: Option<String>,
     /// Files of the player's that the game read after this save was made. Only a recording's save has any.
     pub files_read: SaveFolder,
+    /// Only an automatic save has one.
+    pub run: Option<Run>,
     /// The engine's snapshot.
     pub state: ByteBuf,
+}
+
+/// The run of play that an automatic save is of.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Run {
+    /// When the player last did something, in milliseconds since 1970; 0 if never.
+    pub played_at: u64,
+    /// Where it parted from a manual save or a beginning.
+    pub first_tick: u64,
+    /// A hash of the start and the parameters that the game was opened with.
+    pub opened_as: u64,
+    /// The names of files that the game sought in vain while it loaded.
+    pub lacked: Vec<String>,
 }
 
 /// What the game believes the player to be holding.

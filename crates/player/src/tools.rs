@@ -50,7 +50,14 @@ pub fn extract(
 
 /// Decodes everything, with every engine that recognises something in the game.
 pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
-    gather(&engines_for(game)?, |tools| (tools.check)(game, progress))
+    let (archives, faults): (Vec<_>, Vec<_>) = game.unopened().into_iter().partition(Result::is_ok);
+    let checked =
+        engines_for(game).and_then(|engines| gather(&engines, |tools| (tools.check)(game, progress)));
+    let mut findings = if faults.is_empty() { checked? } else { checked.unwrap_or_else(Findings::from) };
+    findings.errors.extend(faults.into_iter().filter_map(Result::err));
+    let unchecked = |path| format!("{path} is an archive, whose contents are checked only if it is named");
+    findings.warnings.extend(archives.into_iter().flatten().map(unchecked));
+    Ok(findings)
 }
 
 /// One engine's failure does not stop the others.

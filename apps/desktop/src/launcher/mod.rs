@@ -5,7 +5,7 @@ mod scan;
 mod tile;
 mod worker;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -17,7 +17,7 @@ use self::chooser::Chooser;
 use self::scan::Found;
 use self::tile::{Tile, Wish};
 use self::worker::{News, Worker};
-use crate::storage::{Kept, data_folder};
+use crate::storage::{GameId, Kept, data_folder};
 use crate::{Demo, Host, theme};
 
 const TILE_WIDTH: f32 = 280.0;
@@ -31,6 +31,7 @@ pub(crate) struct Choice {
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 struct Library {
     games: Vec<Found>,
 }
@@ -75,7 +76,7 @@ impl Launcher {
         let tile = |demo: &Demo| Tile::new((&demo.path).into(), demo.title, demo.engine, Some(demo.about));
         self.tiles.extend(self.demos.iter().map(tile));
         self.worker(context)
-            .look_at(self.demos.iter().map(|demo| ((&demo.path).into(), demo.tour)).collect());
+            .look_at(self.demos.iter().map(|demo| ((&demo.path).into(), None, demo.tour)).collect());
         self.add_tiles(context, &self.library.value.games.clone());
     }
 
@@ -88,15 +89,21 @@ impl Launcher {
             games.iter().map(|game| Tile::new(game.path.clone(), &game.title, &game.id.engine, None)),
         );
         self.tiles.sort_by_cached_key(|tile| (!tile.is_demo).then(|| tile.title.to_lowercase()));
-        self.worker(context).look_at(games.iter().map(|game| (game.path.clone(), "")).collect());
+        self.worker(context)
+            .look_at(games.iter().map(|game| (game.path.clone(), Some(game.id.clone()), "")).collect());
     }
 
     pub(crate) fn warn(&mut self, message: String) {
         self.messages.push((theme::AMBER, message));
     }
 
-    pub(crate) fn refresh(&mut self, context: &egui::Context) {
-        self.tiles.iter_mut().for_each(|tile| tile.refresh(context));
+    /// What the game at `path` was when it was added.
+    pub(crate) fn id_of(&self, path: &Path) -> Option<&GameId> {
+        self.library.value.games.iter().find(|game| game.path == path).map(|game| &game.id)
+    }
+
+    pub(crate) fn refresh(&mut self, context: &egui::Context, path: &Path) {
+        self.tiles.iter_mut().filter(|tile| tile.path == path).for_each(|tile| tile.refresh(context));
     }
 
     /// A game that is there already takes its new place.
@@ -335,4 +342,30 @@ fn list(ui: &mut egui::Ui, rows: impl ExactSizeIterator<Item = (String, String)>
         clicked
     });
     shown.inner
+}
+
+#[cfg(test)]
+mod tests {
+    use greenroom_testkit::Scratch;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn the_first_releases_library_keeps_what_another_window_or_a_later_release_adds() {
+        let (scratch, released) = (Scratch::default(), include_str!("../storage/released/library.json"));
+        let (mut library, message) = Kept::<Library>::open(scratch.write("library.json", released));
+        let mut file: Value = serde_json::from_str(released).unwrap();
+        assert_eq!((message, json!(library.value)), (None, file.clone()));
+
+        let added =
+            json!({ "path": "/new", "title": "New", "engine": "flash", "fingerprint": 1, "stars": 5 });
+        file["games"].as_array_mut().unwrap().push(added);
+        file["games"][1]["stars"] = 3.into();
+        scratch.write("library.json", file.to_string());
+        library.value.games.remove(0);
+        library.flush().unwrap();
+        file["games"].as_array_mut().unwrap().remove(0);
+        assert_eq!(serde_json::from_str::<Value>(&scratch.text("library.json")).unwrap(), file);
+    }
 }

@@ -8,7 +8,7 @@ use eframe::egui::{
 use greenroom_player::{EngineKind, Result, Start};
 
 use super::worker::Details;
-use crate::storage::GameId;
+use crate::storage::{newest_save, slot_picture};
 use crate::{theme, thumbnail};
 
 pub(super) const TEXT_HEIGHT: f32 = 132.0;
@@ -28,7 +28,7 @@ pub(super) struct Tile {
     pub starts: Vec<Start>,
     engine: String,
     about: String,
-    id: Option<GameId>,
+    keys: Vec<String>,
     picture: Option<TextureHandle>,
     has_save: bool,
     trouble: Option<String>,
@@ -44,7 +44,7 @@ impl Tile {
             starts: Vec::new(),
             engine: theme::plain(kind.map_or(engine, |kind| kind.title())),
             about: theme::plain(about.unwrap_or(&path.to_string_lossy())),
-            id: None,
+            keys: Vec::new(),
             picture: None,
             has_save: false,
             trouble: None,
@@ -54,9 +54,9 @@ impl Tile {
 
     pub(super) fn learn(&mut self, context: &egui::Context, details: Result<Details>) {
         match details {
-            Ok(Details { id, starts, cover }) => {
-                (self.id, self.starts, self.picture) =
-                    (Some(id), starts, Some(thumbnail::texture(context, &cover)));
+            Ok(Details { keys, starts, cover }) => {
+                (self.keys, self.starts, self.picture) =
+                    (keys, starts, Some(thumbnail::texture(context, &cover)));
                 self.refresh(context);
             }
             Err(error) => self.trouble = Some(theme::plain(&error.to_string())),
@@ -65,10 +65,9 @@ impl Tile {
 
     /// A game that has been saved shows where it was left.
     pub(super) fn refresh(&mut self, context: &egui::Context) {
-        let Some(slots) = self.id.as_ref().map(GameId::slots) else { return };
-        let newest = slots.newest_first().first().copied();
+        let newest = Some(&self.keys).filter(|keys| !keys.is_empty()).and_then(|keys| newest_save(keys));
         self.has_save = newest.is_some();
-        if let Some(picture) = newest.and_then(|slot| slots.picture(slot)) {
+        if let Some(picture) = newest.as_ref().and_then(slot_picture) {
             self.picture = Some(thumbnail::texture(context, &picture));
         }
     }

@@ -10,6 +10,7 @@ use std::thread;
 
 use eframe::egui;
 use greenroom_player::host::write_png;
+use greenroom_player::keeping::{self, Keeper};
 use greenroom_player::{InputFile, Picture, Player, Result, Start};
 
 use super::scan::{Found, Scan};
@@ -21,7 +22,8 @@ const COVER_TRIES: u64 = 4;
 const COVER_GAP: u64 = 240;
 
 pub(super) struct Details {
-    pub id: GameId,
+    /// What its saves may lie under.
+    pub keys: Vec<String>,
     pub starts: Vec<Start>,
     pub cover: Picture,
 }
@@ -72,18 +74,19 @@ impl Worker {
     }
 
     /// Each game comes with the input to play while its cover is taken.
-    pub(super) fn look_at(self, games: Vec<(PathBuf, &'static str)>) {
+    pub(super) fn look_at(self, games: Vec<(PathBuf, Option<GameId>, &'static str)>) {
         thread::spawn(move || {
-            for (path, tour) in games {
-                let details = self.details(&path, tour);
+            for (path, id, tour) in games {
+                let details = self.details(&path, id, tour);
                 self.tell(News::Looked(path, details));
             }
         });
     }
 
-    fn details(&self, path: &Path, tour: &str) -> Result<Details> {
+    fn details(&self, path: &Path, known: Option<GameId>, tour: &str) -> Result<Details> {
         let tour = InputFile::parse(tour.as_bytes())?;
-        let mut player = Player::open(&(self.host.open)(path)?, tour.options())?;
+        let game = known.iter().fold((self.host.open)(path)?, |game, id| id.within(game));
+        let mut player = Player::open(&game, tour.options())?;
         let (id, starts) = (GameId::new(player.engine().name(), player.identity()), player.starts());
         let cover = thumbnail::read(&id.cover_path()).unwrap_or_else(|| {
             let cover = take_cover(&mut player, &tour);
@@ -91,7 +94,7 @@ impl Worker {
             let _ = write_png(&id.cover_path(), &cover);
             cover
         });
-        Ok(Details { id, starts, cover })
+        Ok(Details { keys: Keeper::keys(&game)?, starts, cover })
     }
 }
 
@@ -101,7 +104,7 @@ fn take_cover(player: &mut Player, tour: &InputFile) -> Picture {
             player.step(tour.at(player.tick() + 1));
             player.take_output();
         }
-        thumbnail::of(player)
+        keeping::thumbnail(player)
     });
     let colours = |picture: &Picture| {
         let coarse = picture.pixels().iter().step_by(7).map(|pixel| pixel.map(|part| part >> 4));

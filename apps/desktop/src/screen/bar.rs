@@ -98,7 +98,9 @@ impl Screen {
             return;
         }
         let tick = self.session.player().tick();
-        if let Some(first) = self.clips.first_tick() {
+        if self.session.sitting().is_failing() {
+            ui.label(RichText::new("A save has failed").color(theme::RED));
+        } else if let Some(first) = self.clips.first_tick() {
             ui.label(RichText::new(format!("Recording {}", theme::clock(tick - first))).color(theme::RED));
         } else if self.clips.is_busy() {
             ui.label(RichText::new("Making the clip…").color(theme::AMBER));

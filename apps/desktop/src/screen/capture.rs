@@ -81,7 +81,7 @@ impl Screen {
         let text = self.session.player().problem_report();
         self.warn(match self.write_text("problem", text) {
             Ok(path) => format!(
-                "The problem report is in\n\n{}\n\nIt holds your input so far, and none of the game's files. \
+                "The problem report is in\n\n{}\n\nIt holds your input so far, and the save that play began from, with what the game had read and written. \
                  Send it with a line on what should have happened.",
                 path.display()
             ),

@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Event, Vec2, ViewportCommand};
 use greenroom_player::host::{Session, Setup};
-use greenroom_player::{Action, Ending, Error, Game, Pointer, Result, TICKS_PER_SECOND, detect};
+use greenroom_player::keeping::{FAST_SPEED, REWIND_SPEED, Slot};
+use greenroom_player::{Action, Ending, Error, Game, Pointer, Result, TICKS_PER_SECOND};
 
 pub(crate) use self::capture::Clips;
 use self::card::Card;
@@ -22,16 +23,12 @@ use crate::controls::Controls;
 use crate::gamepad::PadEvent;
 use crate::inspector::Inspector;
 use crate::sound::Speaker;
-use crate::storage::GameId;
 use crate::storage::settings::Settings;
-use crate::storage::slots::{Slot, Slots};
-use crate::{Host, theme};
+use crate::{Host, storage, theme};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// A machine that is further behind than this slows the game down instead of catching up.
 const LONGEST_LAG: Duration = Duration::from_millis(120);
-const FAST_SPEED: u64 = 6;
-const REWIND_SPEED: u64 = 3;
 
 /// The game waits while one is open.
 enum Dialog {
@@ -51,9 +48,9 @@ enum Pace {
 pub(crate) struct Screen {
     game: Game,
     session: Session,
-    slots: Slots,
-    /// The tick of the last automatic save, or of the start. `None` in a replay, which makes none.
-    saved_at: Option<u64>,
+    /// Whether the command line says when play ends.
+    is_scripted: bool,
+    has_told_unkept: bool,
     speaker: Speaker,
     controls: Controls,
     display: Display,
@@ -71,23 +68,16 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    pub(crate) fn open(game: Game, mut setup: Setup, host: Host) -> Result<Self> {
-        let (engine, identity) = detect(&game)?;
-        let id = GameId::new(engine.name(), &identity);
-        // A recording must replay alone, so it starts from an empty save folder, as `run` does.
-        if setup.save_dir.is_none() && setup.input.is_none() && setup.record.is_none() {
-            setup.save_dir = Some(id.own_folder());
-        }
-        let is_replay = setup.input.is_some() || setup.ticks.is_some();
-        let mut session = Session::open(&game, setup, host.listen)?;
+    pub(crate) fn open(game: Game, setup: Setup, host: Host) -> Result<Self> {
+        let is_scripted = setup.input.is_some() || setup.ticks.is_some();
+        let mut session = Session::open_kept(&game, setup, host.listen, Some(storage::saves()))?;
         let player = session.player();
-        player.keep_rewind();
         Ok(Self {
             game,
-            slots: id.slots(),
-            saved_at: (!is_replay).then_some(player.tick()),
+            is_scripted,
+            has_told_unkept: false,
             speaker: Speaker::open(),
-            controls: Controls::new(engine.name(), player.controls()),
+            controls: Controls::new(player.engine().name(), player.controls()),
             display: Display::default(),
             inspector: Inspector::default(),
             clips: Clips::default(),
@@ -149,8 +139,8 @@ impl Screen {
     /// Also gives the clips that are still being made.
     pub(crate) fn finish(mut self) -> (Result<()>, Clips) {
         self.stop_clip();
-        let results = [self.save_automatically(1), self.session.finish()];
-        (self.error.map_or_else(|| results.into_iter().collect(), Err), self.clips)
+        let finished = self.session.finish();
+        (self.error.map_or(finished, Err), self.clips)
     }
 
     pub(crate) fn show(
@@ -168,6 +158,9 @@ impl Screen {
         self.load_dropped(&context);
         let pace = self.pace(&context);
         self.advance(&context, pace, settings.volume);
+        self.keep();
+        // A game that has just been paused has yet to be saved.
+        context.request_repaint_after(Duration::from_millis(500));
         self.collect_clips(&context);
 
         self.held_button = None;
@@ -189,8 +182,7 @@ impl Screen {
         }
 
         // After an error the game stays, to be rewound or reported.
-        let stays =
-            self.saved_at.is_some() && matches!(self.session.player().ending(), Some(Ending::Error(_)));
+        let stays = !self.is_scripted && matches!(self.session.player().ending(), Some(Ending::Error(_)));
         let over = self.leaving || self.error.is_some() || (self.session.is_over() && !stays);
         let playing = !over && !self.paused && !stays && !self.is_covered(&context);
         let pointer = playing.then(|| self.session.player().pointer());
@@ -206,14 +198,14 @@ impl Screen {
                     (Some(Dialog::Controls(_)), Command::Controls)
                     | (Some(Dialog::Saves(_)), Command::Saves) => None,
                     (_, Command::Controls) => Some(Dialog::Controls(Card::default())),
-                    _ => Some(Dialog::Saves(self.slot_cards(context))),
+                    _ => Some(self.open_saves(context)),
                 };
             }
             Command::Inspector => self.inspector.is_open ^= true,
             Command::Clip if self.clips.first_tick().is_some() => self.stop_clip(),
             Command::Clip => self.start_clip(),
-            Command::QuickSave => self.save(Slot::Quick),
-            Command::QuickLoad => self.load(Slot::Quick),
+            Command::QuickSave => self.save(&Slot::Quick),
+            Command::QuickLoad => self.load(&Slot::Quick),
             Command::Rewind | Command::FastForward => {}
             Command::Pause => self.paused ^= true,
             Command::Step => {
@@ -266,9 +258,6 @@ impl Screen {
                 }
             }
             _ => (0..due).for_each(|_| self.step(None, Some(volume))),
-        }
-        if let Err(error) = self.save_automatically(saves::AUTOMATIC_GAP) {
-            self.display.notify(format!("No automatic save: {error}"));
         }
         self.next_tick = Some(next);
         context.request_repaint_after(next.saturating_duration_since(Instant::now()));
@@ -335,8 +324,8 @@ impl Screen {
                 .1
             }
             Some(Dialog::Saves(cards)) => {
-                let (wish, close) = saves::show(context, cards);
-                wish.into_iter().for_each(|wish| self.grant(wish, context));
+                let (chosen, close) = saves::show(context, cards);
+                chosen.into_iter().for_each(|(slot, action)| self.act_on_slot(&slot, action, context));
                 close
             }
         };

@@ -1,68 +1,69 @@
-//! Saving and loading, and the box of slots.
+//! Saving and loading, and the box of slots. `greenroom_player::keeping` decides what is kept.
 
 use eframe::egui::{self, RichText, TextureHandle, vec2};
-use greenroom_player::{Error, Result, TICKS_PER_SECOND, saved_tick};
+use greenroom_player::keeping::{Card, Slot};
+use greenroom_player::{Error, Result};
 
 use super::{Dialog, Screen};
-use crate::storage::slots::Slot;
+use crate::storage::slot_picture;
 use crate::{theme, thumbnail};
-
-pub(super) const AUTOMATIC_GAP: u64 = 30 * TICKS_PER_SECOND as u64;
-/// A game that was only glanced at does not replace the automatic save.
-const GLANCE: u64 = 5 * TICKS_PER_SECOND as u64;
 
 pub(super) struct SlotCard {
     slot: Slot,
     picture: Option<TextureHandle>,
     /// When it was saved, or why it cannot be loaded. `None` for an empty slot.
     about: Option<Result<String>>,
-    /// Whether Save was pressed once on a slot that is in use.
-    is_asking: bool,
+    /// What was pressed once, and is done if it is pressed again.
+    asked: Option<SlotAction>,
 }
 
-pub(super) enum Wish {
-    Save(Slot),
-    Load(Slot),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SlotAction {
+    Save,
+    Load,
+    Delete,
 }
 
 impl Screen {
-    pub(super) fn save(&mut self, slot: Slot) {
-        if self.session.player().ending().is_some() {
-            return self.display.notify("A game that has stopped cannot be saved; rewind first".into());
-        }
-        match self.slots.write(slot, self.session.player()) {
+    pub(super) fn save(&mut self, slot: &Slot) {
+        match self.session.sitting().save(slot) {
             Ok(()) => self.display.notify(format!("{}: saved", slot.label())),
-            Err(error) => self.warn(format!("The game was not saved, and the slot is as it was. {error}")),
+            Err(error) => self.warn(format!("The game was not saved, and the slot is as it was: {error}")),
         }
     }
 
-    /// Saves if play is `gap` ticks from the last automatic save.
-    pub(super) fn save_automatically(&mut self, gap: u64) -> Result<()> {
-        let player = self.session.player();
-        let (tick, is_running) = (player.tick(), player.ending().is_none() && player.tick() >= GLANCE);
-        let Some(last) = self.saved_at.as_mut().filter(|last| is_running && last.abs_diff(tick) >= gap)
-        else {
-            return Ok(());
-        };
-        *last = tick;
-        self.slots.write(Slot::Automatic, player)
+    pub(super) fn keep(&mut self) {
+        let unkept = self.session.unkept().filter(|_| !self.has_told_unkept).cloned();
+        self.has_told_unkept |= unkept.is_some();
+        if let Some(error) = self.session.sitting().keep().err().or(unkept) {
+            self.warn(format!("Your progress is not being kept. What was kept before is whole.\n\n{error}"));
+        }
     }
 
-    pub(super) fn load(&mut self, slot: Slot) {
-        if self.slots.written(slot).is_none() {
+    pub(super) fn load(&mut self, slot: &Slot) {
+        if self
+            .session
+            .sitting()
+            .keeper()
+            .and_then(|keeper| keeper.cards())
+            .is_ok_and(|cards| cards.iter().all(|card| card.slot != *slot))
+        {
             return self.display.notify(format!("{}: empty", slot.label()));
         }
-        let save = self.slots.read(slot);
-        self.go_to(&slot.label(), save);
+        self.stop_clip();
+        let loaded = self.session.sitting().load(slot);
+        self.arrive(&slot.label(), loaded);
     }
 
-    /// Goes to the newest save that is whole.
     pub(crate) fn resume(&mut self) {
-        for slot in self.slots.newest_first() {
-            let save = self.slots.read(slot);
-            if self.go_to(&slot.label(), save) {
-                break;
+        match self.session.sitting().resume(false) {
+            Ok(resumed) => {
+                resumed.slot.iter().for_each(|slot| self.arrive(&slot.label(), Ok(())));
+                if let Some(refusal) = resumed.refusals.first() {
+                    self.warn(format!("The newest save was passed over, and is left as it is.\n\n{refusal}"));
+                }
             }
+            Err(error) => self.arrive("Continue", Err(error)),
         }
     }
 
@@ -74,77 +75,84 @@ impl Screen {
                 Ok(metadata) if metadata.len() > 256 << 20 => Err(Error::unsupported("not a Greenroom save")),
                 _ => std::fs::read(&path).map_err(Error::from),
             };
-            self.go_to(&path.to_string_lossy(), save);
+            self.stop_clip();
+            let loaded = save.and_then(|save| self.session.sitting().import(&save));
+            self.arrive(&path.to_string_lossy(), loaded);
         }
     }
 
-    fn go_to(&mut self, name: &str, save: Result<Vec<u8>>) -> bool {
-        self.stop_clip();
-        if let Err(error) = save.and_then(|save| self.session.load(&self.game, &save)) {
-            self.warn(format!("A save was not loaded. {}", error.in_file(name)));
-            return false;
+    fn arrive(&mut self, name: &str, loaded: Result<()>) {
+        if let Err(error) = loaded {
+            return self.warn(format!("A save was not loaded. {}", error.in_file(name)));
         }
-        let player = self.session.player();
-        player.keep_rewind();
-        self.saved_at = self.saved_at.map(|_| player.tick());
         (self.out_of_step, self.next_tick) = (true, None);
         self.inspector.forget();
         self.display.notify(format!("{name}: loaded"));
-        true
     }
 
-    pub(super) fn slot_cards(&self, context: &egui::Context) -> Vec<SlotCard> {
-        let card = |slot| {
-            let about = self.slots.written(slot).map(|time| {
-                Ok(format!(
-                    "{} played, {}",
-                    theme::clock(saved_tick(&self.slots.read(slot)?)?),
-                    theme::ago(time)
-                ))
-            });
-            let picture = self.slots.picture(slot).filter(|_| about.is_some());
-            SlotCard {
-                slot,
-                picture: picture.map(|it| thumbnail::texture(context, &it)),
-                about,
-                is_asking: false,
-            }
-        };
-        Slot::all().map(card).collect()
+    /// The newest automatic save, the slots, and then the other automatic saves.
+    pub(super) fn open_saves(&mut self, context: &egui::Context) -> Dialog {
+        let sitting = self.session.sitting();
+        let unkept = sitting.keep_now().err();
+        let cards = sitting.keeper().and_then(|keeper| {
+            let kept = keeper.cards()?;
+            let card = |slot: Slot| {
+                let card = kept.iter().find(|card| card.slot == slot);
+                let about = |Card { tick, time, .. }: &Card| {
+                    Ok(format!("{} played, {}", theme::clock(tick.clone()?), theme::ago(*time)))
+                };
+                let picture = card.and_then(|_| slot_picture(&keeper.place(&slot)));
+                let picture = picture.map(|picture| thumbnail::texture(context, &picture));
+                SlotCard { slot, picture, about: card.map(about), asked: None }
+            };
+            let mut automatic = kept.iter().map(|card| card.slot.clone()).filter(Slot::is_automatic);
+            let newest = automatic.next().unwrap_or_else(|| keeper.current().clone());
+            Ok([newest].into_iter().chain(Slot::manual()).chain(automatic).map(card).collect())
+        });
+        unkept.into_iter().for_each(|error| self.display.notify(format!("No automatic save: {error}")));
+        cards
+            .map_or_else(|error| Dialog::Warning(format!("The saves cannot be read. {error}")), Dialog::Saves)
     }
 
-    pub(super) fn grant(&mut self, wish: Wish, context: &egui::Context) {
+    pub(super) fn act_on_slot(&mut self, slot: &Slot, action: SlotAction, context: &egui::Context) {
         self.dialog = None;
-        match wish {
-            Wish::Load(slot) => self.load(slot),
-            Wish::Save(slot) => {
-                self.save(slot);
-                let cards = self.slot_cards(context);
-                self.dialog.get_or_insert(Dialog::Saves(cards));
+        match action {
+            SlotAction::Load => self.load(slot),
+            SlotAction::Save => self.save(slot),
+            SlotAction::Delete => {
+                if let Err(error) = self.session.sitting().keeper().and_then(|keeper| keeper.delete(slot)) {
+                    self.warn(format!("The save was not deleted. {error}"));
+                }
             }
+        }
+        if action != SlotAction::Load && self.dialog.is_none() {
+            self.dialog = Some(self.open_saves(context));
         }
         context.request_repaint();
     }
 }
 
 /// What was asked for, and whether to close the box.
-pub(super) fn show(context: &egui::Context, cards: &mut [SlotCard]) -> (Option<Wish>, bool) {
+pub(super) fn show(context: &egui::Context, cards: &mut [SlotCard]) -> (Option<(Slot, SlotAction)>, bool) {
     theme::dialog(context, "Saves", 760.0, |ui| {
-        let (mut wish, across) = (None, if ui.available_width() < 520.0 { 2 } else { 4 });
-        for row in cards.chunks_mut(across) {
+        let (mut chosen, across) = (None, if ui.available_width() < 620.0 { 2 } else { 4 });
+        for (number, row) in cards.chunks_mut(across).enumerate() {
+            if number > 0 && row[0].slot.is_automatic() && number * across == 1 + Slot::manual().count() {
+                ui.label(RichText::new("Other runs, and earlier moments").size(16.0).color(theme::FAINT));
+            }
             ui.columns(across, |columns| {
                 for (ui, card) in columns.iter_mut().zip(row) {
-                    wish = card.show(ui).or(wish.take());
+                    chosen = card.show(ui).map(|action| (card.slot.clone(), action)).or(chosen.take());
                 }
             });
             ui.add_space(6.0);
         }
-        wish
+        chosen
     })
 }
 
 impl SlotCard {
-    fn show(&mut self, ui: &mut egui::Ui) -> Option<Wish> {
+    fn show(&mut self, ui: &mut egui::Ui) -> Option<SlotAction> {
         let (_, place) = ui.allocate_space(vec2(1.0, 0.7) * ui.available_width());
         thumbnail::paint(ui, self.picture.as_ref(), place, 6.into());
         ui.label(RichText::new(self.slot.label()).color(egui::Color32::WHITE));
@@ -154,16 +162,26 @@ impl SlotCard {
             Some(Err(error)) => (error.to_string(), theme::RED),
         };
         ui.add(egui::Label::new(RichText::new(about).size(12.0).color(colour)).truncate());
-        let buttons = |ui: &mut egui::Ui| {
-            if matches!(self.about, Some(Ok(_))) && ui.add(theme::main_button("Load")).clicked() {
-                return Some(Wish::Load(self.slot));
-            }
-            let label =
-                if self.is_asking { RichText::new("Replace?").color(theme::AMBER) } else { "Save".into() };
-            let pressed = self.slot != Slot::Automatic && ui.button(label).clicked();
-            let is_sure = pressed && (self.about.is_none() || std::mem::replace(&mut self.is_asking, true));
-            is_sure.then_some(Wish::Save(self.slot))
-        };
-        ui.horizontal(buttons).inner
+        ui.horizontal(|ui| self.buttons(ui)).inner
+    }
+
+    fn buttons(&mut self, ui: &mut egui::Ui) -> Option<SlotAction> {
+        if let Some(asked) = self.asked {
+            let question = if asked == SlotAction::Save { "Replace?" } else { "Delete?" };
+            let is_sure = ui.button(RichText::new(question).color(theme::AMBER)).clicked();
+            self.asked = self.asked.filter(|_| !ui.button("Keep").clicked());
+            return is_sure.then_some(asked);
+        }
+        if matches!(self.about, Some(Ok(_))) && ui.add(theme::main_button("Load")).clicked() {
+            return Some(SlotAction::Load);
+        }
+        if !self.slot.is_automatic() && ui.button("Save").clicked() {
+            self.asked = self.about.as_ref().map(|_| SlotAction::Save);
+            return self.asked.is_none().then_some(SlotAction::Save);
+        }
+        if self.about.is_some() && ui.button("×").on_hover_text("Delete this save").clicked() {
+            self.asked = Some(SlotAction::Delete);
+        }
+        None
     }
 }

@@ -25,15 +25,12 @@ pub(crate) struct Settings {
     pub hot_keys: HotKeys,
     /// By the engine's name.
     pub controls: BTreeMap<String, Bindings>,
-    /// What a later release wrote.
-    #[serde(flatten)]
-    others: BTreeMap<String, serde_json::Value>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (scaling, hot_keys, controls, others) = Default::default();
-        Self { scaling, volume: 100, hot_keys, controls, others }
+        let (scaling, hot_keys, controls) = Default::default();
+        Self { scaling, volume: 100, hot_keys, controls }
     }
 }
 

@@ -11,6 +11,7 @@ export class Chrome {
   #badge = make("div", { class: "badge", hidden: true });
   #note = make("div", { class: "note", role: "status", hidden: true });
   #noteTimer;
+  #warning = make("div", { class: "note warning", role: "alert", hidden: true });
   #curtain = make("div", { class: "curtain", role: "alert", hidden: true });
   #panel = make("section", { class: "panel", role: "dialog", tabindex: -1, hidden: true });
   #thumbs = [make("div", { class: "thumb left" }), make("div", { class: "thumb right" })];
@@ -36,7 +37,7 @@ export class Chrome {
     bar.addEventListener("mousedown", (event) => event.preventDefault());
     this.#panel.addEventListener("keydown", ({ key }) => key === "Escape" && this.closePanel());
     const stage = make("div", { class: "stage" }, screen.element, this.#badge, this.#curtain);
-    this.element = make("div", { class: "player", hidden: true }, stage, bar, this.#thumbs, this.#panel, this.#note);
+    this.element = make("div", { class: "player", hidden: true }, stage, bar, this.#thumbs, this.#panel, this.#note, this.#warning);
     this.offer({ starts: false, problems: false });
   }
 
@@ -79,6 +80,12 @@ export class Chrome {
     this.#note.hidden = false;
     clearTimeout(this.#noteTimer);
     this.#noteTimer = setTimeout(() => (this.#note.hidden = true), NOTE_MILLISECONDS + 40 * text.length);
+  }
+
+  /** A note that stays until it is dismissed, and that no passing one replaces. */
+  warn(text) {
+    this.#warning.replaceChildren(make("span", {}, text), button("OK", () => (this.#warning.hidden = true)));
+    this.#warning.hidden = false;
   }
 
   /** Covers the picture; with no title, uncovers it. */

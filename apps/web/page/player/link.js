@@ -12,10 +12,17 @@ export class Link {
   #waiting = new Map();
   #lastId = 0;
   #failure;
+  /** Hears what a call has changed of the game's saves and files, before its answer. */
+  onchanges = () => {};
+  changesHeard = 0;
 
   constructor() {
-    this.#worker.onmessage = ({ data: { id, value, error, fatal } }) => {
+    this.#worker.onmessage = ({ data: { id, value, error, fatal, changes } }) => {
       if (fatal) return this.close(new Error(error));
+      if (changes) {
+        this.changesHeard++;
+        this.onchanges(changes);
+      }
       const call = this.#waiting.get(id);
       this.#waiting.delete(id);
       if (error === undefined) call?.resolve(value);

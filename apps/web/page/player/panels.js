@@ -3,38 +3,50 @@
 import { button, make, playTime, thumbnail } from "./dom.js";
 import { padButtons } from "./gamepads.js";
 import { HOT_KEYS, keyLabel } from "./keyboard.js";
-import { SCALINGS, saves } from "./storage.js";
+import { SCALINGS } from "./storage.js";
 
-const SLOTS = { auto: "Automatic", quick: "Quick save", 1: "Slot 1", 2: "Slot 2", 3: "Slot 3", 4: "Slot 4" };
 const MOST_STARTS_SHOWN = 200;
 
-export async function savesPanel(key, commands) {
-  const kept = await saves.all(key);
-  const slot = (slot, name) => {
-    const save = kept.find((save) => save.slot === slot);
-    const when = save && new Date(save.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    return make(
-      "li",
-      { "data-slot": slot },
-      save?.picture ? thumbnail(save.picture) : make("div", { class: "empty" }, "Empty"),
-      make("b", {}, name, save && make("span", {}, playTime(save.tick))),
-      make("small", {}, when || "\u00a0"),
-      make(
-        "div",
-        { class: "row" },
-        save && button("Load", () => commands.load(save.bytes), { class: "strong" }),
-        slot in SLOTS && slot !== "auto" && button("Save", () => commands.save(slot)),
+function age(time) {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  const [unit, length] = [["day", 1440], ["hour", 60], ["minute", 1]].find(([, length]) => minutes >= length) ?? [];
+  return unit ? new Intl.RelativeTimeFormat("en").format(-Math.floor(minutes / length), unit) : "just now";
+}
+
+function slotCard({ name, label, isAutomatic, tick, error, save }, commands) {
+  const row = make("div", { class: "row" });
+  const ask = (question, act) => () => row.replaceChildren(button(question, act, { class: "asking" }), button("Keep", offer));
+  const saveHere = () => commands.save(name);
+  const offer = () =>
+    row.replaceChildren(
+      ...[
+        save && !error && button("Load", () => commands.load(name), { class: "strong" }),
+        !isAutomatic && button("Save", save ? ask("Replace?", saveHere) : saveHere),
         save && button("Export", () => commands.export(save.bytes)),
-      ),
+        save && button("×", ask("Delete?", () => commands.remove(name)), { class: "remove", "aria-label": "Delete", title: "Delete" }),
+      ].filter(Boolean),
     );
-  };
+  offer();
+  return make(
+    "li",
+    { "data-slot": isAutomatic ? "auto" : name.replace("slot-", "") },
+    save?.picture ? thumbnail(save.picture) : make("div", { class: "empty" }, save ? "No picture" : "Empty"),
+    make("b", {}, label, tick !== null && make("span", {}, playTime(tick))),
+    make("small", {}, error ?? (save ? age(save.time) : "\u00a0")),
+    row,
+  );
+}
+
+export function savesPanel(slots, commands) {
+  const list = (slots) => make("ul", { class: "slots" }, slots.map((slot) => slotCard(slot, commands)));
+  const [newest, ...others] = slots.filter((slot) => slot.isAutomatic);
   const chooser = make("input", { type: "file", hidden: true, onchange: () => commands.import(chooser.files[0]) });
-  const order = ["auto", "quick", "1", "2", "3", "4"];
-  const isAside = kept.some((save) => save.slot === "aside");
   return [
-    make("ul", { class: "slots" }, order.map((name) => slot(name, SLOTS[name])), isAside && slot("aside", "Would not load")),
+    list([newest, ...slots.filter((slot) => !slot.isAutomatic)].filter(Boolean)),
     make("div", { class: "row" }, button("Import a save…", () => chooser.click()), button("Start over", () => commands.restart()), chooser),
     make("p", {}, "Saves stay in this browser. An exported one opens on the desktop too, and the other way round."),
+    others.length > 0 && make("h3", {}, "Other runs, and earlier moments"),
+    others.length > 0 && list(others),
   ];
 }
 

@@ -2,7 +2,6 @@ import { make } from "./dom.js";
 
 const CURSORS = { arrow: "default", text: "text", crosshair: "crosshair", cell: "cell", wait: "wait", hand: "pointer", captured: "crosshair" };
 const MOST_ENLARGED_WIDTH = 2560;
-const THUMBNAIL_WIDTH = 320;
 
 function paint(canvas, { pixels, width, height }) {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -72,12 +71,6 @@ export class Screen {
 
   png() {
     return blobOf(this.#picture, "image/png");
-  }
-
-  thumbnail() {
-    const canvas = make("canvas", { width: THUMBNAIL_WIDTH, height: Math.ceil(THUMBNAIL_WIDTH / this.#aspect) });
-    Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(this.#picture, 0, 0, canvas.width, canvas.height);
-    return blobOf(canvas, "image/jpeg");
   }
 
   #fit() {

@@ -23,14 +23,15 @@ export const demoTour = async ({ engine }) => (await fetch(`demos/${engine}.txt`
 /** Games of this visit, by key. */
 const atHand = new Map();
 
-/** Puts a game on the shelf, and gives its key. */
-export function remember(identity, source) {
+/** Puts a game on the shelf, in place of what lay under `formerKey`, and gives its key. */
+export function remember(identity, source, formerKey) {
   const key = gameKey(identity);
   atHand.set(key, source);
   const isSmall = source.files.reduce((sum, { blob }) => sum + blob.size, 0) <= MOST_BYTES_KEPT;
   const keep = async () => {
     await games.put(key, "", { key, ...identity, time: Date.now() });
     if (isSmall) await gameFiles.put(key, "", source);
+    if (formerKey) await forget(formerKey);
   };
   // It plays all the same, and `recall` explains at the next visit.
   keep().catch(() => {});
@@ -41,6 +42,14 @@ export async function recall(key) {
   const source = atHand.get(key) ?? (await gameFiles.get(key));
   if (!source) throw new Error("This browser does not have the game's files. Drop them here again; your saves are kept.");
   return source;
+}
+
+/** A copy of the same game on the shelf that holds more, such as the folder of a file that came alone. */
+export async function fullerCopy(identity, source) {
+  const copy = await recall(gameKey(identity)).catch(() => undefined);
+  const holds = ({ blob }) => copy.files.some((file) => file.blob.size === blob.size);
+  const isReadable = () => copy.files[0].blob.slice(0, 1).arrayBuffer().then(() => true, () => false);
+  return copy && copy.files.length > source.files.length && source.files.every(holds) && (await isReadable()) ? copy : undefined;
 }
 
 /** Its saves stay. */

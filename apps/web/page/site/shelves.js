@@ -1,5 +1,5 @@
 import { button, make, thumbnail } from "../player/dom.js";
-import { gameKey, saves } from "../player/storage.js";
+import { gameKey, newestSave } from "../player/storage.js";
 import { demos, forget, remembered } from "./library.js";
 
 function card({ href, picture, engine, title, about, goesOn }, extra) {
@@ -13,14 +13,14 @@ function card({ href, picture, engine, title, about, goesOn }, extra) {
 }
 
 async function demoCard({ engine, engine_title, fingerprint, title, about }) {
-  const goesOn = await saves.get(gameKey({ engine, fingerprint }), "auto");
+  const goesOn = await newestSave(gameKey({ engine, fingerprint }));
   const picture = make("img", { src: `demos/${engine}.png`, alt: "" });
   const tour = make("a", { href: `#tour=${engine}`, class: "button" }, "Watch the tour");
   return card({ href: `#demo=${engine}`, picture, engine: engine_title, title, about, goesOn }, tour);
 }
 
 async function gameCard({ key, engineTitle, title }) {
-  const goesOn = await saves.get(key, "auto");
+  const goesOn = await newestSave(key);
   const picture = goesOn?.picture && thumbnail(goesOn.picture);
   const remove = button("Remove", () => forget(key).then(fillShelves), { title: "Forgets the files. Saves are kept." });
   return card({ href: `#game=${key}`, picture, engine: engineTitle, title, goesOn }, remove);

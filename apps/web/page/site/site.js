@@ -2,7 +2,8 @@
 
 import "../greenroom-player.js";
 import { fromDrop, fromFiles, isSave } from "../player/sources.js";
-import { demoSource, demoTour, demos, recall, remember } from "./library.js";
+import { gameKey } from "../player/storage.js";
+import { demoSource, demoTour, demos, fullerCopy, recall, remember } from "./library.js";
 import { fillShelves } from "./shelves.js";
 
 const byId = (id) => document.getElementById(id);
@@ -17,9 +18,9 @@ function showTheatre(isShown, title = "", engine = "") {
 }
 
 /** Gives the game's identity. If it fails, the player has said why. */
-async function play(source, { title, script } = {}) {
+async function play(source, { title, ...options } = {}) {
   showTheatre(true, title);
-  const identity = await player.open(source, { script }).catch(() => undefined);
+  const identity = await player.open(source, options).catch(() => undefined);
   if (!identity) return undefined;
   showTheatre(true, title ?? identity.title, identity.engineTitle);
   player.focus();
@@ -28,7 +29,12 @@ async function play(source, { title, script } = {}) {
 
 async function followAddress() {
   const [kind, name] = location.hash.slice(1).split("=");
-  if (kind === "game" && name) return play(() => recall(name));
+  if (kind === "game" && name) {
+    const identity = await play(() => recall(name));
+    // An earlier release shelved it under another fingerprint.
+    if (identity && gameKey(identity) !== name) history.replaceState(null, "", `#game=${remember(identity, await recall(name), name)}`);
+    return undefined;
+  }
   const demo = name && (await demos).find(({ engine }) => engine === name);
   if (demo) return play(demoSource(demo), { title: demo.title, script: kind === "tour" ? await demoTour(demo) : undefined });
   showTheatre(false);
@@ -41,7 +47,7 @@ async function bring(source) {
   if (!first) return;
   if (!second && player.tick > 0 && (await isSave(first.blob))) return player.importSave(first.blob);
   history.pushState(null, "", "#game");
-  const identity = await play(source);
+  const identity = await play(source, { choose: async (identity) => (source = (await fullerCopy(identity, source)) ?? source) });
   if (identity) history.replaceState(null, "", `#game=${remember(identity, source)}`);
 }
 
@@ -65,5 +71,7 @@ addEventListener("drop", async (event) => {
   document.body.classList.remove("dragging");
   bring(await fromDrop(event.dataTransfer));
 });
+// So that a reload goes on with the player's own game.
+player.addEventListener("takenover", () => history.replaceState(null, "", location.hash.replace("#tour=", "#demo=")));
 addEventListener("hashchange", followAddress);
 followAddress();

@@ -1,10 +1,11 @@
 // Runs the module, off the page's thread. Each message calls one of `calls`, and gets one answer.
 
 import { setFiles } from "./files.js";
-import init, { Title } from "./greenroom_web.js";
+import init, { Store, Title } from "./greenroom_web.js";
 
 const module = init();
-let memory, title, session;
+let memory, store, title, session;
+let changesSent = 0;
 /** Buffers of the answer under way, which are handed over and not copied. */
 let handedOver = [];
 
@@ -19,31 +20,45 @@ function frame() {
   frame.picture = pixelsAt(frame.picture);
   frame.pointer.picture &&= pixelsAt(frame.pointer.picture);
   frame.sound = session.take_sound();
-  frame.changedFiles = frame.changedFiles.map((name) => ({ name, contents: session.take_changed_file() }));
-  for (const { name, contents } of frame.changedFiles) title.set_own_file(name, contents);
   return frame;
 }
+
+function takeChanges() {
+  const withBytes = (_, value) => (value?.bytesFollow ? store.take_bytes() : value);
+  const changes = JSON.parse(store.take_changes(), withBytes);
+  if (changes.length === 0) return undefined;
+  changesSent++;
+  return changes;
+}
+
+/** A call after which the game is somewhere else. If it fails, play goes on as before. */
+const jump = (name) => (value) => (session[name](value), frame());
 
 const calls = {
   open({ files, beside }) {
     setFiles(files.map((file) => file.blob), beside);
     const paths = files.map((file) => file.path);
     title = paths.length === 1 ? Title.file(paths[0].split("/").pop()) : Title.folder(paths);
-    return JSON.parse(title.identity());
+    return JSON.parse(title.about());
   },
 
-  setOwnFiles(files) {
-    for (const { name, contents } of files) title.set_own_file(name, contents);
+  /** Refuses entries that were read before the page had heard of every change, if it says how many it had. */
+  fill(shelf, entries, changesHeard = changesSent) {
+    if (changesHeard !== changesSent) return false;
+    store.clear(shelf === "saves");
+    for (const { game, name, bytes, time } of entries) store.insert(shelf === "saves", game, name, bytes, time);
+    return true;
   },
 
-  /** If it fails, the session before it goes on. */
-  start(script, save) {
-    const next = title.start(script, save);
-    session?.free();
-    session = next;
-    session.keep_rewind();
-    return { controls: JSON.parse(session.controls()), frame: frame() };
+  start(script, keys, goesOn) {
+    session = title.start(script, store, keys);
+    const resumed = goesOn ? JSON.parse(session.resume()) : {};
+    return { ...resumed, controls: JSON.parse(session.controls()), frame: frame() };
   },
+
+  restart: jump("restart"),
+  import: jump("import"),
+  load: jump("load"),
 
   /** One tick for each item, which holds its input. */
   step(ticks) {
@@ -58,7 +73,7 @@ const calls = {
 
   /** In a session of its own. */
   run(script, { save, traced }) {
-    const run = title.start(script, save);
+    const run = title.start_apart(script, save);
     try {
       return { trace: run.run_script(traced), save: run.save() };
     } finally {
@@ -66,7 +81,12 @@ const calls = {
     }
   },
 
-  stopReplaying: () => session.stop_replaying(),
+  takeOver: () => session.take_over(),
+  keep: (now) => session.keep(now),
+  wasNotKept: () => session?.was_not_kept(),
+  saveTo: (slot) => session.save_to(slot),
+  remove: (slot) => session.remove(slot),
+  slots: () => JSON.parse(session.slots()),
   starts: () => JSON.parse(session.starts()),
   state: () => JSON.parse(session.state()),
   save: () => session.save(),
@@ -75,15 +95,17 @@ const calls = {
 self.onmessage = async ({ data: { id, call, values } }) => {
   try {
     ({ memory } = await module);
+    store ??= Store.empty(crypto.getRandomValues(new Uint32Array(1))[0]);
+    store.set_time(Date.now());
     handedOver = [];
     const value = calls[call](...values);
-    self.postMessage({ id, value }, handedOver);
+    self.postMessage({ id, value, changes: takeChanges() }, handedOver);
   } catch (error) {
     // The module throws its own errors as text, and explains a panic in a plain Error. Anything but text
     // has left it in an unknown state.
     const isOwn = typeof error === "string";
     const isExplained = error?.name === "Error";
     const message = isOwn ? error : isExplained ? error.message : `The player has failed: ${error}`;
-    self.postMessage({ id, error: message, fatal: !isOwn });
+    self.postMessage({ id, error: message, fatal: !isOwn, changes: isOwn ? takeChanges() : undefined });
   }
 };

@@ -36,6 +36,8 @@ pub struct Settings {
     pub offset: i64,
     /// Multiplies the ticks of a table; of two traces, the second's.
     pub tick_scale: Option<i64>,
+    /// Lets one of the two lack ticks that the other has.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -144,7 +146,24 @@ fn pair_fields([first, second]: [&Recording; 2]) -> Result<Vec<[usize; 2]>> {
     table.fields.iter().enumerate().filter_map(pair).collect()
 }
 
-/// Fails if the two share no field or no tick, or if a setting names no field.
+/// What keeps two recordings that agree so far from being called the same.
+fn incomplete(both: [&Recording; 2], ticks: &[Vec<i64>; 2], settings: &Settings) -> Option<String> {
+    let are_aligned_traces =
+        !both[0].is_table && !both[1].is_table && settings.offset == 0 && settings.tick_scale.is_none();
+    [0, 1].into_iter().filter(|_| !settings.is_partial).find_map(|side| {
+        let (own, other) = (&ticks[side], &ticks[1 - side]);
+        // A table may hold a few of a trace's ticks, and a trace from a save begins late.
+        let lacked = match are_aligned_traces {
+            true => other.iter().find(|&tick| Some(tick) > own.first() && own.binary_search(tick).is_err()),
+            false => other.iter().find(|&tick| both[1 - side].is_table && Some(tick) > own.last()),
+        }?;
+        let [own, other] = if side == 0 { ["A", "B"] } else { ["B", "A"] };
+        Some(format!("{own} is cut short: it lacks tick {lacked}, which {other} has; --partial compares the ticks that both have"))
+    })
+}
+
+/// Fails if the two share no field or no tick, or if a setting names no field. Two that agree also fail if one
+/// is cut short, or a column is empty.
 pub fn compare(first: &Recording, second: &Recording, settings: &Settings) -> Result<Comparison> {
     let (both, pairs) = ([first, second], pair_fields([first, second])?);
     let numbered = settings.tolerances.iter().chain(&settings.wraps).map(|(pattern, _)| pattern);
@@ -226,6 +245,16 @@ pub fn compare(first: &Recording, second: &Recording, settings: &Settings) -> Re
             .collect()
     });
     let mut comparison = Comparison { fields, context: Vec::new(), ticks: shared.len(), unmatched };
+    if comparison.first_difference().is_none() {
+        let empty = comparison.fields.iter().find(|field| field.compared == 0);
+        let empty = empty.map(|field| {
+            format!("the column {} has no value to compare; --ignore leaves it out", field.name)
+        });
+        let ticks = rows.each_ref().map(|rows| rows.keys().copied().collect());
+        if let Some(cause) = empty.or_else(|| incomplete(both, &ticks, settings)) {
+            return Err(Error::invalid(cause));
+        }
+    }
     if let Some((tick, name)) = comparison.first_difference() {
         let columns =
             comparison.fields.iter().find(|field| field.name == name).map_or([0; 2], |field| field.columns);

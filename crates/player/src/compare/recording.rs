@@ -58,7 +58,16 @@ impl Recording {
             let line: Value = serde_json::from_str(line)
                 .map_err(|error| Error::damaged(error.to_string()))
                 .within(|| format!("line {number}"))?;
-            let Some(tick) = line["tick"].as_i64() else { continue };
+            if let Some(version) = line["version"].as_u64().filter(|version| *version > 1) {
+                let cause = format!(
+                    "a newer release of Greenroom made this trace: it is of version {version}, and this release reads 1"
+                );
+                return Err(Error::unsupported(cause));
+            } else if line["format"].is_string() {
+                continue;
+            }
+            let tick =
+                line["tick"].as_i64().ok_or_else(|| Error::damaged(format!("line {number} has no tick")))?;
             let mut row = Row::new();
             let mut add = |path: &str, cell| {
                 let column = columns.get(path).copied().unwrap_or_else(|| {
@@ -70,7 +79,9 @@ impl Recording {
             flatten(&line["state"], &mut String::new(), &mut add);
             flatten(&line["picture"], &mut "picture".into(), &mut add);
             row.sort_by_key(|(column, _)| *column);
-            trace.rows.insert(tick, row);
+            if trace.rows.insert(tick, row).is_some() {
+                return Err(Error::damaged(format!("line {number}: tick {tick} stands twice")));
+            }
         }
         Ok(trace)
     }

@@ -64,6 +64,15 @@ fn what_cannot_be_compared_is_named() {
         ("tick,y\n3,1\n", "no tick"),
         ("tick,y\n2,\"1,234\"\n", "thousands"),
         ("tick,y\n2,1,5\n", "line 2"),
+        ("tick;y\n2;5.120\n", "thousands"),
+        ("tick\ty\n2\t5.120\n4\t1.234,5\n", "thousands"),
+        ("tick,y,won\n2,668,\n", "won has no value"),
+        ("tick,y\n2,668\n4f,1\n", "line 3: \"4f\" is no tick"),
+        ("tick,y\n2,668\n,1\n", "line 3"),
+        ("tick,y,note\n2,668,\"up\n4,1,\n", "line 2 opens a quote"),
+        ("tick,y\n2,668\n6,1\n", "A is cut short: it lacks tick 6"),
+        (TRACE.rsplit_once('\n').unwrap().0, "B is cut short: it lacks tick 4"),
+        (&TRACE.replace("\"version\":1", "\"version\":2"), "newer release"),
     ] {
         assert!(
             first_difference(table, Settings::default()).unwrap_err().to_string().contains(cause),

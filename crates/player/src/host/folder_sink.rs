@@ -1,18 +1,20 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use greenroom_core::tools::Sink;
-use greenroom_core::{Result, locked};
+use greenroom_core::{Error, Result, locked};
 
-use super::Inputs;
 use super::whole_file::WholeFile;
+use super::{AtPath, Inputs};
 
-/// Writes files under one folder. No name leads out of it, and no file replaces another of the same run.
+/// Writes files under one folder. No name leads out of it, and no file replaces a different one.
 #[derive(Debug)]
 pub struct FolderSink {
     folder: PathBuf,
     inputs: Inputs,
+    replaces: bool,
     /// In lower case, since some file systems ignore it. Each has the last number given to a namesake.
     written: Mutex<BTreeMap<String, usize>>,
 }
@@ -20,7 +22,12 @@ pub struct FolderSink {
 impl FolderSink {
     /// The folder is made with the first file.
     pub fn new(folder: PathBuf, inputs: Inputs) -> Self {
-        Self { folder, inputs, written: Mutex::default() }
+        Self { folder, inputs, replaces: false, written: Mutex::default() }
+    }
+
+    /// Lets it replace files that were there before, but for the inputs.
+    pub fn replacing(self, replaces: bool) -> Self {
+        Self { replaces, ..self }
     }
 
     /// How many files have been written.
@@ -46,9 +53,23 @@ impl Sink for FolderSink {
     fn write(&self, path: &str, contents: &[u8]) -> Result<()> {
         let path = self.folder.join(self.unused_name(&safe_path(path)));
         self.inputs.spare(&path)?;
+        if !self.replaces {
+            spare_if_different(&path, contents)?;
+        }
         let mut file = WholeFile::create(&path)?;
         file.append(contents)?;
         file.finish()
+    }
+}
+
+/// Refuses to put `contents` in the place of a file that holds something else.
+pub fn spare_if_different(path: &Path, contents: &[u8]) -> Result<()> {
+    match fs::metadata(path) {
+        Ok(there) if there.len() != contents.len() as u64 || fs::read(path).at_path(path)? != contents => {
+            Err(Error::invalid("a different file is there already; choose another folder, or give --force"))
+                .at_path(path)
+        }
+        _ => Ok(()),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Playing with a file system: the files that a run reads and writes.
 
+mod disk_storage;
 mod folder_sink;
 mod inputs;
 mod save_dir;
@@ -8,7 +9,9 @@ mod video;
 mod wav_file;
 mod whole_file;
 
-pub use folder_sink::FolderSink;
+#[doc(hidden)]
+pub use disk_storage::DiskStorage;
+pub use folder_sink::{FolderSink, spare_if_different};
 pub use inputs::Inputs;
 pub use session::{Session, Setup};
 pub use whole_file::write_whole;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use greenroom_core::{Error, FileChange, Result, SaveFolder, limits};
 
+use super::whole_file::{is_unfinished, sweep};
 use super::{AtPath, Inputs, read, write_whole};
 
 /// The real folder that mirrors a game's [`SaveFolder`].
@@ -22,10 +23,14 @@ impl SaveDir {
         if folder.exists() {
             paths.extend(fs::read_dir(folder).at_path(folder)?.flatten().map(|entry| entry.path()));
         }
+        sweep(folder);
         paths.sort();
         let named = |path: PathBuf| Some((SaveFolder::file_name(&path.file_name()?.to_string_lossy()), path));
-        let found: BTreeMap<_, _> =
-            paths.into_iter().filter(|path| path.is_file()).filter_map(named).collect();
+        let found: BTreeMap<_, _> = paths
+            .into_iter()
+            .filter(|path| path.is_file() && !is_unfinished(path))
+            .filter_map(named)
+            .collect();
         let size: u64 = found.values().flat_map(fs::metadata).map(|metadata| metadata.len()).sum();
         if size > limits::SAVE_FOLDER_BYTES as u64 {
             let limit = limits::SAVE_FOLDER_BYTES;

@@ -1,14 +1,16 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use greenroom_core::{Context, Ending, Error, Output, Problem, Redraw, Result};
+use greenroom_core::{Context, Ending, Error, Options, Output, Problem, Redraw, Result};
 use greenroom_files::Game;
 
 use super::folder_sink::safe_name;
 use super::save_dir::SaveDir;
 use super::video::Video;
 use super::wav_file::WavFile;
-use super::whole_file::WholeFile;
-use super::{AtPath, Inputs, read, write_png, write_whole};
+use super::whole_file::{WholeFile, sweep};
+use super::{AtPath, Inputs, read, spare_if_different, write_png, write_whole};
+use crate::keeping::{Keeper, Sitting, Storage};
 use crate::{Action, InputFile, Player, detect};
 
 /// How a [`Session`] starts and what it writes. The fields are the options of `greenroom run`.
@@ -47,9 +49,12 @@ impl Setup {
             [&self.png, &self.record, &self.report, &self.save, &self.trace, &self.video, &self.wav];
         let mut files = Vec::new();
         for path in outputs.into_iter().flatten().filter(|path| !path.starts_with("/dev")) {
-            self.inputs.spare(path)?;
+            self.inputs.spare_neighbours(path)?;
             WholeFile::create(path)?;
-            let whole = std::path::absolute(path).at_path(path)?;
+            let folder =
+                std::path::absolute(path).at_path(path)?.with_file_name("").canonicalize().at_path(path)?;
+            sweep(&folder);
+            let whole = path.canonicalize().unwrap_or(folder.join(path.file_name().unwrap_or_default()));
             if files.contains(&whole) {
                 return Err(Error::invalid("named for two outputs")).at_path(path);
             }
@@ -57,15 +62,28 @@ impl Setup {
         }
         Ok(())
     }
+
+    /// A save brings its own seed, start and parameters.
+    fn overruled(&self, saved: &Options) -> impl Iterator<Item = Problem> {
+        let differing = [
+            ("--seed", self.seed.is_some_and(|seed| seed != saved.seed)),
+            ("--start", self.start.is_some() && self.start != saved.start),
+            ("--param", self.parameters.iter().any(|given| !saved.parameters.contains(given))),
+        ];
+        let ignored = differing.into_iter().filter(|(_, differs)| *differs);
+        ignored
+            .map(|(option, _)| Problem::Asset(format!("{option} is ignored, since play goes on from a save")))
+    }
 }
 
 /// A [`Player`] and its files. Dropped without [`Session::finish`], it leaves no half-written one.
 pub struct Session {
-    player: Player,
+    sitting: Sitting,
     setup: Setup,
-    input: InputFile,
-    /// Whether play has gone to a save that the command line does not name.
-    jumped: bool,
+    /// Where each picture that the game has taken went.
+    shots: BTreeMap<String, PathBuf>,
+    /// The first failure to keep a file of the game's.
+    unkept: Option<Error>,
     listener: fn(&Output),
     save_dir: Option<SaveDir>,
     trace: Option<WholeFile>,
@@ -75,8 +93,19 @@ pub struct Session {
 
 impl Session {
     /// `listener` hears what the game prints and each new problem.
-    pub fn open(game: &Game, mut setup: Setup, listener: fn(&Output)) -> Result<Self> {
-        setup.input.iter().chain(&setup.load).for_each(|path| setup.inputs.add(path));
+    pub fn open(game: &Game, setup: Setup, listener: fn(&Output)) -> Result<Self> {
+        Self::open_kept(game, setup, listener, None)
+    }
+
+    /// Keeps saves in `storage`, and the game's own files too unless [`Setup::save_dir`] is given.
+    #[doc(hidden)]
+    pub fn open_kept(
+        game: &Game,
+        mut setup: Setup,
+        listener: fn(&Output),
+        storage: Option<Box<dyn Storage>>,
+    ) -> Result<Self> {
+        setup.input.iter().chain(&setup.load).for_each(|path| setup.inputs.add_script(path));
         let input = setup.input.as_deref().map(|path| InputFile::parse(&read(path)?).at_path(path));
         let input = input.transpose()?.unwrap_or_default();
         let (save_dir, save_folder) = setup.save_dir.as_deref().map(SaveDir::open).transpose()?.unzip();
@@ -85,7 +114,12 @@ impl Session {
         options.seed = setup.seed.unwrap_or(options.seed);
         options.parameters.retain(|(name, _)| setup.parameters.iter().all(|(given, _)| given != name));
         options.parameters.extend(setup.parameters.clone());
-        options.save_folder = save_folder.unwrap_or_default();
+        let keeper =
+            storage.map(|storage| Keeper::keys(game).map(|keys| Keeper::open(storage, &keys, &options)));
+        let mut keeper = keeper.transpose()?;
+        let kept = keeper.as_mut().filter(|_| save_dir.is_none()).map(Keeper::keep_files).transpose()?;
+        // An input file replays as it was recorded, so the player's files wait until it ends.
+        options.save_folder = save_folder.or(kept.filter(|_| setup.input.is_none())).unwrap_or_default();
         let player = match &setup.load {
             // A fault of the game's is not to be laid on the save.
             Some(path) => {
@@ -94,16 +128,40 @@ impl Session {
             None => Player::open_for(game, &input, options)?,
         };
         setup.vet_outputs()?;
+        let mut warnings = Output::default();
+        warnings.problems.extend(setup.overruled(&player.recording().options()));
+        listener(&warnings);
         let mut trace = setup.trace.as_deref().map(WholeFile::create).transpose()?;
         trace.iter_mut().try_for_each(|trace| trace.append((player.trace_header() + "\n").as_bytes()))?;
         let video = setup.video.as_deref().map(Video::create).transpose()?;
         let wav = setup.wav.as_deref().map(WavFile::create).transpose()?;
-        Ok(Self { player, setup, jumped: input.save.is_some(), input, listener, save_dir, trace, video, wav })
+        let sitting = Sitting::new(game.clone(), player, input, keeper);
+        Ok(Self {
+            sitting,
+            setup,
+            shots: BTreeMap::new(),
+            unkept: None,
+            listener,
+            save_dir,
+            trace,
+            video,
+            wav,
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn sitting(&mut self) -> &mut Sitting {
+        &mut self.sitting
+    }
+
+    /// A failure to keep a file in [`Setup::save_dir`], which [`Self::finish`] gives too.
+    pub fn unkept(&self) -> Option<&Error> {
+        self.unkept.as_ref()
     }
 
     /// The running game.
     pub fn player(&mut self) -> &mut Player {
-        &mut self.player
+        self.sitting.player()
     }
 
     /// What the session was opened with.
@@ -113,34 +171,33 @@ impl Session {
 
     /// The input that is being replayed; empty if there is none.
     pub fn input(&self) -> &InputFile {
-        &self.input
+        self.sitting.script()
     }
 
     /// Whether the game has ended or reached [`Setup::ticks`].
     pub fn is_over(&self) -> bool {
-        self.player.ending().is_some() || self.setup.ticks.is_some_and(|last| self.player.tick() >= last)
+        let player = self.sitting.playing();
+        player.ending().is_some() || self.setup.ticks.is_some_and(|last| player.tick() >= last)
     }
 
     /// Goes to a save, and drops the input that was being replayed. On an error nothing has changed.
     pub fn load(&mut self, game: &Game, save: &[u8]) -> Result<()> {
-        self.player = Player::resume(game, save, Default::default())?;
-        (self.input, self.jumped) = (InputFile::default(), true);
-        Ok(())
+        self.sitting.set_game(game.clone());
+        self.sitting.import(save)
     }
 
     /// Runs one tick and gives its output. `live` actions count once the input file has ended.
     pub fn step(&mut self, live: Vec<Action>) -> Result<Output> {
-        let tick = self.player.tick().saturating_add(1);
-        let live = live.into_iter().filter(|_| tick > self.input.last_tick());
-        self.player.step(self.input.at(tick).chain(live));
+        self.sitting.step(live);
+        let player = self.sitting.player();
         let redraw = self.setup.redraw.unwrap_or_default();
         if let Some(trace) = &mut self.trace {
-            trace.append((self.player.trace_line(redraw) + "\n").as_bytes())?;
+            trace.append((player.trace_line(redraw) + "\n").as_bytes())?;
         }
         if let Some(video) = &mut self.video {
-            video.add(self.player.draw(redraw))?;
+            video.add(player.draw(redraw))?;
         } else if self.setup.redraw.is_some() && self.trace.is_none() {
-            self.player.draw(redraw);
+            player.draw(redraw);
         }
         let output = self.deliver()?;
         self.wav.iter_mut().try_for_each(|wav| wav.add(&output.sound))?;
@@ -148,21 +205,29 @@ impl Session {
     }
 
     fn deliver(&mut self) -> Result<Output> {
-        let mut output = self.player.take_output();
+        let mut output = self.sitting.take_output();
         for change in &output.file_changes {
             // The game keeps its own copy, so play can go on.
             if let Some(Err(error)) = self.save_dir.as_mut().map(|dir| dir.mirror(change, &self.setup.inputs))
             {
                 output.problems.push(Problem::Asset(format!("the game's file was not kept: {error}")));
+                self.unkept.get_or_insert(error);
             }
         }
         (self.listener)(&output);
         if let Some(folder) = &self.setup.shots {
             for shot in &output.shots {
                 let name = shot.name.rsplit(['/', '\\', ':']).next().unwrap_or_default();
-                let path = folder.join(safe_name(&format!("{name}.png")));
-                self.setup.inputs.spare(&path)?;
-                write_png(&path, &shot.picture)?;
+                let png = greenroom_gfx::png::encode(&shot.picture).at_path(folder)?;
+                let path = self.shots.entry(name.into()).or_insert_with(|| {
+                    let endings =
+                        [String::new()].into_iter().chain((2u32..).map(|number| format!("-{number}")));
+                    let mut paths =
+                        endings.map(|ending| folder.join(safe_name(&format!("{name:.150}{ending}.png"))));
+                    paths.find(|path| spare_if_different(path, &png).is_ok()).unwrap_or_default()
+                });
+                self.setup.inputs.spare(path)?;
+                write_whole(path, &png)?;
             }
         }
         Ok(output)
@@ -170,7 +235,7 @@ impl Session {
 
     fn run_evals(&mut self) -> Result<()> {
         for code in std::mem::take(&mut self.setup.evals) {
-            let value = self.player.eval(&code);
+            let value = self.player().eval(&code);
             self.deliver()?;
             if let Some(value) = value.in_file("--eval")? {
                 let mut output = Output::default();
@@ -184,8 +249,8 @@ impl Session {
     /// Runs the last console lines and writes every file, even if one fails. Gives the first error,
     /// counting one that ended the game.
     pub fn finish(mut self) -> Result<()> {
-        let mut results = vec![self.run_evals()];
-        let (setup, player) = (&self.setup, &mut self.player);
+        let mut results = vec![self.run_evals(), self.sitting.keep_now()];
+        let (setup, player) = (&self.setup, self.sitting.player());
         let redraw = setup.redraw.unwrap_or_default();
         let mut write = |path: &Option<PathBuf>, write: &mut dyn FnMut(&Path) -> Result<()>| {
             results.extend(path.as_deref().map(write));
@@ -193,7 +258,8 @@ impl Session {
         write(&setup.png, &mut |path| write_png(path, player.draw(redraw)));
         write(&setup.save, &mut |path| write_whole(path, &player.save().at_path(path)?));
         write(&setup.record, &mut |path| {
-            let input = if self.jumped { player.replay()? } else { player.recording().clone() };
+            let input =
+                if player.origins.is_empty() { player.recording().clone() } else { player.replay()? };
             write_whole(path, input.to_string().as_bytes())
         });
         write(&setup.report, &mut |path| write_whole(path, format!("{:#}\n", player.report()).as_bytes()));
@@ -206,7 +272,8 @@ impl Session {
         results.extend(self.trace.take().map(WholeFile::finish));
         results.extend(self.wav.take().map(WavFile::finish));
         results.push(self.deliver().map(drop));
-        if let Some(Ending::Error(error)) = self.player.ending() {
+        results.extend(self.unkept.take().map(Err));
+        if let Some(Ending::Error(error)) = self.player().ending() {
             results.insert(0, Err(error.clone()));
         }
         results.into_iter().collect()

@@ -1,18 +1,52 @@
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
 
 use greenroom_core::{Error, Result};
+use tempfile::TempPath;
 
 use super::AtPath;
 
+const HIDDEN_PREFIX: &str = ".greenroom-";
+const HIDDEN_SUFFIX: &str = ".part";
+
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
+    write_dated(path, contents, SystemTime::now())
+}
+
+pub(super) fn write_dated(path: &Path, contents: &[u8], time: SystemTime) -> Result<()> {
     let mut file = WholeFile::create(path)?;
     file.append(contents)?;
-    file.sync()?;
+    file.writer.flush().at_path(path)?;
+    if file.rename.is_some() {
+        let _ = file.writer.get_ref().set_modified(time);
+        // So that a power cut cannot leave the name on an empty file.
+        file.writer.get_ref().sync_all().at_path(path)?;
+    }
     file.finish()
+}
+
+pub(super) fn is_unfinished(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(HIDDEN_PREFIX) && name.ends_with(HIDDEN_SUFFIX)
+}
+
+/// Removes what a killed process left half written. A living one holds a lock from before its first byte.
+pub(super) fn sweep(folder: &Path) {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for path in paths.filter(|path| is_unfinished(path)) {
+        let is_begun = |about: fs::Metadata| {
+            let age = about.modified().ok().and_then(|time| time.elapsed().ok());
+            about.len() > 0 || age > Some(Duration::from_secs(2))
+        };
+        if fs::metadata(&path).is_ok_and(is_begun)
+            && File::open(&path).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            let _ = fs::remove_file(path);
+        }
+    }
 }
 
 /// Grows under a hidden name, and takes its own only when it is finished.
@@ -20,12 +54,11 @@ pub(super) struct WholeFile {
     path: PathBuf,
     writer: BufWriter<File>,
     /// The hidden name and the one to take. A device or a pipe is written directly, and has none.
-    rename: Option<(PathBuf, PathBuf)>,
+    rename: Option<(TempPath, PathBuf)>,
 }
 
 impl WholeFile {
     pub(super) fn create(path: &Path) -> Result<Self> {
-        static MADE: AtomicU64 = AtomicU64::new(0);
         if path.is_dir() {
             return Err(Error::invalid("a folder, where a file is wanted")).at_path(path);
         }
@@ -37,14 +70,13 @@ impl WholeFile {
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
         let folder = target.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder).at_path(path)?;
-        let (hidden, file) = loop {
-            let number = MADE.fetch_add(1, Ordering::Relaxed);
-            let hidden = folder.join(format!(".greenroom-{}-{number}.part", std::process::id()));
-            match File::create_new(&hidden) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                file => break (hidden, file.at_path(path)?),
-            }
-        };
+        let hidden = tempfile::Builder::new()
+            .prefix(HIDDEN_PREFIX)
+            .suffix(HIDDEN_SUFFIX)
+            .make_in(folder, |path| File::create_new(path));
+        let (file, hidden) = hidden.at_path(path)?.into_parts();
+        // Where there are no locks, nothing is swept either.
+        let _ = file.try_lock();
         Ok(Self { path: path.into(), writer: BufWriter::new(file), rename: Some((hidden, target)) })
     }
 
@@ -61,26 +93,9 @@ impl WholeFile {
         self.append(bytes)
     }
 
-    /// Waits for the disk, so that a power cut cannot leave the name on an empty file.
-    fn sync(&mut self) -> Result<()> {
-        self.writer.flush().at_path(&self.path)?;
-        self.rename.iter().try_for_each(|_| self.writer.get_ref().sync_all()).at_path(&self.path)
-    }
-
     pub(super) fn finish(mut self) -> Result<()> {
         self.writer.flush().at_path(&self.path)?;
-        if let Some((hidden, target)) = &self.rename {
-            fs::rename(hidden, target).at_path(&self.path)?;
-        }
-        self.rename = None;
-        Ok(())
-    }
-}
-
-impl Drop for WholeFile {
-    fn drop(&mut self) {
-        if let Some((hidden, _)) = &self.rename {
-            let _ = fs::remove_file(hidden);
-        }
+        let Some((hidden, target)) = self.rename else { return Ok(()) };
+        hidden.persist(target).map_err(|failure| failure.error).at_path(&self.path)
     }
 }

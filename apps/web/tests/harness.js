@@ -65,6 +65,19 @@ export const tool = (page, name) => page.getByRole("toolbar").getByRole("button"
 export const tick = (page) => player(page).evaluate((player) => player.tick);
 export const state = (page) => player(page).evaluate((player) => player.state());
 
+/** The tick of each save in the database. */
+export const savedTicks = (page) =>
+  page.evaluate(async () => {
+    const saves = await (await import("./player/storage.js")).saves.all();
+    const tickIn = ({ bytes }) => {
+      const at = String.fromCharCode(...bytes.subarray(0, 400)).indexOf("dtick") + 5;
+      // A whole number in CBOR.
+      const length = bytes[at] < 24 ? 0 : 1 << (bytes[at] - 24);
+      return length ? bytes.subarray(at + 1, at + 1 + length).reduce((sum, byte) => sum * 256 + byte) : bytes[at];
+    };
+    return saves.map(tickIn);
+  });
+
 export async function until(holds) {
   for (let tries = 0; tries < 2400; tries++) {
     if (await holds()) return;

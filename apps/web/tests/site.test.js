@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 
 import {
-  corpus, demoFolder, demos, differingPixels, drop, greenroom, launch, needsCorpus, pause, playFor, player, scratch,
+  corpus, demoFolder, demos, differingPixels, drop, greenroom, launch, needsCorpus, pause, playFor, player, savedTicks, scratch,
   screenshot, state, tick, tool, until,
 } from "./harness.js";
 
@@ -15,7 +15,6 @@ const browser = await launch();
 after(browser.close);
 
 const MOVIE = join(demoFolder("director"), "MOONGLAS.DIR");
-const hasSaved = (page) => page.evaluate(async () => (await (await import("./player/storage.js")).saves.all()).map((save) => save.tick));
 
 test("the lobby shows every demo with its picture", () =>
   browser.visit("", async (page) => {
@@ -112,7 +111,7 @@ test("a dropped folder plays without a request, and is still there after a reloa
     await screenshot(page, "dropped");
     assert.deepEqual(requests.filter((line) => !new RegExp(`^GET (blob:|${browser.address}(worker|demos|site)/)`).test(line)), []);
 
-    await until(async () => (await hasSaved(page)).includes(shown));
+    await until(async () => (await savedTicks(page)).includes(shown));
     await page.reload();
     await page.getByText("Continuing from").waitFor();
     assert.ok((await tick(page)) >= shown);

@@ -7,6 +7,8 @@ mod daggerfall;
 mod demos;
 mod grime;
 mod installing;
+mod losses;
+mod released;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
@@ -51,4 +53,9 @@ fn refused(scratch: &Scratch, arguments: &str) -> String {
     let ran = run(scratch, arguments);
     assert!(ran.code == 1 && ran.stderr.lines().count() == 1, "{arguments}: {ran:?}");
     ran.stderr
+}
+
+#[cfg(unix)]
+fn send(signal: &str, to: &std::process::Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill {signal} {}", to.id())]).status().unwrap().success());
 }

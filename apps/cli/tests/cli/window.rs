@@ -176,3 +176,28 @@ fn a_demo_is_opened_played_saved_rewound_reported_and_loaded() {
     desktop.act("keyup Right key F9 key F8");
     desktop.wait("the loaded picture", || desktop.shows(&rewound));
 }
+
+#[program_test("Xvfb")]
+fn two_windows_on_one_library_each_keep_their_play_through_a_signal() {
+    let scratch = Scratch::default();
+    let desktop = Desktop::start(&scratch);
+    let mut windows = ["one", "two"].map(|name| {
+        let mut window = command(&scratch, &format!("play demo:nspace --record {name}.txt"));
+        window.env("DISPLAY", &desktop.display).env("GREENROOM_GAMEPAD", scratch.join("no-pad"));
+        Running(window.spawn().unwrap())
+    });
+    let automatic_ticks = || {
+        let games = fs::read_dir(scratch.join("greenroom/saves")).into_iter().flatten().flatten();
+        let paths = games.flat_map(|game| fs::read_dir(game.path()).unwrap().flatten()).map(|file| file.path());
+        let is_automatic = |name: &str| name.starts_with("auto-") && name.ends_with(".sav");
+        let paths = paths.filter(|path| is_automatic(&path.file_name().unwrap().to_string_lossy()));
+        paths.map(|path| saved_tick(&fs::read(path).unwrap()).unwrap()).collect::<Vec<_>>()
+    };
+    desktop.wait("an automatic save of each", || automatic_ticks().len() == 2);
+    for (window, name) in windows.iter_mut().zip(["one.txt", "two.txt"]) {
+        crate::send("-TERM", &window.0);
+        desktop.wait("the window to close", || window.0.try_wait().unwrap().is_some());
+        let last = greenroom_player::InputFile::parse(&scratch.read(name)).unwrap().last_tick();
+        assert!(automatic_ticks().contains(&last), "{last} {:?}", automatic_ticks());
+    }
+}

@@ -55,10 +55,23 @@ fn the_save_folder_is_not_rolled_back_and_only_what_the_game_uses_leaves_it() {
 }
 
 #[test]
+fn a_grime_game_that_is_named_among_documents_cannot_read_them() {
+    let scratch = Scratch::default();
+    scratch.write("stuff/_system.lua", "print(readfrom('diary.txt') and read())");
+    scratch.write("stuff/diary.txt", "Dear diary");
+    let ran = run(&scratch, "run stuff/_system.lua --ticks 2");
+    assert!(!ran.stdout.contains("Dear") && ran.stderr.contains("diary.txt is withheld"), "{ran:?}");
+    assert!(done(&scratch, "run stuff --ticks 2").contains("Dear diary"));
+}
+
+#[test]
 fn a_recording_carries_the_save_that_was_loaded_and_overruled_options_are_named() {
     let scratch = with_movie();
     done(&scratch, "run w --ticks 5 --eval random(9) --save a.sav");
-    let ran = run(&scratch, "run w --load a.sav --ticks 9 --seed 4 --start NOPE --param a=b --record r.txt --save b.sav");
+    let ran = run(
+        &scratch,
+        "run w --load a.sav --ticks 9 --seed 4 --start NOPE --param a=b --record r.txt --save b.sav",
+    );
     assert!(["--seed is", "--start is", "--param is"].iter().all(|it| ran.stderr.contains(it)), "{ran:?}");
     done(&scratch, "run w --input r.txt --save c.sav");
     assert_eq!(scratch.read("b.sav"), scratch.read("c.sav"));
@@ -77,7 +90,10 @@ fn no_command_replaces_a_file_that_it_was_not_told_to() {
     let scratch = with_movie();
     scratch.write("out/tour.txt", "mine");
     assert!(refused(&scratch, "demo nspace -o out").contains("--force"));
-    assert_eq!((scratch.text("out/tour.txt"), fs::read_dir(scratch.join("out")).unwrap().count()), ("mine".into(), 1));
+    assert_eq!(
+        (scratch.text("out/tour.txt"), fs::read_dir(scratch.join("out")).unwrap().count()),
+        ("mine".into(), 1)
+    );
 
     (0..2).for_each(|_| drop(done(&scratch, "extract w/sub/A.DIR -o x")));
     let folder = fs::read_dir(scratch.join("x")).unwrap().flatten().next().unwrap().path();
@@ -90,7 +106,8 @@ fn no_command_replaces_a_file_that_it_was_not_told_to() {
     scratch.write("w/sub/levels.txt", "1 2 3");
     assert!(refused(&scratch, "run w/sub/A.DIR --report w/sub/levels.txt").contains("never written over"));
     assert!(refused(&scratch, "run w --png a --save x/../a").contains("two outputs"));
-    let outputs = ["png", "report", "save", "record", "trace", "wav"].map(|kind| format!("--{kind} w/sub/{kind}"));
+    let outputs =
+        ["png", "report", "save", "record", "trace", "wav"].map(|kind| format!("--{kind} w/sub/{kind}"));
     (0..2).for_each(|_| drop(done(&scratch, &format!("run w/sub/A.DIR --ticks 1 {}", outputs.join(" ")))));
 }
 
@@ -115,7 +132,9 @@ fn a_signal_leaves_no_half_written_file() {
     let files = || fs::read_dir(scratch.join("out")).unwrap().flatten();
     for signal in ["-INT", "-TERM"] {
         let mut child = command(&scratch, "run w --ticks 900000 --trace out/t --wav out/w").spawn().unwrap();
-        while files().all(|file| file.metadata().map_or(0, |it| it.len()) == 0) && child.try_wait().unwrap().is_none() {
+        while files().all(|file| file.metadata().map_or(0, |it| it.len()) == 0)
+            && child.try_wait().unwrap().is_none()
+        {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
         crate::send(signal, &child);

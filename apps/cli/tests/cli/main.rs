@@ -57,5 +57,7 @@ fn refused(scratch: &Scratch, arguments: &str) -> String {
 
 #[cfg(unix)]
 fn send(signal: &str, to: &std::process::Child) {
-    assert!(Command::new("sh").args(["-c", &format!("kill {signal} {}", to.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", to.id())]).status().unwrap().success()
+    );
 }

@@ -13,8 +13,16 @@ use crate::done;
 const KEY: &str = "director-812c07e7f49eead6";
 
 fn stored() -> Scratch {
-    let (scratch, folder) = (Scratch::default(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released"));
-    let paths = ["saves/KEY/quick.sav", "saves/KEY/auto.sav", "games/KEY/hi.txt", "games/KEY/save.dat", "input.txt", "trace.jsonl"];
+    let (scratch, folder) =
+        (Scratch::default(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released"));
+    let paths = [
+        "saves/KEY/quick.sav",
+        "saves/KEY/auto.sav",
+        "games/KEY/hi.txt",
+        "games/KEY/save.dat",
+        "input.txt",
+        "trace.jsonl",
+    ];
     for path in paths.map(|path| path.replace("KEY", KEY)) {
         scratch.write(&path, fs::read(folder.join(&path)).unwrap());
     }
@@ -31,7 +39,10 @@ fn its_slots_and_its_flat_save_folder_are_found_under_the_new_fingerprint() {
     let tick = |name| saved_tick(&scratch.read(&format!("saves/{KEY}/{name}.sav"))).unwrap();
     let mut session = open();
     session.player().eval(r#"set f = FileIO(mNew, "read", "C:\PLAYERS\ANN\SAVE.DAT")"#).unwrap();
-    assert_eq!(session.player().eval(r#"getPref("hi") && f(mReadFile)"#).unwrap().unwrap(), "9000 ann level 9");
+    assert_eq!(
+        session.player().eval(r#"getPref("hi") && f(mReadFile)"#).unwrap().unwrap(),
+        "9000 ann level 9"
+    );
     assert!(session.sitting().resume(false).unwrap().refusals.is_empty());
     assert_eq!(session.player().tick(), tick("auto"));
     session.sitting().load(&Slot::Quick).unwrap();

@@ -188,7 +188,8 @@ fn two_windows_on_one_library_each_keep_their_play_through_a_signal() {
     });
     let automatic_ticks = || {
         let games = fs::read_dir(scratch.join("greenroom/saves")).into_iter().flatten().flatten();
-        let paths = games.flat_map(|game| fs::read_dir(game.path()).unwrap().flatten()).map(|file| file.path());
+        let paths =
+            games.flat_map(|game| fs::read_dir(game.path()).unwrap().flatten()).map(|file| file.path());
         let is_automatic = |name: &str| name.starts_with("auto-") && name.ends_with(".sav");
         let paths = paths.filter(|path| is_automatic(&path.file_name().unwrap().to_string_lossy()));
         paths.map(|path| saved_tick(&fs::read(path).unwrap()).unwrap()).collect::<Vec<_>>()

@@ -45,7 +45,14 @@ impl Library {
     }
 
     fn ticks(&self) -> Vec<u64> {
-        self.open("").keeper().unwrap().cards().unwrap().into_iter().filter_map(|card| card.tick.ok()).collect()
+        self.open("")
+            .keeper()
+            .unwrap()
+            .cards()
+            .unwrap()
+            .into_iter()
+            .filter_map(|card| card.tick.ok())
+            .collect()
     }
 
     /// On a copy, since going on is itself play.
@@ -127,7 +134,8 @@ fn rewinding_and_saving_into_a_slot_leave_a_way_back() {
 #[test]
 fn continue_follows_the_window_that_was_played_and_the_parameters_it_had() {
     let library = Library::new();
-    let (mut played, mut idle, mut other) = (library.open(""), library.open(""), library.open("param \"a\" \"b\""));
+    let (mut played, mut idle, mut other) =
+        (library.open(""), library.open(""), library.open("param \"a\" \"b\""));
     library.play(&mut played, 200);
     played.keep_now().unwrap();
     library.run(&mut idle, 500, Some(Action::Input(Input::Move { x: 1, y: 1 })));
@@ -170,9 +178,15 @@ fn a_newer_releases_save_is_refused_by_name_and_left() {
     let library = Library::new();
     let mut sitting = library.open("");
     library.play(&mut sitting, 70);
-    let (place, mut bytes) = (sitting.keeper().unwrap().place(&Slot::End("later".into())), sitting.player().save().unwrap());
+    let (place, mut bytes) =
+        (sitting.keeper().unwrap().place(&Slot::End("later".into())), sitting.player().save().unwrap());
     bytes[8] = 2;
-    library.0.clone().commit(vec![Change::Put { place: place.clone(), bytes: bytes.clone(), picture: None, time: u64::MAX }]);
+    library.0.clone().commit(vec![Change::Put {
+        place: place.clone(),
+        bytes: bytes.clone(),
+        picture: None,
+        time: u64::MAX,
+    }]);
     for _ in 0..9 {
         let resumed = library.open("").resume(false).unwrap();
         assert!(resumed.slot.is_some() && resumed.refusals[0].to_string().contains("newer release"));

@@ -57,13 +57,19 @@ fn a_process_that_is_killed_while_it_saves_loses_nothing() {
         let mut sitting = open(scratch.path());
         let cards = sitting.keeper().unwrap().cards().unwrap();
         assert!(cards.iter().all(|card| card.tick.is_ok()), "{cards:?}");
-        assert!(cards.iter().any(|card| card.slot == Slot::Quick && card.tick.as_ref().is_ok_and(|it| *it >= last)));
+        assert!(
+            cards
+                .iter()
+                .any(|card| card.slot == Slot::Quick && card.tick.as_ref().is_ok_and(|it| *it >= last))
+        );
         assert!(sitting.player().files().read("hi.txt").unwrap().len() as u64 >= last);
         sitting.resume(false).unwrap();
         assert!(sitting.player().tick() >= last, "round {round}");
     }
     // One that is empty may be a living process's, for a moment.
-    let is_litter = |path: &PathBuf| path.extension().is_some_and(|it| it == "part") && fs::metadata(path).unwrap().len() > 0;
+    let is_litter = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it == "part") && fs::metadata(path).unwrap().len() > 0
+    };
     assert_eq!(files_under(scratch.path()).into_iter().find(is_litter), None);
 }
 
@@ -99,7 +105,9 @@ fn a_write_that_fails_is_told_and_leaves_the_rest_whole() {
     let place = keeper.place(keeper.current());
     let [newest, automatic] = ["auto", &place.name].map(|name| format!("saves/{}/{name}.sav", place.game));
     assert_eq!(scratch.read(&newest), scratch.read(&automatic));
-    fs::remove_file(scratch.join(&automatic)).and_then(|()| fs::create_dir(scratch.join(&automatic))).unwrap();
+    fs::remove_file(scratch.join(&automatic))
+        .and_then(|()| fs::create_dir(scratch.join(&automatic)))
+        .unwrap();
     let before = files_under(scratch.path());
     sitting.step(Vec::new());
     assert!(sitting.keep_now().unwrap_err().to_string().contains(&place.name));

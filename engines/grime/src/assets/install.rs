@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use greenroom_core::{Context, Error, Result};
-use greenroom_files::{File, Game, Tree};
+use greenroom_files::{Company, File, Game, Tree};
 
 use crate::format::archive::{self, Archive};
 use crate::format::patch::{Patch, Target};
@@ -37,6 +37,8 @@ pub struct Entry {
 
 #[derive(Clone, Debug, Default)]
 pub struct Install {
+    /// The names of files beside the game that may be anyone's.
+    withheld: Vec<String>,
     /// By folded name, best first.
     entries: BTreeMap<String, Vec<Entry>>,
     /// The game's own, in the order of search.
@@ -87,6 +89,13 @@ pub fn archives_in(tree: &Tree, only_at_root: bool) -> Vec<&File> {
     files
 }
 
+fn is_of_a_games_kind(path: &str) -> bool {
+    const KINDS: &str = "aif anim animb bik cos cosb exe imc imt jmm lab laf lip lua m4b mat mesh meshb patchr pss scx set setb \
+        skl sklb spr sprb sur tab tga tif til wav";
+    let name = fold_name(path);
+    name.rsplit_once('.').is_some_and(|(_, kind)| KINDS.split(' ').any(|it| it == kind))
+}
+
 impl Install {
     pub fn beside(tree: Tree) -> Self {
         Self { beside: tree, ..Self::default() }
@@ -120,12 +129,16 @@ impl Install {
                     .any(|folder| fold_name(path).starts_with(folder));
             (game.named_file.is_none() || beside_named) && !archives.iter().any(|file| file.path == *path)
         };
-        install.add(
-            game.tree.paths().filter(is_loose).filter_map(|path| game.tree.get(path)),
-            Source::Game,
-            false,
-        );
+        let (own, others): (Vec<_>, Vec<_>) = (game.tree.paths().filter(is_loose))
+            .partition(|path| game.tree.company() == Company::Alone || is_of_a_games_kind(path));
+        install.add(own.into_iter().filter_map(|path| game.tree.get(path)), Source::Game, false);
+        install.withheld = others.into_iter().map(|path| last_part(&fold_name(path)).into()).collect();
         install
+    }
+
+    pub fn withholds(&self, name: &str) -> bool {
+        self.all(last_part(&fold_name(name))).is_empty()
+            && self.withheld.iter().any(|it| it == last_part(&fold_name(name)))
     }
 
     fn add_archive(&mut self, file: &File, source: Source) {

@@ -113,6 +113,11 @@ impl Assets {
     }
 
     pub fn read(&self, name: &str) -> Result<Vec<u8>> {
+        if self.install.withholds(name) {
+            self.report(Problem::Asset(format!(
+                "{name} is withheld, since it may not be the game's; put the game in a folder of its own and open that folder"
+            )));
+        }
         let loaded = self.install.load(name)?;
         loaded.misfit.into_iter().for_each(|misfit| self.report(Problem::Asset(misfit)));
         Ok(loaded.bytes)

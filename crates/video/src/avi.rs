@@ -119,9 +119,11 @@ pub(crate) fn read(data: &Span) -> Result<Film> {
         found.ok_or_else(|| Error::damaged(format!("an AVI with no {} chunk", codec_name(tag))))
     };
     let (header, movie) = (find(b"hdrl")?, find(b"movi")?);
-    let lists = chunks(data, header.offset, header.size).filter(|chunk| &chunk.tag == b"strl").take(100);
+    let lists = chunks(data, header.offset, header.size).filter(|chunk| &chunk.tag == b"strl");
+    let lists: Vec<_> = lists.take(101).collect();
+    limits::count("streams", lists.len(), 100)?;
     let mut streams: Vec<_> =
-        lists.map(|list| Stream::read(data, &list)).collect::<Result<_>>().within(|| "AVI stream")?;
+        lists.iter().map(|list| Stream::read(data, list)).collect::<Result<_>>().within(|| "AVI stream")?;
     let entries = find(b"idx1").and_then(|index| indexed(data, index, movie));
     let entries = entries.unwrap_or_else(|_| scanned(data, movie));
     if entries.len() > limits::FILM_SAMPLES {

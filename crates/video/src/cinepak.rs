@@ -133,7 +133,9 @@ impl Cinepak {
         }
         let [flags, .., high, low] = frame.array::<10>()?;
         let mut last_bottom = 0;
-        for index in 0..usize::from(u16::from_be_bytes([high, low])).min(MOST_STRIPS) {
+        let strips = usize::from(u16::from_be_bytes([high, low]));
+        greenroom_core::limits::count("strips", strips, MOST_STRIPS)?;
+        for index in 0..strips {
             let (_, mut strip) = part(&mut frame)?;
             let mut area = [strip.u16()?, strip.u16()?, strip.u16()?, strip.u16()?].map(usize::from);
             // Most encoders give only a height, and the strip then lies under the last.

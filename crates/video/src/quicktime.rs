@@ -79,7 +79,8 @@ pub(crate) fn read(file: &File) -> Result<Film> {
     }
     let (time_scale, duration) = clock(&atom(&movie, b"mvhd")?)?;
     let (mut tracks, mut budget) = (Vec::new(), limits::FILM_SAMPLES);
-    for (number, (_, trak)) in (1..).zip(atoms(&movie).filter(|(tag, _)| tag == b"trak")).take(1000) {
+    for (number, (_, trak)) in (1..).zip(atoms(&movie).filter(|(tag, _)| tag == b"trak")) {
+        limits::count("tracks", number, 1000)?;
         let track = track(&trak, time_scale, budget).within(|| format!("track {number}"))?;
         budget -= track.samples.len();
         tracks.push(track);

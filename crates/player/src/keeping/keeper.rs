@@ -252,8 +252,13 @@ impl Keeper {
         theirs.iter().flatten().for_each(|files| player.lay_files(files));
         let tick = player.tick();
         if self.line.saved_tick != Some(tick) && tick > 0 && player.ending().is_none() {
+            let lacked = &mut self.line.run.lacked;
+            // A save that is loaded on purpose, now that the file is there, is one to go on from.
+            lacked.retain(|name| !game.tree.has_named(name));
             if tick <= LOADING_TICKS {
-                self.line.run.lacked = game.tree.lacked();
+                lacked.extend(game.tree.lacked());
+                lacked.sort();
+                lacked.dedup();
             }
             self.save_automatically(player)?;
         }

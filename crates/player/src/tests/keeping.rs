@@ -201,8 +201,8 @@ fn a_load_that_lacked_a_file_is_not_continued_once_the_file_is_there() {
     let mut whole = Game::from_files(["TOY.toy", "pieces.cct"].map(|name| (name.into(), b"TOY".into())));
     whole.named_file = Some("TOY.toy".into());
     assert!(lacking.tree.find("pieces.cct").is_none());
-    library.play(&mut sit(lacking.clone(), library.0.clone(), ""), 700);
-    assert!(sit(lacking, library.0.clone(), "").resume(true).unwrap().slot.is_some());
+    library.play(&mut sit(lacking, library.0.clone(), ""), 700);
+    assert!(sit(toy::game("TOY"), library.0.clone(), "").resume(true).unwrap().slot.is_some());
     let resumed = sit(whole, library.0.clone(), "").resume(true).unwrap();
     assert!(resumed.slot.is_none() && resumed.refusals[0].to_string().contains("without pieces.cct"));
 }

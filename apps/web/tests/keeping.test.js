@@ -138,7 +138,7 @@ async function layOutDatabase(page, version) {
 }
 
 test("the first release's database opens whole", () =>
-  browser.visit("demos/director.txt", async (page) => {
+  browser.visit("demos/index.json", async (page) => {
     await layOutDatabase(page, 1);
     assert.ok((await continued(page)) >= 600);
     assert.equal((await state(page)).globals.gGarden, 1);
@@ -152,7 +152,7 @@ test("the first release's database opens whole", () =>
   }));
 
 test("a newer release's database is refused by name", () =>
-  browser.visit("demos/director.txt", async (page) => {
+  browser.visit("demos/index.json", async (page) => {
     await layOutDatabase(page, 2);
     await page.getByText("a newer release of Greenroom wrote").waitFor();
     await playFor(page, 5);

@@ -109,6 +109,16 @@ impl Guard for Belongings {
     }
 
     fn lists(&self, path: &str) -> bool {
-        self.is_named(path) && (self.takes_documents() || self.tree.get(path).is_some_and(is_media))
+        if !self.takes_documents() {
+            return self.is_named(path) && self.tree.get(path).is_some_and(is_media);
+        }
+        // A menu may find its movies by listing them.
+        let is_a_movie = match last_part(path).rsplit_once('.') {
+            Some((_, ending)) => {
+                matches!(&*ending.to_lowercase(), "dir" | "dxr" | "dcr" | "cst" | "cxt" | "cct")
+            }
+            None => self.tree.get(path).is_some_and(is_movie),
+        };
+        is_a_movie || self.is_named(path)
     }
 }

@@ -68,7 +68,7 @@ fn a_movie_among_documents_sees_only_those_that_are_its_own() {
     assert_eq!(seen("Downloads", "MAZE.DIR"), ([false; 5], "MAZE.DIR".into(), true));
     assert_eq!(
         seen("stuff", "MAZE.DIR"),
-        ([true, false, false, false, false], "level1.txt MAZE.DIR".into(), true)
+        ([true, false, false, false, false], "level1.txt MAZE.DIR other.dir".into(), true)
     );
     for (read, _, said) in [seen("stuff", ""), seen("Maze", "MAZE.DIR")] {
         assert_eq!((read, said), ([true; 5], false));

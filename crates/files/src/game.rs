@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use greenroom_core::{Context, Error, Result};
+use greenroom_core::{Context, Error, ErrorKind, Result};
 
 use crate::disc::mount;
 use crate::disk::{self, DiskFile};
@@ -140,8 +140,9 @@ impl Game {
             let file = self.tree.get(path)?;
             let unrecognised =
                 || path.to_lowercase().ends_with(".zip").then(|| Err(Error::damaged("not a zip")));
-            let opened = open_container(&file.data).transpose().or_else(unrecognised)?;
-            Some(opened.map(|_| path.to_owned()).in_file(path))
+            let opened = archive::open(&file.data).transpose().or_else(unrecognised)?;
+            let damage = opened.err().filter(|error| error.kind() != ErrorKind::Unsupported);
+            Some(damage.map_or(Ok(path.to_owned()), |error| Err(error.in_file(path))))
         });
         twins.chain(archives).collect()
     }

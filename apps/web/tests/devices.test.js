@@ -99,7 +99,7 @@ test("on a phone a finger points and scrolls, and SPACE is held for a moment", (
 test("a game that is steered has a stick, and buttons from its card", () =>
   browser.visit("#demo=nspace", async (page) => {
     await playFor(page, 5);
-    assert.deepEqual(await page.locator(".key small").allTextContents(), ["Walk", "Jump", "Pick up or put down", "Use or throw", "Camera behind"]);
+    assert.deepEqual(await page.locator(".key small").allTextContents(), ["Walk", "Jump", "Pick up or put down", "Use or throw", "Camera behind", "Back to the house"]);
     const heard = await overhear(page);
     await whileTouching(page, await placeIn(page.locator(".stick"), 0.5, 0.05), () => playFor(page, 10));
     await hearsInTheEnd(heard, /^1 stick -?\d -127\n1 stick 0 0\n$/);

@@ -22,7 +22,7 @@ pub const CONTROLS: &[Control] = &[
     Control { keys: GRAB, action: "Pick up or put down" },
     Control { keys: ACT, action: "Use or throw" },
     Control { keys: CAMERA, action: "Camera behind" },
-    Control { keys: HOME, action: "Leave the level for the house" },
+    Control { keys: HOME, action: "Back to the house" },
 ];
 
 /// The pad as one frame sees it.

@@ -131,6 +131,8 @@ pub const HOST_OBJECTS: usize = 100_000;
 pub const WINDOWS: usize = 64;
 /// The network requests that are remembered. Older ones are forgotten.
 pub const NET_REQUESTS: usize = 256;
+/// The files that a script has downloaded under names of its own.
+pub const DOWNLOADS: usize = 4096;
 /// The vertices of a vector shape.
 pub const SHAPE_VERTICES: usize = 10_000;
 /// The queued sounds and turns of loops that a channel starts in one tick.

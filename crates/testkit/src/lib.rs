@@ -54,6 +54,12 @@ pub fn released_save(save: &[u8]) -> (u64, Vec<u8>) {
     (u64::from_le_bytes(*fingerprint), state.into_bytes().expect("a state"))
 }
 
+/// How a list of known failures names a file of the corpus: by its path below its engine's folder.
+pub fn corpus_name(path: &Path) -> String {
+    let within = path.strip_prefix(corpus("")).unwrap_or(path);
+    within.iter().skip(1).map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
 /// The same `cases` on every run, and no regression files.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1994), failure_persistence: None, ..Config::default() }

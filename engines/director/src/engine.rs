@@ -1,134 +1,172 @@
 //! A movie as an [`Engine`].
 
+use std::any::Any;
+
 use greenroom_core::{
     Control, Engine, Error, FirstFile, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result,
-    SaveFolder, Start, State, Timeline, snapshot,
+    SaveFolder, Start, State, Timeline,
 };
 use greenroom_files::Game;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::Assets;
-use crate::draw::{Screen, overlays};
+use crate::catalogue;
+use crate::draw::{Screens, overlays, paste};
+use crate::fingerprint::detect;
 use crate::holdings::Holdings;
-use crate::script::machine::Machine;
-use crate::script::values::{Value, Work};
+use crate::lingo::machine::Machine;
+use crate::lingo::values::Value;
+use crate::migration::{SCHEMA, stage_movie_path};
+use crate::scene::Resources;
 use crate::title::{Title, is_playable};
 use crate::world::{CONTROLS, Playback, World};
 
 struct Director {
     /// As the game came.
     holdings: Holdings,
-    assets: Assets,
-    world: World,
-    machine: Machine,
-    screen: Screen,
+    playback: Playback,
     /// The stage with windows over it.
-    composed: Option<Picture>,
+    composed: Picture,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Snapshot<W, M, S> {
+pub(crate) struct Snapshot<W = World, M = Machine, S = Screens> {
     world: W,
     machine: M,
-    screen: S,
+    screens: S,
 }
 
-pub fn open(game: &Game, options: Options) -> Result<Box<dyn Engine>> {
-    let title =
-        Title::find(game, options.start.as_deref()).ok_or_else(|| Error::missing("no Director movie"))??;
+pub fn open(game: &Game, mut options: Options) -> Result<Box<dyn Engine>> {
+    let known = detect(game).and_then(Result::ok).and_then(|identity| catalogue::entry(identity.fingerprint));
+    let known_start = known
+        .as_ref()
+        .and_then(|it| it.start)
+        .filter(|start| game.named_file.is_none() && game.tree.find(start).is_some());
+    let title = Title::find(game, options.start.as_deref().or(known_start))
+        .ok_or_else(|| Error::missing("no Director movie"))??;
+    // The player's parameters override the page's, and those the catalogue's.
+    for (name, value) in title.parameters.iter().chain(known.iter().flat_map(|it| &it.parameters)) {
+        if options.parameters.iter().all(|(given, _)| !given.eq_ignore_ascii_case(name)) {
+            options.parameters.push((name.clone(), value.clone()));
+        }
+    }
     let holdings = Holdings::new(game, &title);
-    let mut assets = Assets::holding(holdings.clone());
+    let mut assets = Resources::new(Assets::holding(holdings.clone()));
+    if !title.others.is_empty() {
+        let others = title.others.join(", ");
+        assets.note(Error::invalid(format!(
+            "this is {}; `--start` chooses another movie of its pages: {others}",
+            title.start
+        )));
+    }
     let world = World::new(&mut assets, &title.start, title.playlist, options)?;
-    let version = assets.movie(&title.start)?.config.version;
-    let (mut machine, screen) = (Machine::new(world.platform(), version), Screen::new(world.empty_scene()));
-    machine.globals.insert("version".into(), Value::ascii(&version.to_string()));
-    Ok(Box::new(Director { holdings, assets, world, machine, screen, composed: None }))
+    let mut machine = Machine::new(world.platform(), *world.movie.dialect());
+    *machine.globals.slot(&"version".into()) = Value::ascii(&world.settings.version.to_string());
+    let mut playback = Playback::new(world, machine, assets, Box::new(Screens::default()));
+    playback.present_scene(playback.world.empty_scene());
+    Ok(Box::new(Director { holdings, playback, composed: Picture::default() }))
 }
 
 impl Director {
-    fn playback<T>(&mut self, output: &mut Output, act: impl FnOnce(&mut Playback, &mut Machine) -> T) -> T {
-        // Reading the state is work too, and must not bear on play.
-        self.machine.values.heap.work = Work::default();
-        let mut playback = Playback::new(&mut self.world, &mut self.assets, &mut self.screen, output);
-        let result = act(&mut playback, &mut self.machine);
-        self.assets.report(output);
+    fn playing<T>(&mut self, output: &mut Output, act: impl FnOnce(&mut Playback) -> T) -> T {
+        self.playback.begin();
+        std::mem::swap(&mut self.playback.output, output);
+        let result = act(&mut self.playback);
+        std::mem::swap(&mut self.playback.output, output);
+        self.playback.assets.report(output);
         result
     }
 }
 
 impl Engine for Director {
     fn step(&mut self, input: &[Input], output: &mut Output) {
-        self.playback(output, |playback, machine| playback.tick(machine, input));
+        self.playing(output, |playback| playback.tick(input));
     }
 
     fn draw(&mut self, redraw: Redraw, output: &mut Output) -> &Picture {
-        let stage = self.screen.draw(redraw, &mut self.assets, output);
-        self.composed = self.world.draw_windows(stage, redraw, &mut self.assets, output);
-        self.composed.as_ref().unwrap_or(stage)
+        let Playback { world, assets, renderer, .. } = &mut self.playback;
+        if world.windows.shown.is_empty() {
+            return renderer.display(world.stage()).draw(redraw, assets, output);
+        }
+        self.composed.clone_from(renderer.display(world.stage()).draw(redraw, assets, output));
+        for movie in world.windows.shown.iter().filter_map(|&window| world.movie.get(window)) {
+            let corner = movie.rect.top_left() - world.movie.stage().rect.top_left();
+            paste(&mut self.composed, renderer.display(movie.window).draw(redraw, assets, output), corner);
+        }
+        &self.composed
     }
 
     fn state(&self) -> State {
-        self.world.state(&self.machine)
+        self.playback.state()
     }
 
     fn eval(&mut self, code: &str, output: &mut Output) -> Result<Option<String>> {
-        self.playback(output, |playback, machine| playback.console(machine, code))
+        self.playing(output, |playback| playback.console(code))
     }
 
     fn snapshot(&self) -> Result<Vec<u8>> {
-        snapshot::encode(&Snapshot { world: &self.world, machine: &self.machine, screen: &self.screen })
+        let Playback { world, machine, renderer, .. } = &self.playback;
+        SCHEMA.encode(&Snapshot {
+            world,
+            machine,
+            screens: (&**renderer as &dyn Any).downcast_ref::<Screens>(),
+        })
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        let Snapshot::<World, _, _> { mut world, machine, screen } = snapshot::decode(bytes)?;
-        world.relink(&mut self.assets)?;
-        (self.screen, self.world, self.machine) = (screen, world, machine);
+        let playback = &mut self.playback;
+        let Snapshot { mut world, machine, screens }: Snapshot =
+            SCHEMA.decode(bytes, &mut playback.assets)?;
+        world.relink(&machine, &mut playback.assets)?;
+        (playback.world, playback.machine, playback.renderer) = (world, machine, Box::new(screens));
+        playback.note_movies();
         Ok(())
     }
 
     fn first_file(&self) -> Option<&str> {
-        Some(&self.assets.holdings.first)
+        Some(&self.playback.assets.holdings.first)
     }
 
     fn restore_moved(&mut self, bytes: &[u8], first: FirstFile<'_>) -> Result<()> {
         let first = match first {
             FirstFile::At(path) => path.to_owned(),
-            FirstFile::Titled(title) => {
-                let saved: Snapshot<World, Machine, Screen> = snapshot::decode(bytes)?;
-                self.holdings.infer_first(title, saved.world.movie_path())
-            }
+            FirstFile::Titled(title) => self.holdings.infer_first(title, &stage_movie_path(bytes)?),
         };
-        if first == self.assets.holdings.first {
+        if first == self.playback.assets.holdings.first {
             return self.restore(bytes);
         }
-        let before =
-            std::mem::replace(&mut self.assets, Assets::holding(self.holdings.with_first_at(&first)));
-        self.restore(bytes).inspect_err(|_| self.assets = before)
+        let moved = Resources::new(Assets::holding(self.holdings.with_first_at(&first)));
+        let before = std::mem::replace(&mut self.playback.assets, moved);
+        self.restore(bytes).inspect_err(|_| self.playback.assets = before)
     }
 
     fn pointer(&mut self) -> Pointer {
-        Playback::new(&mut self.world, &mut self.assets, &mut self.screen, &mut Output::default()).pointer()
+        self.playing(&mut Output::default(), Playback::pointer)
     }
 
     fn starts(&mut self) -> Vec<Start> {
-        let movies = self.assets.tree().files().filter(|file| is_playable(file));
+        let movies = self.playback.assets.tree().files().filter(|file| is_playable(file));
         movies.map(|file| Start { name: file.path.clone(), detail: String::new() }).collect()
     }
 
     fn overlays(&mut self) -> Vec<Overlay> {
-        overlays(&self.screen)
+        let Playback { world, renderer, .. } = &mut self.playback;
+        (&mut **renderer as &mut dyn Any)
+            .downcast_mut::<Screens>()
+            .map(|it| overlays(it.of(world.stage())))
+            .unwrap_or_default()
     }
 
     fn timeline(&mut self) -> Option<Timeline> {
-        Some(self.world.timeline())
+        Some(self.playback.world.movie.timeline())
     }
 
     fn save_folder(&self) -> Option<&SaveFolder> {
-        Some(&self.world.save_folder)
+        Some(&self.playback.world.save_folder)
     }
 
     fn set_save_folder(&mut self, files: SaveFolder) {
-        self.world.save_folder = files;
+        self.playback.world.save_folder = files;
     }
 
     fn controls(&self) -> &'static [Control] {

@@ -3,6 +3,7 @@
 use greenroom_core::{Context, Error, Identity, Result, stable_hash};
 use greenroom_files::{File, Game, Tree};
 
+use crate::catalogue;
 use crate::format::Movie;
 use crate::mentions::Destinations;
 use crate::title::{Title, is_directors, is_playable, stem};
@@ -22,13 +23,17 @@ pub fn detect(game: &Game) -> Option<Result<Identity>> {
             hashes.extend(stable_hash(&file.data.head(HASHED_BYTES).in_file(&file.path)?).to_le_bytes());
             hashes.extend(file.data.size().to_le_bytes());
         }
-        Ok(Identity { title: stem(first.name()).into(), fingerprint: stable_hash(&hashes) })
+        let fingerprint = stable_hash(&hashes);
+        Ok(Identity {
+            title: catalogue::entry(fingerprint).map_or(stem(first.name()), |it| it.title).into(),
+            fingerprint,
+        })
     }))
 }
 
 /// That of release ce64598, which covered the start of the first movie alone.
 pub fn former_fingerprints(game: &Game) -> Vec<u64> {
-    let title = Title::find(game, None).and_then(Result::ok);
+    let title = Title::without_pages(game);
     let head = title.and_then(|title| first_file(game, &title).ok()?.data.head(1 << 16).ok());
     head.iter().map(|head| stable_hash(head)).collect()
 }

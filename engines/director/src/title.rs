@@ -3,8 +3,9 @@
 use greenroom_core::{Error, Result};
 use greenroom_files::{File, Game, ResourceFork};
 
-use crate::format::{Container, Movie, Projector, Version};
+use crate::format::{Container, Dialect, Movie, Projector};
 use crate::mentions::{Destinations, strings};
+use crate::page::{Embedding, Parameters, embeddings, is_page};
 
 pub(crate) struct Title {
     /// The path of the movie that the game begins with.
@@ -14,6 +15,10 @@ pub(crate) struct Title {
     pub embedded: Vec<File>,
     /// A projector's movies, which it plays one after another.
     pub playlist: Vec<String>,
+    /// From the page that shows the first movie.
+    pub parameters: Parameters,
+    /// The other movies that pages show.
+    pub others: Vec<String>,
 }
 
 pub(crate) fn stem(name: &str) -> &str {
@@ -67,12 +72,51 @@ fn start_rank(file: &File) -> u8 {
 impl Title {
     /// `None` if the game is not Director's.
     pub fn find(game: &Game, start: Option<&str>) -> Option<Result<Self>> {
+        let by_movies = Self::first_by_movies(game);
+        let shown = shown_by_pages(game, by_movies);
+        let present = || shown.iter().filter_map(|it| game.tree.get(it.movie.as_ref()?));
+        // A page settles which of a folder's movies comes first, but does not displace a projector.
+        let stands = |first: &&File| {
+            game.named_file.is_some() || !is_movie(first) || present().any(|file| file.path == first.path)
+        };
+        let Some(first) = by_movies.filter(stands).or(present().next()).or(by_movies) else {
+            let lost = &shown.first()?.source;
+            return Some(Err(Error::missing(format!(
+                "the page shows the movie {lost:?}, which is not beside it"
+            ))));
+        };
+        let mut others: Vec<_> =
+            present().map(|file| file.path.clone()).filter(|path| *path != first.path).collect();
+        others.sort();
+        others.dedup();
+        Some(Self::starting_with(game, first, start).map(|title| {
+            let tag = |path: &String| shown.iter().rfind(|it| it.movie.as_ref() == Some(path));
+            let parameters =
+                tag(&title.start).or(tag(&title.first)).map(|it| it.parameters.clone()).unwrap_or_default();
+            Self {
+                parameters,
+                others: if start.is_none() && game.named().is_none_or(|it| is_page(&it.path)) {
+                    others
+                } else {
+                    Vec::new()
+                },
+                ..title
+            }
+        }))
+    }
+
+    /// As a game with no page begins.
+    pub fn without_pages(game: &Game) -> Option<Self> {
+        Self::starting_with(game, Self::first_by_movies(game)?, None).ok()
+    }
+
+    fn first_by_movies(game: &Game) -> Option<&File> {
         let is_ours = |file: &&File| is_directors(file);
         let named = match &game.named_file {
             Some(path) => Some(game.tree.get(path).filter(is_ours)?),
             None => None,
         };
-        let first = named.or_else(|| {
+        named.or_else(|| {
             let all: Vec<_> = game.tree.files().filter(is_ours).collect();
             let depth = |file: &File| file.path.matches('/').count();
             let top = all.iter().map(|file| depth(file)).min()?;
@@ -100,8 +144,7 @@ impl Title {
             }
             let likeliest = if start_rank(others[0]) > 1 { unlinked(&others) } else { Some(others[0]) };
             likeliest.filter(|file| may_lead_on(file, &others)).or(Some(best))
-        })?;
-        Some(Self::starting_with(game, first, start))
+        })
     }
 
     fn starting_with(game: &Game, first: &File, start: Option<&str>) -> Result<Self> {
@@ -109,8 +152,16 @@ impl Title {
         let playlist: Vec<_> =
             embedded.iter().filter(|file| !is_cast(file)).map(|file| file.path.clone()).collect();
         let first_path = playlist.first().unwrap_or(&first.path).clone();
+        let (parameters, others) = Default::default();
         let Some(wanted) = start else {
-            return Ok(Self { start: first_path.clone(), first: first_path, embedded, playlist });
+            return Ok(Self {
+                start: first_path.clone(),
+                first: first_path,
+                embedded,
+                playlist,
+                parameters,
+                others,
+            });
         };
         let names = |file: &&File| {
             [&file.path, file.name(), stem(file.name())]
@@ -123,8 +174,24 @@ impl Title {
             .ok_or_else(|| Error::missing(format!("the game has no movie named {wanted:?}")))?
             .path
             .clone();
-        Ok(Self { first: first_path, start, embedded, playlist })
+        Ok(Self { first: first_path, start, embedded, playlist, parameters, others })
     }
+}
+
+/// By the page that was named; or by those beside a movie that was; or by those of a folder that has movies.
+fn shown_by_pages(game: &Game, first: Option<&File>) -> Vec<Embedding> {
+    const MOST_PAGES: usize = 64;
+    let paths: Vec<_> = match (&game.named_file, first) {
+        (Some(named), None) => vec![named.clone()],
+        (Some(_), Some(movie)) => {
+            game.tree.list(movie.folder()).iter().map(|name| format!("{}/{name}", movie.folder())).collect()
+        }
+        (None, Some(_)) => game.tree.paths().map(String::from).collect(),
+        (None, None) => Vec::new(),
+    };
+    let pages =
+        paths.iter().filter(|path| is_page(path)).take(MOST_PAGES).filter_map(|path| game.tree.get(path));
+    pages.flat_map(|page| embeddings(page, &game.tree)).collect()
 }
 
 /// Among a few movies with no telling names, one that leads to others; best if none leads back to it,
@@ -137,7 +204,7 @@ fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
         .map(|file| {
             Movie::open(file)
                 .ok()
-                .filter(|movie| movie.config.version >= Version::D4)
+                .filter(|movie| Dialect::of(movie.config.version).is_playable)
                 .map(|movie| stems(&movie))
         })
         .collect();

@@ -40,7 +40,7 @@ pub fn lingo_seeds(_: &mut Subjects, _: &'static str) -> Seeds {
 }
 
 pub fn lingo(subjects: &mut Subjects, name: &'static str, input: &[u8]) {
-    use greenroom_director::script::{compile, decompile};
+    use greenroom_director::lingo::{compile, decompile};
 
     for version in [Version::D4, Version::D8_5] {
         let _ = compile::script(input, version).map(|scripts| decompile::script(&scripts));

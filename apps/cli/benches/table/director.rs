@@ -10,8 +10,9 @@ use std::sync::Arc;
 
 use greenroom_core::{Options, Output, Redraw};
 use greenroom_director::assets::{Assets, Bitmap, Image};
-use greenroom_director::draw::{Depth, Look, Scene, Screen, Sprite};
+use greenroom_director::draw::Screen;
 use greenroom_director::format::{Ink, Pixels};
+use greenroom_director::scene::{Depth, Display, Look, Resources, Scene, Sprite};
 use greenroom_director::tools::MovieBuilder;
 use greenroom_files::{Game, Tree};
 use greenroom_gfx::{Point, Rect, Surface};
@@ -134,7 +135,7 @@ pub fn alpha_sprites() -> Result<Vec<Row>> {
     let pixels = Surface::from_fn(32, 32, |x, _| [200, 40, 40, x as u8 * 8]);
     let image = Image::Made(Arc::new(Bitmap::of_pixels(pixels)));
     let look = Look::Bitmap { image, mask: None, alpha_threshold: Some(0) };
-    let (mut assets, mut output) = (Assets::new(&Tree::default(), []), Output::default());
+    let (mut assets, mut output) = (Resources::new(Assets::new(&Tree::default(), [])), Output::default());
     let mut screen = Screen::new(Scene::new(640, 480, Depth::Direct));
     let spent = least_cpu(5, || {
         for tick in 0..TICKS as i32 {

@@ -5,6 +5,7 @@ mod daggerfall;
 mod director;
 mod dreamfactory;
 mod grime;
+mod lingo;
 mod llvmpipe;
 mod measure;
 mod nspace;
@@ -28,6 +29,7 @@ const PARTS: &[(&str, Part)] = &[
     ("director-games", director::games),
     ("director-alpha", director::alpha_sprites),
     ("director-growth", director::growth),
+    ("director-lingo", lingo::beside_lua),
     ("dreamfactory-sphere", dreamfactory::sphere),
     ("dreamfactory-rooms", dreamfactory::rooms),
     ("dreamfactory-growth", dreamfactory::growth),

@@ -158,6 +158,7 @@ pub fn peer_versions() -> String {
         "scummvm",
         "scummvm-tools",
         "ffmpeg",
+        "lua5.4",
         "libosmesa6",
         "chromium",
     ]);

@@ -1,9 +1,13 @@
 //! Other people's games, played from the corpus.
 
 mod director;
+mod released;
 mod shockwave;
 
+use std::path::Path;
+
 use greenroom_player::{Game, InputFile, Options, Player};
+use greenroom_testkit::corpus_name;
 
 fn is_long() -> bool {
     std::env::var_os("GREENROOM_LONG").is_some()
@@ -11,6 +15,11 @@ fn is_long() -> bool {
 
 fn open(game: &Game, options: Options) -> Player {
     Player::open(game, options).unwrap()
+}
+
+/// A case of a list of known failures, if the movie has had a script error.
+fn first_error(path: &Path, player: &Player) -> Option<(String, String)> {
+    Some((corpus_name(path), player.report()["script_errors"].get(0)?.as_str()?.into()))
 }
 
 /// Steps until the game ends or `ticks` have run, and gives all that it printed.

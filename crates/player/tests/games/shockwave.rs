@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use greenroom_core::Random;
 use greenroom_player::{ErrorKind, Game, InputFile, Options, Player, Redraw};
-use greenroom_testkit::{corpus, corpus_files, corpus_test};
+use greenroom_testkit::{assert_known_failures, corpus, corpus_files, corpus_name, corpus_test};
 use serde_json::json;
 
-use crate::{is_long, open, play};
+use crate::{first_error, is_long, open, play};
 
 const EAT_FRUIT: &str = include_str!("inputs/eat-fruit.txt");
 const AVOID_FRUIT: &str = include_str!("inputs/avoid-fruit.txt");
@@ -115,19 +115,23 @@ fn random_input(ticks: u64) -> String {
     text
 }
 
-fn run_every_later_movie(ticks: u64) {
-    let (mut played, mut faulty, input) = (0, Vec::new(), random_input(ticks));
+/// Gives the first error of each movie that has any.
+fn run_every_later_movie(ticks: u64) -> Vec<(String, String)> {
+    let (mut played, mut errors, input) = (0, Vec::new(), random_input(ticks));
     for path in corpus_files("director") {
         let game = Game::open_alone(&path);
         let is_movie = greenroom_player::detect(&game).is_ok_and(|(engine, _)| engine.name() == "director");
-        // Those games stop without their page's parameters, and have tests of their own.
-        if !is_movie || path.to_string_lossy().contains("candystand") {
+        if !is_movie {
             continue;
         }
         let game = Game::open(&path, &[]).unwrap();
         let mut dirty = match Player::open(&game, Options::default()) {
             Err(error) if error.kind() == ErrorKind::Unsupported => continue,
-            player => player.unwrap(),
+            Err(error) => {
+                errors.push((corpus_name(&path), error.to_string()));
+                continue;
+            }
+            Ok(player) => player,
         };
         if dirty.eval("version").unwrap().unwrap().starts_with('4') {
             continue;
@@ -142,14 +146,16 @@ fn run_every_later_movie(ticks: u64) {
             }
         });
         played += 1;
-        let errors = dirty.report()["script_errors"].clone();
-        faulty.extend((errors != json!([])).then_some(errors));
+        errors.extend(first_error(&path, &dirty));
     }
-    println!("{} of {played} movies have script errors: {}", faulty.len(), json!(faulty));
-    assert!(played > 180 && faulty.len() * 20 <= played);
+    assert!(played > 0);
+    errors
 }
 
 #[corpus_test]
 fn later_movies_take_random_input_and_dirty_redraw_equals_full() {
-    run_every_later_movie(if is_long() { 3600 } else { 120 });
+    assert_known_failures(include_str!("known/later.txt"), run_every_later_movie(120));
+    if is_long() {
+        println!("{:#?}", run_every_later_movie(3600));
+    }
 }

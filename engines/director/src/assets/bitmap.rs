@@ -15,13 +15,29 @@ pub enum Image {
     /// By a script, so it is state.
     Made(Arc<Bitmap>),
     Film(FilmFrame),
+    /// A stored picture, in a palette that its own file does not give it.
+    Recoloured(AssetId, PaletteId),
+    /// Of an animated GIF, from 0.
+    Frame(AssetId, u16),
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum PaletteId {
+    /// By its number.
+    BuiltIn(i16),
+    Asset(AssetId),
+}
+
+/// Each frame of an animated GIF, with the milliseconds that it lasts.
+pub type Animation = Vec<(Arc<Bitmap>, u32)>;
 
 impl Image {
     pub fn bitmap(&self, assets: &mut Assets) -> Option<Arc<Bitmap>> {
         match self {
             Self::Asset(id) => assets.bitmap(id),
             Self::Film(frame) => assets.film_frame(frame),
+            Self::Recoloured(id, palette) => assets.recoloured(id, palette),
+            Self::Frame(id, place) => Some(assets.animation(id)?.get(usize::from(*place))?.0.clone()),
             Self::Made(bitmap) => Some(bitmap.clone()),
         }
     }
@@ -111,6 +127,11 @@ impl Bitmap {
 
     pub fn of_pixels(pixels: Surface<[u8; 4]>) -> Self {
         Self::new(Pixels::Alpha(pixels), unused_palette(), Point::ZERO)
+    }
+
+    /// With its matte.
+    pub(super) fn byte_size(&self) -> usize {
+        self.pixels.byte_size() + self.bounds().area() as usize + size_of::<Palette>()
     }
 
     pub fn bounds(&self) -> Rect {

@@ -4,43 +4,21 @@ mod bitmap;
 mod films;
 mod recent;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use bitmap::{Bitmap, Image};
+pub use bitmap::{Animation, Bitmap, Image, PaletteId};
 pub(crate) use films::FilmFrame;
 use greenroom_audio::Clip;
 use greenroom_core::{Cache, Error, Output, Reader, Result, limits};
 use greenroom_files::{File, Tree};
-use greenroom_gfx::text::{Fonts, Glyph};
 use greenroom_gfx::{Palette, Point};
-use recent::Recent;
-use serde::{Deserialize, Serialize};
+pub(crate) use recent::Recent;
 
-use crate::draw::{Field, Layout, Look};
+pub use crate::format::AssetId;
 use crate::format::{
-    EmbeddedFont, MemberKind, MemberRef, Movie, PaletteRef, Pixels, Score, StyledText, decode_sound_file,
-    pict,
+    EmbeddedFont, Movie, PaletteRef, Pixels, Score, StyledText, decode_animation, decode_sound_file, pict,
 };
 use crate::holdings::Holdings;
-
-/// A member of a movie, by the movie's path in the game's tree.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct AssetId {
-    pub file: Arc<str>,
-    pub member: MemberRef,
-}
-
-impl AssetId {
-    /// No member has the number 0, so it can stand for a picture or a sound that is a file of its own.
-    pub(crate) fn of_file(path: &str) -> Self {
-        Self { file: path.into(), member: MemberRef::new(0) }
-    }
-
-    fn is_file(&self) -> bool {
-        self.member.number == 0
-    }
-}
 
 /// `None` remembers a failure, which is then neither tried nor reported again.
 type Media<T> = Cache<AssetId, Option<Arc<T>>>;
@@ -49,18 +27,13 @@ const MEGABYTE: usize = 1 << 20;
 
 #[derive(Debug)]
 pub struct Assets {
-    pub(crate) fonts: Fonts,
-    /// Of the movie that plays, by their names in lower case.
-    pub(crate) embedded_fonts: BTreeMap<String, AssetId>,
-    /// By font, size, smoothness and character.
-    pub(crate) embedded_glyphs: Cache<(AssetId, u16, bool, char), Glyph>,
-    pub(crate) layouts: Recent<Field, Layout>,
-    pub(crate) renderings: Recent<(Look, bool), Bitmap>,
     font_files: Media<EmbeddedFont>,
     films: films::Films,
     pub(crate) holdings: Holdings,
     movies: Cache<String, Movie>,
     bitmaps: Media<Bitmap>,
+    recoloured: Cache<(AssetId, PaletteId), Bitmap>,
+    animations: Media<Animation>,
     clips: Media<Clip>,
     palettes: Media<Palette>,
     film_loops: Media<Score>,
@@ -77,16 +50,13 @@ impl Assets {
 
     pub(crate) fn holding(holdings: Holdings) -> Self {
         Self {
-            fonts: Fonts::default(),
-            embedded_fonts: BTreeMap::new(),
-            embedded_glyphs: Cache::new(2 * MEGABYTE),
-            layouts: Recent::new(2 * MEGABYTE),
-            renderings: Recent::new(limits::CACHE_BYTES / 4),
             font_files: Cache::new(MEGABYTE),
             films: Default::default(),
             holdings,
             movies: Cache::new(limits::CACHE_BYTES / 8),
             bitmaps: Cache::new(limits::CACHE_BYTES),
+            recoloured: Cache::new(limits::CACHE_BYTES / 2),
+            animations: Cache::new(limits::CACHE_BYTES),
             clips: Cache::new(limits::CACHE_BYTES / 2),
             palettes: Cache::new(MEGABYTE),
             film_loops: Cache::new(MEGABYTE),
@@ -158,13 +128,10 @@ impl Assets {
 
     /// Of a bitmap or a picture.
     pub fn bitmap(&mut self, id: &AssetId) -> Option<Arc<Bitmap>> {
-        let size = |bitmap: &Bitmap| {
-            bitmap.pixels.byte_size() + bitmap.bounds().area() as usize + size_of::<Palette>()
-        };
         self.remember(
             id,
             |assets| &mut assets.bitmaps,
-            size,
+            Bitmap::byte_size,
             |assets| {
                 let (pixels, info) = if id.is_file() {
                     let file = assets.tree().read(&id.file)?;
@@ -178,11 +145,7 @@ impl Assets {
                     (Pixels::decode_file(&file).or_else(as_pict)?, None)
                 } else {
                     let movie = assets.movie(&id.file)?;
-                    let kind = movie.members.get(&id.member).map(|member| &member.kind);
-                    (
-                        movie.pixels(id.member)?,
-                        if let Some(MemberKind::Bitmap(info)) = kind { Some(*info) } else { None },
-                    )
+                    (movie.pixels(id.member)?, movie.bitmap_info(id.member))
                 };
                 let middle = Point::new(pixels.bounds().right / 2, pixels.bounds().bottom / 2);
                 let palette = info.map(|info| info.palette.named_in(id.member.library)).unwrap_or_default();
@@ -191,6 +154,38 @@ impl Assets {
                     assets.palette(&id.file, palette),
                     info.map_or(middle, |info| info.anchor()),
                 ))
+            },
+        )
+    }
+
+    pub fn recoloured(&mut self, id: &AssetId, palette: &PaletteId) -> Option<Arc<Bitmap>> {
+        let key = (id.clone(), palette.clone());
+        if let Some(bitmap) = self.recoloured.get(&key) {
+            return Some(bitmap);
+        }
+        let colours = match palette {
+            PaletteId::BuiltIn(number) => self.palette("", PaletteRef::from_number(*number)?),
+            PaletteId::Asset(id) => self.palette(&id.file, PaletteRef::Member(id.member)),
+        };
+        let stored = self.bitmap(id)?;
+        let bitmap = Bitmap::new(stored.pixels.clone(), colours, stored.anchor);
+        Some(self.recoloured.insert(key, bitmap, stored.byte_size()))
+    }
+
+    pub fn animation(&mut self, id: &AssetId) -> Option<Arc<Animation>> {
+        let size = |frames: &Animation| frames.iter().map(|(frame, _)| frame.pixels.byte_size()).sum();
+        self.remember(
+            id,
+            |assets| &mut assets.animations,
+            size,
+            |assets| {
+                let file = if id.is_file() {
+                    assets.tree().read(&id.file)?
+                } else {
+                    assets.movie(&id.file)?.gif(id.member)?
+                };
+                let frames = decode_animation(&file)?.into_iter();
+                Ok(frames.map(|frame| (Bitmap::of_pixels(frame.pixels).into(), frame.milliseconds)).collect())
             },
         )
     }
@@ -204,14 +199,6 @@ impl Assets {
         )
     }
 
-    pub(crate) fn use_fonts(&mut self, fonts: &BTreeMap<String, AssetId>) {
-        if self.embedded_fonts != *fonts {
-            self.embedded_fonts.clone_from(fonts);
-            self.layouts.clear();
-            self.renderings.clear();
-        }
-    }
-
     /// As the movie `file` names it. A member that is neither there nor in the shared cast gives the
     /// Mac's system palette.
     pub fn palette(&mut self, file: &str, palette: PaletteRef) -> Arc<Palette> {
@@ -220,8 +207,7 @@ impl Assets {
             PaletteRef::Member(member) => member.named_in(1),
         };
         let homes = [Some(file.to_owned()), self.shared_cast(file).map(|shared| shared.path.clone())];
-        let is_palette =
-            |movie: Arc<Movie>| movie.members.get(&member).is_some_and(|it| it.kind == MemberKind::Palette);
+        let is_palette = |movie: Arc<Movie>| movie.media_chunk(member, b"CLUT").is_some();
         let home = homes.into_iter().flatten().find(|home| self.movie(home).is_ok_and(is_palette));
         let found = home.and_then(|home| {
             let id = AssetId { file: home.into(), member };

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use greenroom_core::Rgb;
 use greenroom_gfx::Palette;
 
-use super::{Depth, Scene};
 use crate::format::Colour;
+use crate::scene::{Depth, Scene};
 
 /// A palette index on an 8-bit stage, and the complement of `0xRRGGBB` on a 32-bit one. So white is
 /// zero and black is all ones at both depths, and one set of bitwise inks serves both.

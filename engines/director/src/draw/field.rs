@@ -1,71 +1,14 @@
-//! Fields and buttons: their measures and their pictures.
+//! The pictures of fields and buttons.
 
 use greenroom_core::Rgb;
 use greenroom_gfx::{Point, Rect, Surface};
 
 use super::colours::{CLEAR, Colours, Value};
-use super::shape::Figure;
-use super::{Field, Look, Sprite};
-use crate::assets::Assets;
-use crate::format::{BoxType, ButtonKind, Face, Ink, ShapeKind};
-
-const SCROLL_BAR: i32 = 16;
-/// The side of a check box or a radio button.
-const MARK: i32 = 12;
-
-/// The room around a button's label: left, top, right and bottom.
-fn padding(kind: ButtonKind) -> Rect {
-    match kind {
-        ButtonKind::Push => Rect::new(2, 2, 2, 2),
-        ButtonKind::CheckBox | ButtonKind::Radio => Rect::new(MARK + 5, 0, 0, 0),
-    }
-}
-
-impl Field {
-    /// The room around the text: left, top, right and bottom.
-    fn padding(&self) -> Rect {
-        let [border, margin, shadow] =
-            [self.info.border, self.info.margin, self.info.box_shadow].map(i32::from);
-        let (near, far) = (border + margin / 2, border + margin - margin / 2 + shadow);
-        let bar = if self.info.box_type == BoxType::Scrolling { SCROLL_BAR } else { 0 };
-        // The margin is whole at each side, and shared between top and bottom.
-        let side = margin - margin / 2;
-        Rect::new(near + side, near, far + margin / 2 + bar, far)
-    }
-
-    fn padded_size(&self, padding: Rect, assets: &mut Assets) -> Point {
-        let height = match self.info.box_type {
-            BoxType::AdjustToFit => self.layout(assets).height(),
-            _ => self.info.rect.height(),
-        };
-        Point::new(self.info.rect.width(), height)
-            + padding.top_left()
-            + Point::new(padding.right, padding.bottom)
-    }
-
-    /// The width and height of its sprite, with margin, border, shadow and scroll bar.
-    pub fn size(&self, assets: &mut Assets) -> Point {
-        self.padded_size(self.padding(), assets)
-    }
-
-    /// The width and height of the sprite of a button with this label.
-    pub fn button_size(&self, kind: ButtonKind, assets: &mut Assets) -> Point {
-        self.padded_size(padding(kind), assets)
-    }
-
-    /// Where the origin of [`Self::layout`] lies when the sprite has this rectangle.
-    pub fn text_origin(&self, sprite: Rect) -> Point {
-        sprite.top_left() + self.padding().top_left() - Point::new(0, self.info.scroll)
-    }
-
-    /// Where the scroll bar lies when the sprite has this rectangle; its arrows are its square ends.
-    pub fn scroll_bar(&self, sprite: Rect) -> Option<Rect> {
-        let shadow = i32::from(self.info.box_shadow);
-        let far = Point::new(sprite.right, sprite.bottom) - Point::new(shadow, shadow);
-        let bar = Rect::new(far.x.saturating_sub(SCROLL_BAR), sprite.top, far.x, far.y);
-        (self.info.box_type == BoxType::Scrolling).then_some(bar)
-    }
-}
+use crate::format::{ButtonKind, Face, Ink, ShapeKind};
+use crate::scene::Figure;
+use crate::scene::Resources;
+use crate::scene::field::{MARK, SCROLL_BAR, padding};
+use crate::scene::{Field, Look, Sprite};
 
 /// Draws the part `area` of a field or a button, in the stage's own coordinates.
 struct Drawing<'a> {
@@ -81,7 +24,7 @@ pub(super) fn picture(
     sprite: &Sprite,
     area: Rect,
     colours: &mut Colours,
-    assets: &mut Assets,
+    assets: &mut Resources,
 ) -> Surface<Value> {
     let pixels = Surface::new(area.width() as usize, area.height() as usize, CLEAR).unwrap_or_default();
     let (fore, back) = (colours.named(sprite.fore_colour), colours.named(sprite.back_colour));
@@ -143,7 +86,7 @@ impl Drawing<'_> {
         self.shade(figure, |_, value| if value == CLEAR { back } else { value } ^ black);
     }
 
-    fn field(&mut self, field: &Field, rect: Rect, paper: Value, assets: &mut Assets) {
+    fn field(&mut self, field: &Field, rect: Rect, paper: Value, assets: &mut Resources) {
         let shadow = Point::new(field.info.box_shadow.into(), field.info.box_shadow.into());
         let body = Rect::sized(rect.top_left(), rect.width() - shadow.x, rect.height() - shadow.y);
         self.fill(rectangle(body.offset(shadow), 0), self.fore);
@@ -194,7 +137,7 @@ impl Drawing<'_> {
     }
 
     /// Gives the text's height.
-    fn text(&mut self, field: &Field, origin: Point, clip: Rect, assets: &mut Assets) -> i32 {
+    fn text(&mut self, field: &Field, origin: Point, clip: Rect, assets: &mut Resources) -> i32 {
         let layout = field.layout(assets);
         let (clip, corner) = (clip.intersection(self.area), self.area.top_left());
         let reach = clip.inset(-512, -256);

@@ -3,8 +3,8 @@
 use greenroom_core::Rgb;
 
 use super::colours::{CLEAR, Colours, Value, WHITE};
-use super::{Depth, Sprite};
 use crate::format::Ink;
+use crate::scene::{Depth, Sprite};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Art {

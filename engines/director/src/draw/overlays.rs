@@ -4,6 +4,7 @@ use greenroom_core::{Mark, Overlay, Rgb};
 use greenroom_gfx::Rect;
 
 use super::Screen;
+use crate::scene::Display;
 
 fn outline(Rect { left, top, right, bottom }: Rect) -> Mark {
     Mark::rectangle([left as f32, top as f32], [right as f32, bottom as f32])

@@ -8,13 +8,15 @@ use greenroom_gfx::lanes::vectorised;
 use greenroom_gfx::{Point, Rect, Rgb, Surface};
 
 use super::colours::{self, CLEAR, Colours, Value, WHITE};
+use super::field;
 use super::ink::{Art, Brush, copy_indices, lay_over, uses_matte};
-use super::mapping::stretched;
 use super::patterns::Pattern;
-use super::shape::Figure;
-use super::{Depth, Look, Scene, Sprite, field};
-use crate::assets::{Assets, Bitmap};
+use crate::assets::Bitmap;
 use crate::format::{Colour, Ink, Pixels};
+use crate::scene::Figure;
+use crate::scene::Resources;
+use crate::scene::stretched;
+use crate::scene::{Depth, Look, Scene, Sprite};
 
 /// How many pixels of fields' and buttons' pictures are kept.
 const KEPT_TEXT_PIXELS: usize = 1 << 20;
@@ -105,7 +107,7 @@ fn darkness(mask: &Bitmap, at: Point) -> u8 {
 
 impl Sprite {
     /// The mask of a bitmap that is not stretched, and its place: their registration points meet.
-    fn mask(&self, assets: &mut Assets) -> Option<(Arc<Bitmap>, Rect)> {
+    fn mask(&self, assets: &mut Resources) -> Option<(Arc<Bitmap>, Rect)> {
         let (Ink::Mask, Look::Bitmap { image, mask: Some(mask), .. }) = (self.ink, &self.look) else {
             return None;
         };
@@ -115,7 +117,7 @@ impl Sprite {
     }
 
     /// All that it can draw on.
-    pub(super) fn reach(&self, assets: &mut Assets) -> Rect {
+    pub(super) fn reach(&self, assets: &mut Resources) -> Rect {
         self.mask(assets).map_or(self.rect, |(_, mask)| mask.union(self.rect))
     }
 }
@@ -158,7 +160,7 @@ impl Painter {
         scene: &Scene,
         trails: Option<&Surface<Value>>,
         area: Rect,
-        assets: &mut Assets,
+        assets: &mut Resources,
     ) {
         let area = area.intersection(self.canvas.bounds());
         self.canvas.fill(area, self.colours.named(scene.colour));
@@ -174,7 +176,7 @@ impl Painter {
     }
 
     /// `area` lies on the canvas.
-    pub fn paint(&mut self, sprite: &Sprite, area: Rect, assets: &mut Assets) {
+    pub fn paint(&mut self, sprite: &Sprite, area: Rect, assets: &mut Resources) {
         if sprite.is_invisible() || (sprite.ink != Ink::Mask && !sprite.rect.meets(area)) {
             return;
         }
@@ -373,7 +375,7 @@ impl Painter {
         });
     }
 
-    fn text(&mut self, sprite: &Sprite, area: Rect, assets: &mut Assets) {
+    fn text(&mut self, sprite: &Sprite, area: Rect, assets: &mut Resources) {
         let whole = sprite.rect.intersection(self.canvas.bounds());
         let kept = self.texts.remove(&sprite.channel).filter(|(drawn, _)| drawn == sprite);
         let (drawn, picture) = kept

@@ -11,9 +11,9 @@ use super::colours::{CLEAR, Value};
 use super::painter::{Painter, columns};
 use super::transition::{Playing, Sweep};
 use super::zoom_box::ZoomBox;
-use super::{Depth, Look, Scene, Sprite};
-use crate::assets::Assets;
 use crate::format::{Colour, Ink, Pixels, Transition};
+use crate::scene::{Depth, Look, Scene, Sprite};
+use crate::scene::{Display, Resources};
 
 /// All that decides a picture of the stage at rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,7 +71,7 @@ fn changes<'a>(mut old: &'a [Sprite], mut new: &'a [Sprite]) -> [Vec<&'a Sprite>
 }
 
 /// Whether the indices that it leaves on an 8-bit stage depend on the palette.
-fn matches_colours(sprite: &Sprite, assets: &mut Assets) -> bool {
+fn matches_colours(sprite: &Sprite, assets: &mut Resources) -> bool {
     let mixes = matches!(
         sprite.ink,
         Ink::NotCopy
@@ -135,7 +135,7 @@ impl Still {
         }
     }
 
-    fn picture(&self, assets: &mut Assets) -> Picture {
+    fn picture(&self, assets: &mut Resources) -> Picture {
         let mut painter = Painter::new(&self.scene);
         let mut picture = Picture::new(painter.canvas.width(), painter.canvas.height());
         painter.compose(&self.scene, self.trails.as_deref(), self.scene.bounds(), assets);
@@ -187,13 +187,61 @@ impl Screen {
         }
     }
 
-    /// The last one presented.
-    pub fn scene(&self) -> &Scene {
+    /// A sprite with trails is not erased where it was, and is drawn over what stands where it goes.
+    /// The canvas serves as scratch, but only where these changes damage it anyway.
+    fn leave_trails(&mut self, gone: &[&Sprite], come: &[&Sprite], scene: &Scene, assets: &mut Resources) {
+        let Still { scene: old, trails } = &mut self.state.still;
+        let painter = self.painter.get_or_insert_with(|| Painter::new(old));
+        let stage = painter.canvas.bounds();
+        let trails = Arc::make_mut(trails.get_or_insert_with(|| Arc::new(painter.canvas.map(|_| CLEAR))));
+        painter.adopt(old);
+        for sprite in gone.iter().filter(|sprite| sprite.trails) {
+            let area = sprite.reach(assets).intersection(stage);
+            painter.compose(old, Some(trails), area, assets);
+            trails.copy_from(&painter.canvas, area, area.top_left());
+        }
+        gone.iter()
+            .chain(come)
+            .filter(|sprite| !sprite.trails)
+            .for_each(|sprite| trails.fill(sprite.reach(assets), CLEAR));
+        painter.adopt(scene);
+        for sprite in come.iter().filter(|sprite| sprite.trails) {
+            let area = sprite.reach(assets).intersection(stage);
+            painter.canvas.copy_from(trails, area, area.top_left());
+            let in_front = scene.sprites.iter().skip_while(|other| !std::ptr::eq(*other, *sprite));
+            in_front.for_each(|other| painter.paint(other, area, assets));
+            for y in area.top as usize..area.bottom as usize {
+                for (held, &drawn) in
+                    trails.row_mut(y)[columns(area)].iter_mut().zip(&painter.canvas.row(y)[columns(area)])
+                {
+                    *held = if *held == CLEAR { CLEAR } else { drawn };
+                }
+            }
+        }
+    }
+
+    fn draw_effects(&mut self, assets: &mut Resources) {
+        let (width, height) = (self.picture.width(), self.picture.height());
+        if (self.with_effects.width(), self.with_effects.height()) != (width, height) {
+            self.with_effects = Picture::new(width, height);
+        }
+        self.with_effects.pixels_mut().copy_from_slice(self.picture.pixels());
+        if let Some((playing, from)) = &self.state.transition {
+            let sweep = self.sweep.get_or_insert_with(|| Sweep::new(playing, from.picture(assets)));
+            sweep.draw(playing, &self.picture, &mut self.with_effects);
+        }
+        if let Some(zoom_box) = &self.state.zoom_box {
+            zoom_box.draw(&mut self.with_effects);
+        }
+    }
+}
+
+impl Display for Screen {
+    fn scene(&self) -> &Scene {
         &self.state.still.scene
     }
 
-    /// Puts a scene on the stage. Nothing is drawn until it is asked for, except trails.
-    pub fn present(&mut self, scene: Scene, assets: &mut Assets) {
+    fn present(&mut self, scene: Scene, assets: &mut Resources) {
         let transition = self.state.next_transition.take();
         let old = &self.state.still.scene;
         if transition.is_none() && scene == *old {
@@ -238,69 +286,32 @@ impl Screen {
         }
     }
 
-    /// A sprite with trails is not erased where it was, and is drawn over what stands where it goes.
-    /// The canvas serves as scratch, but only where these changes damage it anyway.
-    fn leave_trails(&mut self, gone: &[&Sprite], come: &[&Sprite], scene: &Scene, assets: &mut Assets) {
-        let Still { scene: old, trails } = &mut self.state.still;
-        let painter = self.painter.get_or_insert_with(|| Painter::new(old));
-        let stage = painter.canvas.bounds();
-        let trails = Arc::make_mut(trails.get_or_insert_with(|| Arc::new(painter.canvas.map(|_| CLEAR))));
-        painter.adopt(old);
-        for sprite in gone.iter().filter(|sprite| sprite.trails) {
-            let area = sprite.reach(assets).intersection(stage);
-            painter.compose(old, Some(trails), area, assets);
-            trails.copy_from(&painter.canvas, area, area.top_left());
-        }
-        gone.iter()
-            .chain(come)
-            .filter(|sprite| !sprite.trails)
-            .for_each(|sprite| trails.fill(sprite.reach(assets), CLEAR));
-        painter.adopt(scene);
-        for sprite in come.iter().filter(|sprite| sprite.trails) {
-            let area = sprite.reach(assets).intersection(stage);
-            painter.canvas.copy_from(trails, area, area.top_left());
-            let in_front = scene.sprites.iter().skip_while(|other| !std::ptr::eq(*other, *sprite));
-            in_front.for_each(|other| painter.paint(other, area, assets));
-            for y in area.top as usize..area.bottom as usize {
-                for (held, &drawn) in
-                    trails.row_mut(y)[columns(area)].iter_mut().zip(&painter.canvas.row(y)[columns(area)])
-                {
-                    *held = if *held == CLEAR { CLEAR } else { drawn };
-                }
-            }
-        }
-    }
-
-    /// As setting the stage's colour does, even to the one that it has.
-    pub fn erase_trails(&mut self) {
+    fn erase_trails(&mut self) {
         if self.state.still.trails.take().is_some() {
             self.damage.add(self.scene().bounds());
         }
     }
 
-    /// The next scene presented comes in by this transition.
-    pub fn start_transition(&mut self, transition: Transition) {
+    fn start_transition(&mut self, transition: Transition) {
         self.state.next_transition = Some(transition);
     }
 
-    pub fn zoom_box(&mut self, from: Rect, to: Rect, ticks_per_step: u32) {
+    fn zoom_box(&mut self, from: Rect, to: Rect, ticks_per_step: u32) {
         self.state.zoom_box = Some(ZoomBox::new(from, to, ticks_per_step));
     }
 
-    /// Moves a transition and a zoom box on by one tick.
-    pub fn advance(&mut self) {
+    fn advance(&mut self) {
         if self.state.transition.take_if(|(playing, _)| !playing.advance()).is_some() {
             self.sweep = None;
         }
         self.state.zoom_box.take_if(|zoom_box| !zoom_box.advance());
     }
 
-    /// Whether a transition or a zoom box is under way.
-    pub fn busy(&self) -> bool {
+    fn busy(&self) -> bool {
         self.state.transition.is_some() || self.state.zoom_box.is_some()
     }
 
-    pub fn draw(&mut self, redraw: Redraw, assets: &mut Assets, output: &mut Output) -> &Picture {
+    fn draw(&mut self, redraw: Redraw, assets: &mut Resources, output: &mut Output) -> &Picture {
         let Still { scene, trails } = &self.state.still;
         if redraw == Redraw::Full {
             self.sweep = None;
@@ -328,20 +339,5 @@ impl Screen {
         }
         assets.report(output);
         if self.busy() { &self.with_effects } else { &self.picture }
-    }
-
-    fn draw_effects(&mut self, assets: &mut Assets) {
-        let (width, height) = (self.picture.width(), self.picture.height());
-        if (self.with_effects.width(), self.with_effects.height()) != (width, height) {
-            self.with_effects = Picture::new(width, height);
-        }
-        self.with_effects.pixels_mut().copy_from_slice(self.picture.pixels());
-        if let Some((playing, from)) = &self.state.transition {
-            let sweep = self.sweep.get_or_insert_with(|| Sweep::new(playing, from.picture(assets)));
-            sweep.draw(playing, &self.picture, &mut self.with_effects);
-        }
-        if let Some(zoom_box) = &self.state.zoom_box {
-            zoom_box.draw(&mut self.with_effects);
-        }
     }
 }

@@ -13,7 +13,7 @@ use crate::format::{
     MemberKind, MemberRef, PaletteRef, Pixels, Platform, ScriptType, Shape, ShapeKind, StyledText, TextStyle,
     Version,
 };
-use crate::script::compile;
+use crate::lingo::compile;
 
 /// Members are numbered as they are added. Frames and channels count from 1.
 #[derive(Clone, Debug)]
@@ -84,7 +84,8 @@ impl MovieBuilder {
 
     /// `rect` is what the cells of all frames cover.
     pub fn film_loop(&mut self, name: &str, rect: Rect, frames: Vec<Frame>) -> MemberRef {
-        let info = FilmLoopInfo { rect, looped: true, sound: true, crop: false, centre: false };
+        let info =
+            FilmLoopInfo { rect, looped: true, sound: true, crop: false, centre: false, runs_scripts: false };
         self.add(name, MemberKind::FilmLoop(info), Some(Media::FilmLoop(frames)))
     }
 

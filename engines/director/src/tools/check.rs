@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use greenroom_core::tools::{Findings, Job, Progress};
-use greenroom_core::{Context, Error, ErrorKind, Result};
-use greenroom_files::Game;
+use greenroom_core::{Error, ErrorKind, Result};
+use greenroom_files::{Game, Tree};
 
 use super::contents::{Movies, path_of, stem};
 use crate::format::lingo::Op;
-use crate::format::{MemberKind, MemberRef, Movie, TextInfo};
+use crate::format::{MemberRef, Movie};
+use crate::members;
 
 /// Decodes every member and script of every movie.
 pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
@@ -18,8 +19,7 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
     job.each_step(&entries, progress, path_of, |entry, job| {
         let opened = entry.as_ref().map_err(Error::clone).and_then(|entry| Movie::open(&entry.file));
         let Some(movie) = job.findings.note(opened) else { return Ok(()) };
-        check_movie(&movie, job)?;
-        super::films::check_films(&movie, &tree, job)?;
+        check_movie(&movie, &tree, job)?;
         let absent = links(&movie).into_iter().filter(|link| !present.contains(&stem(link)));
         let path = path_of(entry);
         job.findings.warnings.extend(absent.map(|link| format!("{path}: the linked file {link} is absent")));
@@ -28,34 +28,10 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
     Ok(job.findings)
 }
 
-fn check_movie(movie: &Movie, job: &mut Job) -> Result<()> {
+fn check_movie(movie: &Movie, tree: &Tree, job: &mut Job) -> Result<()> {
     job.findings.errors.extend(movie.damage.iter().cloned());
     job.each(&Vec::from_iter(&movie.members), |&(&slot, member), job| {
-        let decoded = match member.kind {
-            MemberKind::Bitmap(_) | MemberKind::Picture { .. } => movie.pixels(slot).map(drop),
-            MemberKind::Text(TextInfo { drawn_in: Some(_), .. }) => movie.pixels(slot).map(drop),
-            MemberKind::Font => movie.font(slot).and_then(|font| {
-                font.codes().try_for_each(|code| {
-                    font.outline(code, 12.0).map(drop).within(|| format!("{slot}, character {code}"))
-                })
-            }),
-            MemberKind::Xtra { ref name, .. } => {
-                Err(Error::unsupported(format!("a member of the Xtra type {name}")).within(slot.to_string()))
-            }
-            MemberKind::FilmLoop(_) => movie.film_loop(slot).map(drop),
-            MemberKind::Field(_) | MemberKind::Button(..) | MemberKind::Text(_) => movie.text(slot).map(drop),
-            MemberKind::Palette => movie.palette(slot).map(drop),
-            MemberKind::Sound { .. } => movie.sound(slot).and_then(|_| movie.cue_points(slot)).map(drop),
-            MemberKind::Shape(_)
-            | MemberKind::Movie(_)
-            | MemberKind::Video(_)
-            | MemberKind::Script(_)
-            | MemberKind::Transition(_)
-            | MemberKind::VectorShape(_) => Ok(()),
-            MemberKind::Other(code) => {
-                Err(Error::unsupported(format!("a member of type {code}")).within(slot.to_string()))
-            }
-        };
+        let decoded = members::of(&member.kind).check(movie, slot, member, tree, job);
         let decoded = decoded.and_then(|()| check_script(movie, slot));
         note_member(&mut job.findings, movie, slot, decoded);
         Ok(())

@@ -7,15 +7,16 @@ use greenroom_audio::wav;
 use greenroom_core::tools::{Findings, Job, Progress, Sink};
 use greenroom_core::{Error, Picture, Result, Rgb, locked};
 use greenroom_files::Game;
-use greenroom_gfx::{Palette, Point, Surface, png};
+use greenroom_gfx::{Palette, Surface, png};
 
 use super::check::note_member;
 use super::contents::{Entry, Movies, path_of};
 use super::listing;
 use crate::assets::Assets;
-use crate::draw::Look;
-use crate::format::{Member, MemberKind, MemberRef, Movie, PaletteRef, Pixels};
-use crate::script::decompile;
+use crate::format::{Member, MemberRef, Movie, PaletteRef, Pixels};
+use crate::lingo::decompile;
+use crate::members::{self, Media};
+use crate::scene::Resources;
 
 /// Gives each movie a folder with `movie.json`, `score.txt` and, named by number and name, its members:
 /// pictures and palettes as `.png`, sounds as `.wav`, text and film loops as `.txt`, scripts as `.ls`.
@@ -27,7 +28,7 @@ pub fn extract(
     progress: &dyn Progress,
 ) -> Result<Findings> {
     let Movies { tree, entries } = Movies::of(game, start)?;
-    let (assets, mut job) = (Mutex::new(Assets::new(&tree, [])), Job::extracting(sink));
+    let (assets, mut job) = (Mutex::new(Resources::new(Assets::new(&tree, []))), Job::extracting(sink));
     job.each_step(&entries, progress, path_of, |entry, job| {
         let entry = entry.as_ref().map_err(Error::clone);
         match job.findings.note(entry.and_then(|entry| Ok((Movie::open(&entry.file)?, entry)))) {
@@ -42,7 +43,7 @@ pub fn extract(
 
 struct Extraction<'a> {
     movie: &'a Movie,
-    assets: &'a Mutex<Assets>,
+    assets: &'a Mutex<Resources>,
     /// Those that are members. Finding one may open the shared cast.
     palettes: Mutex<BTreeMap<MemberRef, Arc<Palette>>>,
 }
@@ -84,42 +85,20 @@ impl Extraction<'_> {
 
     fn media(&self, slot: MemberRef, member: &Member) -> Result<Option<(&'static str, Vec<u8>)>> {
         let movie = self.movie;
-        Ok(Some(match member.kind {
-            MemberKind::Bitmap(info) if info.rect.is_empty() => return Ok(None),
-            MemberKind::Bitmap(info) => {
-                ("png", self.picture(slot, info.palette.named_in(slot.library), info.uses_alpha)?)
+        Ok(Some(match members::of(&member.kind).decode(movie, slot, member)? {
+            Media::None => return Ok(None),
+            Media::Picture { pixels, palette, uses_alpha } => {
+                ("png", self.picture(pixels, palette, uses_alpha)?)
             }
-            MemberKind::Picture { .. } => ("png", self.picture(slot, movie.config.palette, false)?),
-            MemberKind::Palette => ("png", png::encode_palette(&movie.palette(slot)?)?),
-            MemberKind::Sound { .. } => ("wav", wav::encode(&movie.sound(slot)?)),
-            MemberKind::VectorShape(ref shape) => {
-                let size = Point::new(shape.bounds().width(), shape.bounds().height());
-                let drawn =
-                    Look::VectorShape { shape: shape.clone(), size }.rendered(true, &mut locked(self.assets));
-                let Some(drawn) = drawn else { return Ok(None) };
+            Media::Drawing(look) => {
+                let Some(drawn) = look.rendered(true, &mut locked(self.assets)) else { return Ok(None) };
                 ("png", png::encode(&picture(&drawn.pixels.rgba(&drawn.palette), true))?)
             }
-            MemberKind::Font | MemberKind::Xtra { .. } => {
-                let Some(chunk) = movie.media_chunk(slot, b"XMED") else { return Ok(None) };
-                (
-                    if member.kind == MemberKind::Font { "pfr" } else { "bin" },
-                    movie.container.read(chunk)?.bytes,
-                )
-            }
-            MemberKind::Field(_) | MemberKind::Button(..) | MemberKind::Text(_) => {
-                ("txt", text(movie, &movie.text(slot)?.bytes).into())
-            }
-            MemberKind::FilmLoop(_) => ("txt", listing::score(&movie.film_loop(slot)?, |_| None).into()),
-            MemberKind::Other(code) => {
-                return Err(Error::unsupported(format!("a member of type {code}")).within(slot.to_string()));
-            }
-            MemberKind::Shape(_)
-            | MemberKind::Movie(_)
-            | MemberKind::Video(_)
-            | MemberKind::Script(_)
-            | MemberKind::Transition(_) => {
-                return Ok(None);
-            }
+            Media::Palette(palette) => ("png", png::encode_palette(&palette)?),
+            Media::Sound(clip) => ("wav", wav::encode(&clip)),
+            Media::Text(styled) => ("txt", text(movie, &styled.bytes).into()),
+            Media::Score(score) => ("txt", listing::score(&score, |_| None).into()),
+            Media::File(extension, bytes) => (extension, bytes),
         }))
     }
 
@@ -133,8 +112,8 @@ impl Extraction<'_> {
         }
     }
 
-    fn picture(&self, slot: MemberRef, palette: PaletteRef, uses_alpha: bool) -> Result<Vec<u8>> {
-        match self.movie.pixels(slot)? {
+    fn picture(&self, pixels: Pixels, palette: PaletteRef, uses_alpha: bool) -> Result<Vec<u8>> {
+        match pixels {
             Pixels::OneBit(pixels) => {
                 png::encode_indexed(&pixels, &self.palette(PaletteRef::default()), None)
             }

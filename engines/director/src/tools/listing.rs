@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::format::{
-    Cell, CellType, Colour, FieldInfo, Frame, Member, MemberKind, MemberRef, Movie, Platform, Score, SpanId,
-    Tempo,
+    Cell, CellType, Colour, Frame, Member, MemberRef, Movie, Platform, Score, SpanId, Tempo,
 };
 
 pub fn movie(movie: &Movie) -> Value {
@@ -44,39 +43,7 @@ fn word(variant: impl std::fmt::Debug) -> String {
 }
 
 fn member(slot: MemberRef, member: &Member, platform: Platform) -> Value {
-    let mut value = match &member.kind {
-        MemberKind::Bitmap(info) => json!({
-            "depth": info.depth,
-            "palette": info.palette.number(),
-            "registration": [info.anchor().x, info.anchor().y],
-        }),
-        MemberKind::Field(info) => field(info),
-        MemberKind::Button(kind, info) => {
-            let mut value = field(info);
-            value["button"] = word(kind).into();
-            value
-        }
-        MemberKind::Shape(shape) => json!({
-            "shape": word(shape.kind),
-            "filled": shape.filled,
-            "pattern": shape.pattern,
-            "line_size": shape.line_size,
-            "fore_colour": shape.fore_colour,
-            "back_colour": shape.back_colour,
-        }),
-        MemberKind::FilmLoop(info) | MemberKind::Movie(info) => json!({ "looped": info.looped }),
-        MemberKind::Video(info) => json!({ "looped": info.looped }),
-        MemberKind::Sound { looped } => json!({ "looped": looped }),
-        MemberKind::Script(kind) => json!({ "script": word(kind) }),
-        MemberKind::Text(text) => field(&text.field),
-        MemberKind::Transition(it) => json!({ "transition": it.kind.0, "milliseconds": it.milliseconds }),
-        MemberKind::VectorShape(shape) => json!({ "vertices": shape.vertices.len(), "closed": shape.closed }),
-        MemberKind::Palette
-        | MemberKind::Picture { .. }
-        | MemberKind::Font
-        | MemberKind::Xtra { .. }
-        | MemberKind::Other(_) => json!({}),
-    };
+    let mut value = crate::members::of(&member.kind).details(&member.kind);
     value["number"] = slot.number.into();
     value["library"] = slot.library.into();
     value["type"] = member.kind.name().into();
@@ -88,19 +55,6 @@ fn member(slot: MemberRef, member: &Member, platform: Platform) -> Value {
         value["link"] = platform.decode(&link.file).into();
     }
     value
-}
-
-fn field(info: &FieldInfo) -> Value {
-    json!({
-        "alignment": word(info.alignment),
-        "box": word(info.box_type),
-        "border": info.border,
-        "margin": info.margin,
-        "box_shadow": info.box_shadow,
-        "text_shadow": info.text_shadow,
-        "editable": info.editable,
-        "word_wrap": info.word_wrap,
-    })
 }
 
 /// A line for each frame's effects, and one for each channel that differs from the frame before.

@@ -4,7 +4,6 @@ mod builder;
 mod check;
 mod contents;
 mod extract;
-mod films;
 mod info;
 mod listing;
 

@@ -1,20 +1,20 @@
 //! The members of the current movie, its external casts and its shared cast, with what scripts have changed in them.
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use greenroom_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::paths::Paths;
-use super::recording::Take;
+use super::recording::RecordedFrame;
 use crate::assets::{AssetId, Assets, Bitmap};
 use crate::format::lingo::{Name, Script};
-use crate::format::{
-    Frame, Member, MemberKind, MemberRef, Movie, PaletteEffect, ScriptType, StyledText, Tempo, Version,
-};
-use crate::script::machine::{Callee, Code, Origin};
-use crate::script::values::Value;
+use crate::format::{Dialect, Frame, Member, MemberKind, MemberRef, Movie, PaletteEffect, StyledText, Tempo};
+use crate::lingo::machine::{Callee, Code, MovieScripts, Origin};
+use crate::lingo::values::Value;
+use crate::members::{self, MemberState, Role};
 
 /// A member that a script has changed, made or moved.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,11 +27,24 @@ pub struct Edit {
     pub image: Option<Arc<Bitmap>>,
     pub hilite: bool,
     pub scripts: Vec<Code>,
-    /// Properties that are only held, by their names in lower case. None is a list or an object.
-    pub held: BTreeMap<String, Value>,
+    /// Properties that are only held, by their names. None is a list or an object.
+    pub held: BTreeMap<Name, Value>,
 }
 
 impl Edit {
+    pub fn blank(kind: MemberKind, media: &AssetId) -> Self {
+        Self::new(Member::new(kind), media.clone())
+    }
+
+    pub fn byte_size(&self) -> usize {
+        let (image, text) = (self.image.as_ref(), self.text.as_ref());
+        size_of::<Self>()
+            + self.member.name.len()
+            + self.member.script_source.len() * 8
+            + image.map_or(0, |image| image.pixels.byte_size())
+            + text.map_or(0, |text| text.bytes.len() + size_of_val(text.runs.as_slice()))
+    }
+
     pub fn new(member: Member, media: AssetId) -> Self {
         Self {
             member,
@@ -47,14 +60,14 @@ impl Edit {
 
 /// A file that holds members.
 #[derive(Debug)]
-struct Home {
+struct CastFile {
     path: Arc<str>,
-    file: Arc<Movie>,
+    contents: Arc<Movie>,
     /// Of an external cast: the number that its one library has in the movie.
     library: Option<u16>,
 }
 
-impl Home {
+impl CastFile {
     /// Where a slot of the movie lies in this file.
     fn place(&self, slot: MemberRef) -> Option<MemberRef> {
         self.library
@@ -63,7 +76,7 @@ impl Home {
 
     /// Each as the movie numbers it, and as the file does.
     fn slots(&self) -> impl Iterator<Item = (MemberRef, MemberRef)> {
-        self.file
+        self.contents
             .members
             .keys()
             .map(|&own| (MemberRef { library: self.library.unwrap_or(own.library), ..own }, own))
@@ -79,7 +92,9 @@ pub struct Cast {
     /// `None` is a member that was erased.
     edits: BTreeMap<MemberRef, Option<Edit>>,
     /// Every frame, once a script has changed any.
-    takes: Option<Vec<Take>>,
+    recording: Option<Vec<RecordedFrame>>,
+    /// Of the members that run by themselves.
+    pub states: BTreeMap<MemberRef, MemberState>,
     #[serde(skip)]
     index: Index,
 }
@@ -88,14 +103,17 @@ pub struct Cast {
 #[derive(Debug, Default)]
 struct Index {
     /// The movie first. Empty only between a load and [`Cast::relink`].
-    homes: Vec<Home>,
+    files: Vec<CastFile>,
     /// The last that was read.
     frame: Option<(u32, Arc<Frame>)>,
     fonts: BTreeMap<String, AssetId>,
-    linked_movies: BTreeMap<String, Cast>,
+    dialect: Dialect,
+    /// Slots that were gone through since [`Cast::take_work`].
+    searched: usize,
     scripts: BTreeMap<MemberRef, Vec<Code>>,
-    handlers: HashMap<Name, Callee>,
-    factories: HashMap<Name, Code>,
+    movie_scripts: Rc<MovieScripts>,
+    /// Each library that has been searched, with the number below which it has no empty slot.
+    filled: BTreeMap<u16, u16>,
     /// In ascending order.
     names: HashMap<Vec<u8>, Vec<MemberRef>>,
     tempos: BTreeMap<u32, u16>,
@@ -105,7 +123,8 @@ struct Index {
 impl Cast {
     pub fn open(assets: &mut Assets, path: &str) -> Result<Self> {
         let (movie, mut external_paths) = (assets.movie(path)?, BTreeMap::new());
-        if movie.config.version < Version::D4 {
+        let dialect = Dialect::of(movie.config.version);
+        if !dialect.is_playable {
             let cause =
                 format!("playing a movie of Director {}; info and extract can open it", movie.config.version);
             return Err(Error::unsupported(cause).in_file(path));
@@ -114,7 +133,7 @@ impl Cast {
             return Err(Error::unsupported("this is a cast, which only a movie can play").in_file(path));
         }
         let shared = assets.shared_cast(path).map(|file| file.path.clone());
-        let shared = shared.filter(|shared| shared != path && movie.config.version < Version::D5);
+        let shared = shared.filter(|shared| shared != path && !dialect.cast_libraries);
         for (number, library) in (1..).zip(&movie.libraries).filter(|(_, library)| !library.path.is_empty()) {
             let name = movie.config.platform.decode(&library.path);
             match Paths::beside(assets.tree(), path).cast(&name) {
@@ -128,7 +147,8 @@ impl Cast {
             external_paths,
             new_names: BTreeMap::new(),
             edits: BTreeMap::new(),
-            takes: None,
+            recording: None,
+            states: BTreeMap::new(),
             index: Index::default(),
         };
         cast.relink(assets)?;
@@ -140,7 +160,7 @@ impl Cast {
         if self.shared_path.is_some() && self.shared_path == previous.shared_path {
             let is_shared = |slot: &MemberRef| {
                 !previous.movie().members.contains_key(slot)
-                    && self.stored(*slot).is_some_and(|(home, _)| home.path != self.path)
+                    && self.stored(*slot).is_some_and(|(file, _)| file.path != self.path)
             };
             self.edits = previous
                 .edits
@@ -155,13 +175,14 @@ impl Cast {
     pub fn relink(&mut self, assets: &mut Assets) -> Result<()> {
         let movie = assets.movie(&self.path)?;
         let mut index = Index {
-            homes: vec![Home { path: self.path.clone(), file: movie.clone(), library: None }],
+            files: vec![CastFile { path: self.path.clone(), contents: movie.clone(), library: None }],
+            dialect: Dialect::of(movie.config.version),
             ..Index::default()
         };
         let external = self.external_paths.iter().map(|(&library, path)| (path, Some(library)));
         for (path, library) in self.shared_path.iter().map(|path| (path, None)).chain(external) {
             match assets.movie(path) {
-                Ok(file) => index.homes.push(Home { path: path.clone(), file, library }),
+                Ok(contents) => index.files.push(CastFile { path: path.clone(), contents, library }),
                 Err(error) => assets.note(error),
             }
         }
@@ -171,28 +192,25 @@ impl Cast {
             }
             index.palettes.extend(frame.palette.map(|effect| (number, effect)));
         }
-        for home in index.homes.iter().rev() {
-            for (slot, own) in home.slots() {
+        for file in index.files.iter().rev() {
+            for (slot, own) in file.slots() {
                 let code = |(part, script): (usize, &Script)| {
-                    let name = home.file.config.platform.decode(&home.file.members[&own].name);
+                    let name = file.contents.config.platform.decode(&file.contents.members[&own].name);
                     let title = script.factory.as_ref().map_or(name, Name::to_string);
                     let origin =
-                        Origin::Stored { member: AssetId { file: home.path.clone(), member: own }, part };
+                        Origin::Stored { member: AssetId { file: file.path.clone(), member: own }, part };
                     Code::new(
                         origin,
                         Arc::new(script.clone()),
                         title,
-                        format!("{}, script of {own}", home.path),
+                        format!("{}, script of {own}", file.path),
                     )
                 };
                 index.scripts.insert(
                     slot,
-                    home.file.scripts.get(&own).into_iter().flatten().enumerate().map(code).collect(),
+                    file.contents.scripts.get(&own).into_iter().flatten().enumerate().map(code).collect(),
                 );
             }
-        }
-        for code in self.edits.values().flatten().flat_map(|edit| &edit.scripts) {
-            code.load(assets)?;
         }
         self.index = index;
         self.reindex();
@@ -201,7 +219,9 @@ impl Cast {
 
     /// After a member's script has changed.
     pub fn reindex(&mut self) {
-        let (mut handlers, mut factories, mut names) = (HashMap::new(), HashMap::new(), HashMap::new());
+        self.index.filled.clear();
+        self.index.searched += self.size();
+        let (mut scripts, mut names) = (MovieScripts::default(), HashMap::new());
         let mut slots = self.slots();
         // The movie's own members come before the shared cast's.
         slots.sort_by_key(|slot| self.shared_path.is_some() && !self.movie().members.contains_key(slot));
@@ -210,31 +230,18 @@ impl Cast {
             if !member.name.is_empty() {
                 names.entry(member.name.to_ascii_lowercase()).or_insert_with(Vec::new).push(slot);
             }
-            if let (MemberKind::Font, Some(media)) = (&member.kind, self.media(slot)) {
+            let role = members::of(&member.kind).role(&member.kind);
+            if let (Role::Font, Some(media)) = (role, self.media(slot)) {
                 fonts.insert(self.movie().config.platform.decode(&member.name).to_ascii_lowercase(), media);
             }
-            for code in self.scripts(slot) {
-                let Some(script) = code.loaded() else { continue };
-                if let Some(name) = &script.factory {
-                    factories.entry(name.clone()).or_insert_with(|| code.clone());
-                } else if member.kind == MemberKind::Script(ScriptType::Movie) {
-                    for (handler, name) in script
-                        .handlers
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(index, it)| Some((index, it.name.clone()?)))
-                    {
-                        handlers.entry(name).or_insert_with(|| Callee {
-                            code: code.clone(),
-                            handler,
-                            receiver: Value::Void,
-                        });
-                    }
-                }
-            }
+            self.scripts(slot).iter().for_each(|code| scripts.add(code, role == Role::MovieScript));
         }
-        (self.index.handlers, self.index.factories, self.index.names) = (handlers, factories, names);
+        (self.index.movie_scripts, self.index.names) = (scripts.into(), names);
         self.index.fonts = fonts;
+    }
+
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.index.searched)
     }
 
     pub fn path(&self) -> &Arc<str> {
@@ -242,13 +249,21 @@ impl Cast {
     }
 
     pub fn movie(&self) -> &Arc<Movie> {
-        &self.index.homes[0].file
+        &self.index.files[0].contents
     }
 
-    /// Whether an Xtra other than Flash has a member here, and so may have functions too.
-    pub fn has_foreign_members(&self) -> bool {
-        let members = self.index.homes.iter().flat_map(|home| home.file.members.values());
-        members.into_iter().any(|member| matches!(&member.kind, MemberKind::Xtra { name, .. } if name != "flash" && name != "ole"))
+    pub fn dialect(&self) -> &Dialect {
+        &self.index.dialect
+    }
+
+    /// How many slots a search of the whole cast goes through.
+    pub fn size(&self) -> usize {
+        self.edits.len() + self.index.files.iter().map(|file| file.contents.members.len()).sum::<usize>()
+    }
+
+    fn is_indexed(&self, slot: MemberRef) -> bool {
+        !self.scripts(slot).is_empty()
+            || self.kind(slot).is_some_and(|kind| members::of(kind).role(kind) == Role::Font)
     }
 
     pub fn fonts(&self) -> &BTreeMap<String, AssetId> {
@@ -257,29 +272,26 @@ impl Cast {
 
     pub fn frame(&mut self, number: u32) -> Arc<Frame> {
         if self.index.frame.as_ref().is_none_or(|(known, _)| *known != number) {
-            let take = self.takes.as_ref().map_or(Take { stored: number, cells: None }, |takes| {
-                takes.get((number as usize).wrapping_sub(1)).cloned().unwrap_or_default()
-            });
-            let stored = self.movie().score.frame(take.stored).unwrap_or_default();
+            let recorded =
+                self.recording.as_ref().map_or(RecordedFrame { stored: number, cells: None }, |recording| {
+                    recording.get((number as usize).wrapping_sub(1)).cloned().unwrap_or_default()
+                });
+            let stored = self.movie().score.frame(recorded.stored).unwrap_or_default();
             self.index.frame =
-                Some((number, Frame { cells: take.cells.unwrap_or(stored.cells), ..stored }.into()));
+                Some((number, Frame { cells: recorded.cells.unwrap_or(stored.cells), ..stored }.into()));
         }
         self.index.frame.as_ref().map(|(_, frame)| frame.clone()).unwrap_or_default()
     }
 
     pub fn frame_count(&self) -> u32 {
-        self.takes.as_ref().map_or(self.movie().score.frame_count(), |takes| takes.len() as u32)
+        self.recording.as_ref().map_or(self.movie().score.frame_count(), |recording| recording.len() as u32)
     }
 
-    pub fn takes_mut(&mut self) -> &mut Vec<Take> {
+    pub fn recording_mut(&mut self) -> &mut Vec<RecordedFrame> {
         let count = self.frame_count();
         self.index.frame = None;
-        self.takes.get_or_insert_with(|| (1..=count).map(|stored| Take { stored, cells: None }).collect())
-    }
-
-    /// Those that have been opened, by path.
-    pub fn linked_movies(&mut self) -> &mut BTreeMap<String, Self> {
-        &mut self.index.linked_movies
+        self.recording
+            .get_or_insert_with(|| (1..=count).map(|stored| RecordedFrame { stored, cells: None }).collect())
     }
 
     pub fn library_name(&self, library: u16) -> Option<&[u8]> {
@@ -305,6 +317,7 @@ impl Cast {
         assets.movie(path)?;
         self.external_paths.insert(library, path.into());
         self.edits.retain(|slot, _| slot.library != library);
+        self.states.retain(|slot, _| slot.library != library);
         self.relink(assets)
     }
 
@@ -319,7 +332,7 @@ impl Cast {
 
     /// Every slot that holds a member, in ascending order.
     pub fn slots(&self) -> Vec<MemberRef> {
-        let stored = self.index.homes.iter().flat_map(Home::slots).map(|(slot, _)| slot);
+        let stored = self.index.files.iter().flat_map(CastFile::slots).map(|(slot, _)| slot);
         let mut slots: Vec<_> =
             stored.chain(self.edits.keys().copied()).filter(|&slot| self.member(slot).is_some()).collect();
         slots.sort();
@@ -327,8 +340,8 @@ impl Cast {
         slots
     }
 
-    fn stored(&self, slot: MemberRef) -> Option<(&Home, &Member)> {
-        self.index.homes.iter().find_map(|home| Some((home, home.file.members.get(&home.place(slot)?)?)))
+    fn stored(&self, slot: MemberRef) -> Option<(&CastFile, &Member)> {
+        self.index.files.iter().find_map(|file| Some((file, file.contents.members.get(&file.place(slot)?)?)))
     }
 
     pub fn edited(&self, slot: MemberRef) -> Option<&Edit> {
@@ -361,7 +374,7 @@ impl Cast {
             Some(edit) => edit.as_ref().map(|edit| edit.media.clone()),
             None => self
                 .stored(slot)
-                .and_then(|(home, _)| Some(AssetId { file: home.path.clone(), member: home.place(slot)? })),
+                .and_then(|(file, _)| Some(AssetId { file: file.path.clone(), member: file.place(slot)? })),
         }
     }
 
@@ -391,11 +404,37 @@ impl Cast {
     }
 
     pub fn movie_handler(&self, name: &Name) -> Option<&Callee> {
-        self.index.handlers.get(name)
+        self.index.movie_scripts.handler(name)
     }
 
-    pub fn factory(&self, name: &Name) -> Option<&Code> {
-        self.index.factories.get(name)
+    pub fn movie_scripts(&self) -> &Rc<MovieScripts> {
+        &self.index.movie_scripts
+    }
+
+    pub fn edited_scripts(&self) -> impl Iterator<Item = &Code> {
+        self.edits.values().flatten().flat_map(|edit| &edit.scripts)
+    }
+
+    /// What scripts have made and changed takes about this much.
+    pub fn edited_bytes(&self) -> usize {
+        self.edits.values().flatten().map(Edit::byte_size).sum::<usize>()
+            + self
+                .recording
+                .iter()
+                .flatten()
+                .flat_map(|frame| &frame.cells)
+                .map(|it| size_of_val(it.as_slice()))
+                .sum::<usize>()
+    }
+
+    pub fn empty_slot_from(&mut self, first: MemberRef) -> Option<MemberRef> {
+        let known = self.index.filled.get(&first.library).copied().unwrap_or(1);
+        let mut slots = (first.number.max(known)..=u16::MAX).map(|number| MemberRef { number, ..first });
+        let empty = slots.find(|&slot| self.member(slot).is_none());
+        if first.number <= known {
+            self.index.filled.insert(first.library, empty.map_or(u16::MAX, |slot| slot.number));
+        }
+        empty
     }
 
     /// The member as it is now, to be changed or put in another slot.
@@ -415,17 +454,18 @@ impl Cast {
 
     pub fn replace(&mut self, slot: MemberRef, edit: Option<Edit>) {
         let old_name = self.member(slot).map(|member| member.name.clone()).unwrap_or_default();
-        let had_code = !self.scripts(slot).is_empty() || self.kind(slot) == Some(&MemberKind::Font);
+        let had_code = self.is_indexed(slot);
+        if let Some(known) = self.index.filled.get_mut(&slot.library).filter(|_| edit.is_none()) {
+            *known = slot.number.min(*known);
+        }
         self.edits.insert(slot, edit);
+        self.states.remove(&slot);
         if had_code { self.reindex() } else { self.note_name(slot, &old_name) }
     }
 
     /// After a member's name has changed. Games make members by the thousand, so only its own entry is redone.
     pub fn note_name(&mut self, slot: MemberRef, old_name: &[u8]) {
-        if self.shared_path.is_some()
-            || !self.scripts(slot).is_empty()
-            || self.kind(slot) == Some(&MemberKind::Font)
-        {
+        if self.shared_path.is_some() || self.is_indexed(slot) {
             return self.reindex();
         }
         if let Some(slots) = self.index.names.get_mut(&old_name.to_ascii_lowercase()) {

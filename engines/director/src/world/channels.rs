@@ -3,10 +3,10 @@
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
-use super::video::Showing;
-use crate::draw::Quad;
 use crate::format::{Cell, CellType, Frame, MemberRef, SpanId};
-use crate::script::values::Value;
+use crate::lingo::values::Value;
+use crate::members::SpriteState;
+use crate::scene::Quad;
 
 /// A sprite channel's number, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,14 +47,15 @@ pub struct Channel {
     pub layer: Option<i32>,
     /// From its location, once a script has set it.
     pub quad: Option<Quad>,
-    pub life: Life,
-    pub video: Option<Box<Showing>>,
+    pub span: SpriteSpan,
+    /// What its member keeps for each sprite. It lasts for as long as the channel keeps that member.
+    pub state: Option<Box<SpriteState>>,
 }
 
 /// The span that a channel has begun.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Life {
-    pub span: SpanId,
+pub struct SpriteSpan {
+    pub id: SpanId,
     /// `the scriptInstanceList`; void until it has a behaviour or is asked for.
     pub behaviours: Value,
 }
@@ -66,7 +67,7 @@ fn span_of(cell: &Cell) -> SpanId {
 impl Channel {
     pub fn set_member(&mut self, member: Option<MemberRef>) {
         if self.cell.member != member {
-            (self.cell.member, self.age, self.video) = (member, 0, None);
+            (self.cell.member, self.age, self.state) = (member, 0, None);
         }
     }
 
@@ -117,9 +118,7 @@ impl Channel {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Channels {
     sprites: Vec<Channel>,
-    frame: Life,
-    /// Whether sprites live for spans, as from version 6.
-    pub has_spans: bool,
+    frame: SpriteSpan,
 }
 
 impl Channels {
@@ -143,12 +142,12 @@ impl Channels {
         Some(if sprite == SpriteId::FRAME {
             &self.frame.behaviours
         } else {
-            &self.get(sprite)?.life.behaviours
+            &self.get(sprite)?.span.behaviours
         })
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value> {
-        self.sprites.iter().map(|channel| &channel.life.behaviours).chain([&self.frame.behaviours])
+        self.sprites.iter().map(|channel| &channel.span.behaviours).chain([&self.frame.behaviours])
     }
 
     /// The channels in which `frame` has another span than the one that was begun, each with that span.
@@ -157,20 +156,20 @@ impl Channels {
             |sprite: SpriteId| frame.cells.get(usize::from(sprite.0) - 1).map(span_of).unwrap_or_default();
         let own = (
             SpriteId::FRAME,
-            self.frame.span,
+            self.frame.id,
             if frame.script.is_some() { frame.span } else { SpanId::default() },
         );
         let all = [own]
             .into_iter()
-            .chain(self.iter().map(move |(sprite, channel)| (sprite, channel.life.span, scored(sprite))));
+            .chain(self.iter().map(move |(sprite, channel)| (sprite, channel.span.id, scored(sprite))));
         all.filter(|(_, begun, scored)| begun != scored).map(|(sprite, _, scored)| (sprite, scored))
     }
 
     pub fn begin(&mut self, sprite: SpriteId, span: SpanId, behaviours: Value) {
-        let life = Life { span, behaviours };
+        let span = SpriteSpan { id: span, behaviours };
         match self.get_mut(sprite) {
-            Some(channel) => channel.life = life,
-            None => self.frame = life,
+            Some(channel) => channel.span = span,
+            None => self.frame = span,
         }
     }
 
@@ -191,7 +190,7 @@ impl Channels {
     }
 
     /// Takes a frame's cells into every channel that is not a puppet.
-    pub fn enter_frame(&mut self, cells: &[Cell]) {
+    pub fn enter_frame(&mut self, cells: &[Cell], has_spans: bool) {
         for (index, channel) in self.sprites.iter_mut().enumerate() {
             let scored = cells.get(index).copied().unwrap_or_default();
             let before = std::mem::replace(&mut channel.scored, scored);
@@ -201,7 +200,7 @@ impl Channels {
             if channel.puppet {
                 // A puppet's script is still the score's: AppleGame's Play button depends on it.
                 channel.cell.script = scored.script;
-            } else if self.has_spans && span_of(&before) == span_of(&scored) {
+            } else if has_spans && span_of(&before) == span_of(&scored) {
                 if before != scored {
                     channel.follow_span(before);
                 }
@@ -226,6 +225,6 @@ impl Channels {
         let hidden = |index: usize| self.sprites.get(index).is_some_and(|channel| channel.hidden);
         self.sprites =
             (0..count).map(|index| Channel { hidden: hidden(index), ..Channel::default() }).collect();
-        self.frame = Life::default();
+        self.frame = SpriteSpan::default();
     }
 }

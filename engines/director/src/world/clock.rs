@@ -3,7 +3,7 @@
 use greenroom_core::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
-use crate::script::values::Date;
+use crate::lingo::values::Date;
 
 /// Thousandths of a tick, so that a tempo that does not divide 60 carries its remainder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -4,11 +4,10 @@ use greenroom_core::{Error, Result, limits};
 
 use super::Playback;
 use super::tasks::Task;
-use crate::format::Version;
 use crate::format::lingo::{Name, Op, Script};
-use crate::script::compile;
-use crate::script::machine::{Callee, Code, Machine, Outcome, Thread};
-use crate::script::values::Value;
+use crate::lingo::compile;
+use crate::lingo::machine::{Code, Outcome, Thread};
+use crate::lingo::values::Value;
 
 fn code(script: &Script) -> &[Op] {
     script.handlers.first().map_or(&[], |handler| &handler.code)
@@ -22,19 +21,21 @@ fn assigned_locals(script: &Script) -> Vec<Name> {
     code(script).iter().filter_map(assigned).collect()
 }
 
-impl Playback<'_> {
+impl Playback {
     /// What has to wait, such as a transition, is left for the ticks that follow.
-    pub fn console(&mut self, machine: &mut Machine, line: &str) -> Result<Option<String>> {
-        let result = self.run_line(machine, line);
-        self.switch_to(self.world.windows.stage);
-        self.flush_files();
+    pub fn console(&mut self, line: &str) -> Result<Option<String>> {
+        let result = self.run_line(line);
+        self.switch_to(self.world.stage());
+        crate::xtras::end_tick(self);
         result
     }
 
-    fn run_line(&mut self, machine: &mut Machine, line: &str) -> Result<Option<String>> {
-        let (source, version) =
-            (self.world.platform().encode(&line.replace('\n', "\r")), self.world.cast.movie().config.version);
-        let globals: Vec<_> = machine.globals.keys().cloned().collect();
+    fn run_line(&mut self, line: &str) -> Result<Option<String>> {
+        let (source, version) = (
+            self.world.platform().encode(&line.replace('\n', "\r")),
+            self.world.movie.cast.movie().config.version,
+        );
+        let globals = self.machine.globals.names();
         // A bare word that names no variable is a command.
         let is_command =
             |script: &Script| matches!(code(script), [Op::GetLocal(_), Op::StatementArguments(_), ..]);
@@ -43,7 +44,7 @@ impl Playback<'_> {
         let is_comparison = |script: &Script| matches!(code(script), [.., Op::Equal, _, _, _]);
         let mut script = match (expression, compile::statements(&source, version, &globals)) {
             // From version 7 `set` is left out. Brackets make it a comparison again.
-            (Some(it), Ok(assignment)) if version >= Version::D7 && is_comparison(&it) => assignment,
+            (Some(it), Ok(assignment)) if self.dialect().dot_syntax && is_comparison(&it) => assignment,
             (Some(expression), _) => expression,
             (None, statements) => statements?,
         };
@@ -52,17 +53,16 @@ impl Playback<'_> {
             // As in the original's message window, every variable is a global.
             script = compile::statements(&source, version, &[globals, assigned].concat())?;
         }
-        let callee =
-            Callee { code: Code::compiled(script, "the console"), handler: 0, receiver: Value::Void };
-        let mut thread = Thread::new(callee, Vec::new(), self).map_err(|fault| Error::invalid(fault.0))?;
-        let (floor, result) = (self.world.tasks.len(), machine.result.clone());
+        let callee = Code::compiled(script, "the console").callee(0);
+        let mut thread = Thread::new(callee, Vec::new()).map_err(|fault| Error::invalid(fault.0))?;
+        let (floor, result) = (self.world.tasks.len(), self.machine.result.clone());
         let mut budget = limits::RUNAWAY_INSTRUCTIONS as u32 + 1;
         loop {
-            match thread.run(machine, self, &mut budget) {
+            match thread.run(self, &mut budget) {
                 Outcome::Finished(Value::Void) | Outcome::Aborted => return Ok(None),
                 Outcome::Finished(value) => {
-                    machine.result = result;
-                    return Ok(Some(machine.values.decode(&value).replace('\r', "\n")));
+                    self.machine.result = result;
+                    return Ok(Some(self.machine.values.decode(&value).replace('\r', "\n")));
                 }
                 Outcome::Failed(problem) => return Err(Error::invalid(problem.to_string())),
                 Outcome::Paused => {
@@ -73,7 +73,7 @@ impl Playback<'_> {
                     let is_plain = self.control.is_none();
                     self.world.tasks.push(Task::Script(thread));
                     self.take_requests();
-                    let is_done = self.run_tasks(machine, if is_plain { floor + 1 } else { 0 });
+                    let is_done = self.run_tasks(if is_plain { floor + 1 } else { 0 });
                     let is_ours = is_plain && is_done && self.world.tasks.len() == floor + 1;
                     let Some(Task::Script(resumed)) =
                         self.world.tasks.pop_if(|task| is_ours && matches!(task, Task::Script(_)))

@@ -3,15 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use greenroom_core::Error;
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
 use super::Playback;
 use super::channels::{Channel, SpriteId};
 use super::input::{BACKSPACE, DELETE, DOWN_ARROW, Keystroke, LEFT_ARROW, RIGHT_ARROW, UP_ARROW};
-use crate::draw::Field;
-use crate::format::{BoxType, MemberKind, MemberRef, StyleRun, StyledText, TextInfo, TextStyle};
-use crate::script::values::Unit;
+use crate::format::{BoxType, MemberRef, StyleRun, StyledText, TextStyle};
+use crate::lingo::values::{Fallible, Unit};
+use crate::members::{self, Response};
+use crate::scene::Field;
 
 /// A field of version 4 held 32,767 bytes; later text has no such limit.
 const FIELD_BYTES: usize = 1 << 20;
@@ -87,19 +89,25 @@ fn tidy(mut text: StyledText) -> StyledText {
     StyledText { runs, ..text }
 }
 
-impl Playback<'_> {
-    pub(super) fn set_styled_text(&mut self, slot: MemberRef, text: StyledText) {
-        if let Some(edit) = self.world.cast.edit(slot) {
+impl Playback {
+    pub fn set_styled_text(&mut self, slot: MemberRef, text: StyledText) {
+        if let Some(edit) = self.world.movie.cast.edit(slot) {
             edit.text = Some(Arc::new(text));
             self.world.needs_refresh = true;
         }
     }
 
     /// Only what differs is replaced, so that `put ... into word 2` leaves the other words' styles alone.
-    pub(super) fn set_text(&mut self, slot: MemberRef, new: &[u8]) {
-        let Some(old) = self.world.cast.text(slot, self.assets).filter(|old| old.bytes != new) else {
-            return;
+    pub fn set_text(&mut self, slot: MemberRef, new: &[u8]) -> Fallible<()> {
+        let Some(old) = self.world.movie.cast.text(slot, &mut self.assets).filter(|old| old.bytes != new)
+        else {
+            return Ok(());
         };
+        if new.len() > FIELD_BYTES {
+            self.output
+                .report(Error::too_large(format!("{slot} keeps only {FIELD_BYTES} bytes of its text")));
+        }
+        self.machine.values.heap.charge(new.len().min(FIELD_BYTES).saturating_sub(old.bytes.len()))?;
         let start = old.bytes.iter().zip(new).take_while(|(a, b)| a == b).count();
         let tail = old.bytes[start..]
             .iter()
@@ -107,56 +115,67 @@ impl Playback<'_> {
             .zip(new[start..].iter().rev())
             .take_while(|(a, b)| a == b)
             .count();
-        self.work.add(old.bytes.len() + new.len(), Unit::CopiedByte);
+        self.count_work(old.bytes.len() + new.len(), Unit::CopiedByte);
         self.set_styled_text(
             slot,
             splice(&old, start..old.bytes.len() - tail, &new[start..new.len() - tail]),
         );
-        self.world.editor.member.take_if(|member| *member == slot);
+        self.world.movie.editor.member.take_if(|member| *member == slot);
+        Ok(())
     }
 
-    pub(super) fn is_editable(&self, channel: &Channel) -> bool {
-        let kind = channel.cell.member.and_then(|slot| self.world.cast.kind(slot));
-        matches!(kind, Some(MemberKind::Field(info) | MemberKind::Text(TextInfo { field: info, .. })) if info.editable || channel.cell.editable)
+    /// What a channel's member does with the mouse and the keys.
+    pub fn response(&self, channel: &Channel) -> Response {
+        let member = channel.cell.member.and_then(|slot| self.world.movie.cast.member(slot));
+        member.map(|member| members::of(&member.kind).response(member, &channel.cell)).unwrap_or_default()
+    }
+
+    pub fn is_editable(&self, channel: &Channel) -> bool {
+        self.response(channel).is_editable
     }
 
     fn editable_sprites(&self) -> impl Iterator<Item = SpriteId> {
-        self.world.channels.shown().filter(|(_, channel)| self.is_editable(channel)).map(|(sprite, _)| sprite)
+        self.world
+            .movie
+            .channels
+            .shown()
+            .filter(|(_, channel)| self.is_editable(channel))
+            .map(|(sprite, _)| sprite)
     }
 
     /// The field that takes keys: the chosen one, or else the lowest.
-    pub(super) fn focus(&self) -> Option<SpriteId> {
-        self.editable_sprites().min_by_key(|&sprite| Some(sprite) != self.world.editor.chosen)
+    pub fn focus(&self) -> Option<SpriteId> {
+        self.editable_sprites().min_by_key(|&sprite| Some(sprite) != self.world.movie.editor.chosen)
     }
 
-    pub(super) fn field_in(&mut self, sprite: SpriteId) -> Option<(MemberRef, Field)> {
-        let slot = self.world.channels.get(sprite)?.cell.member?;
+    pub fn field_in(&mut self, sprite: SpriteId) -> Option<(MemberRef, Field)> {
+        let slot = self.world.movie.channels.get(sprite)?.cell.member?;
         Some((slot, self.field(slot)?))
     }
 
     /// The focused field's member, text and selection.
-    pub(super) fn selection(&mut self) -> Option<(MemberRef, Field, Range<usize>)> {
+    pub fn selection(&mut self) -> Option<(MemberRef, Field, Range<usize>)> {
         let slot = self
             .focus()
-            .and_then(|sprite| self.world.channels.get(sprite)?.cell.member)
-            .or(self.world.editor.member)?;
+            .and_then(|sprite| self.world.movie.channels.get(sprite)?.cell.member)
+            .or(self.world.movie.editor.member)?;
         let field = self.field(slot)?;
-        let selection = self.world.editor.selection_in(Some(slot), field.text.bytes.len(), true)?;
+        let selection = self.world.movie.editor.selection_in(Some(slot), field.text.bytes.len(), true)?;
         Some((slot, field, selection))
     }
 
-    pub(super) fn scroll_to(&mut self, slot: MemberRef, top: i32) {
+    pub fn scroll_to(&mut self, slot: MemberRef, top: i32) {
         let Some(field) = self.field(slot) else { return };
-        let lowest = (field.layout(self.assets).height() - field.info.rect.height()).max(0);
-        if let Some(info) = self.world.cast.edit(slot).and_then(|edit| edit.member.kind.field_mut()) {
+        let lowest = (field.layout(&mut self.assets).height() - field.info.rect.height()).max(0);
+        if let Some(info) = self.world.movie.cast.edit(slot).and_then(|edit| edit.member.kind.field_mut()) {
             info.scroll = top.clamp(0, lowest);
             self.world.needs_refresh = true;
         }
     }
 
-    pub(super) fn click_field(&mut self, sprite: SpriteId, at: Point) {
+    pub fn click_field(&mut self, sprite: SpriteId, at: Point) {
         let Some((slot, field)) = self.field_in(sprite) else { return };
-        let (rect, layout) = (self.sprite_rect(sprite), field.layout(self.assets));
+        let (rect, layout) = (self.sprite_rect(sprite), field.layout(&mut self.assets));
         if let Some(bar) = field.scroll_bar(rect).filter(|bar| bar.contains(at)) {
             let (line, track) = (layout.line_of(0).height, bar.inset(0, bar.width()));
             let top = match at.y {
@@ -170,18 +189,20 @@ impl Playback<'_> {
             self.scroll_to(slot, top);
         } else if self.editable_sprites().any(|other| other == sprite) {
             let caret = layout.caret_at(at - field.text_origin(rect));
-            self.world.editor = Editor { chosen: Some(sprite), member: Some(slot), anchor: caret, caret };
+            self.world.movie.editor =
+                Editor { chosen: Some(sprite), member: Some(slot), anchor: caret, caret };
             self.world.needs_refresh = true;
         }
     }
 
-    pub(super) fn extend_selection(&mut self, sprite: SpriteId, to: Point) {
-        if self.world.editor.chosen == Some(sprite)
+    pub fn extend_selection(&mut self, sprite: SpriteId, to: Point) {
+        if self.world.movie.editor.chosen == Some(sprite)
             && let Some((_, field)) = self.field_in(sprite)
         {
             let rect = self.sprite_rect(sprite);
             if !field.scroll_bar(rect).is_some_and(|bar| bar.contains(to)) {
-                self.world.editor.caret = field.layout(self.assets).caret_at(to - field.text_origin(rect));
+                self.world.movie.editor.caret =
+                    field.layout(&mut self.assets).caret_at(to - field.text_origin(rect));
             }
         }
     }
@@ -189,12 +210,12 @@ impl Playback<'_> {
     fn tab_from(&mut self, focus: SpriteId) {
         let next = self.editable_sprites().min_by_key(|&sprite| sprite <= focus);
         if let Some((slot, field)) = next.and_then(|sprite| self.field_in(sprite)) {
-            self.world.editor =
+            self.world.movie.editor =
                 Editor { chosen: next, member: Some(slot), anchor: 0, caret: field.text.bytes.len() };
         }
     }
 
-    pub(super) fn type_key(&mut self, key: Keystroke) {
+    pub fn type_key(&mut self, key: Keystroke) {
         let (Some(focus), Some((slot, mut field, selection))) = (self.focus(), self.selection()) else {
             return;
         };
@@ -208,7 +229,7 @@ impl Playback<'_> {
             LEFT_ARROW => (left..left, None),
             RIGHT_ARROW => (right..right, None),
             UP_ARROW | DOWN_ARROW => {
-                let layout = field.layout(self.assets);
+                let layout = field.layout(&mut self.assets);
                 let down = if key.character == UP_ARROW { -1 } else { layout.line_of(selection.end).height };
                 let caret = layout.caret_at(layout.position(selection.end) + Point::new(0, down));
                 (caret..caret, None)
@@ -221,7 +242,7 @@ impl Playback<'_> {
         let range = range.start.min(length)..range.end.min(length);
         let text = splice(&field.text, range.clone(), typed.as_slice());
         field.text = Arc::new(text.clone());
-        let layout = field.layout(self.assets);
+        let layout = field.layout(&mut self.assets);
         if field.info.box_type == BoxType::LimitToField
             && typed.is_some()
             && layout.height() > field.info.rect.height().max(layout.line_of(0).height)
@@ -230,7 +251,7 @@ impl Playback<'_> {
         }
         let caret = range.start + typed.as_slice().len();
         self.set_styled_text(slot, text);
-        self.world.editor.select(Some(slot), caret..caret);
+        self.world.movie.editor.select(Some(slot), caret..caret);
         if field.info.box_type == BoxType::Scrolling {
             let line = layout.line_of(caret);
             self.scroll_to(

@@ -11,9 +11,9 @@ use super::input::{Event, Keystroke};
 use super::tasks::{Task, Wait};
 use crate::format::MemberRef;
 use crate::format::lingo::Name;
-use crate::script::compile;
-use crate::script::machine::{Callee, Code, Machine};
-use crate::script::values::Value;
+use crate::lingo::compile;
+use crate::lingo::machine::{Callee, Code};
+use crate::lingo::values::Value;
 
 macro_rules! event_kinds {
     ($($kind:ident $name:literal),* $(,)?) => {
@@ -28,7 +28,9 @@ macro_rules! event_kinds {
 event_kinds!(
     PrepareMovie "prepareMovie", StartMovie "startMovie", StopMovie "stopMovie", StepMovie "stepMovie",
     StreamStatus "streamStatus", BeginSprite "beginSprite", EndSprite "endSprite", PrepareFrame "prepareFrame",
-    EnterFrame "enterFrame", ExitFrame "exitFrame", CuePassed "cuePassed", Idle "idle", Timeout "timeout", KeyDown "keyDown",
+    EnterFrame "enterFrame", ExitFrame "exitFrame", CuePassed "cuePassed", Idle "idle",
+    OpenWindow "openWindow", CloseWindow "closeWindow", ActivateWindow "activateWindow", DeactivateWindow "deactivateWindow",
+    MoveWindow "moveWindow", ResizeWindow "resizeWindow", Timeout "timeout", KeyDown "keyDown",
     KeyUp "keyUp", MouseDown "mouseDown", MouseUp "mouseUp", MouseUpOutside "mouseUpOutside", MouseEnter "mouseEnter",
     MouseWithin "mouseWithin", MouseLeave "mouseLeave", RightMouseDown "rightMouseDown", RightMouseUp "rightMouseUp",
 );
@@ -57,19 +59,12 @@ impl EventKind {
     pub fn mouse_event_names() -> &'static [Name] {
         &NAMES[Self::MouseDown as usize..]
     }
-
-    /// The event whose primary handler is `the name`.
-    pub fn with_primary_handler(name: &str) -> Option<Self> {
-        let event = name.strip_suffix("script")?;
-        [Self::Timeout, Self::MouseDown, Self::MouseUp, Self::KeyDown, Self::KeyUp]
-            .into_iter()
-            .find(|kind| kind.name().folded() == event)
-    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listener {
     pub sprite: SpriteId,
+    /// A behaviour. Void stands for the script of the sprite's member.
     pub object: Value,
 }
 
@@ -96,6 +91,9 @@ impl Message {
         let next = match kind {
             PrepareMovie | StartMovie | StopMovie | StepMovie | StreamStatus => Level::Movie,
             PrepareFrame | EnterFrame | ExitFrame | CuePassed => Level::AllSprites,
+            OpenWindow | CloseWindow | ActivateWindow | DeactivateWindow | MoveWindow | ResizeWindow => {
+                Level::Movie
+            }
             Idle => Level::Frame,
             _ => Level::Primary,
         };
@@ -128,12 +126,12 @@ impl Message {
     }
 }
 
-impl Playback<'_> {
-    pub(super) fn send(&mut self, kind: EventKind) {
+impl Playback {
+    pub fn send(&mut self, kind: EventKind) {
         use EventKind::*;
-        let is_of_frame = self.world.channels.has_spans && matches!(kind, EnterFrame | ExitFrame);
+        let is_of_frame = self.world.movie.dialect().sprite_spans && matches!(kind, EnterFrame | ExitFrame);
         self.requests.push(Task::Send(Message {
-            jumps: is_of_frame.then_some(self.world.head.jumps),
+            jumps: is_of_frame.then_some(self.world.movie.playhead.jumps),
             ..Message::new(kind)
         }));
         if matches!(kind, PrepareMovie | StartMovie | StopMovie | PrepareFrame | ExitFrame) {
@@ -142,14 +140,14 @@ impl Playback<'_> {
     }
 
     /// `pass` and `dontPassEvent`.
-    pub(super) fn set_passes(&mut self, passes: bool) {
+    pub fn set_passes(&mut self, passes: bool) {
         if let Some(Task::Send(message)) = self.world.tasks.last_mut() {
             message.passes = passes;
         }
     }
 
     /// Not even the sprite's other behaviours get it.
-    pub(super) fn stop_event(&mut self) {
+    pub fn stop_event(&mut self) {
         if let Some(Task::Send(message)) = self.world.tasks.last_mut() {
             if message.next == Level::Frame && !message.kind.is_input() {
                 let sprite = message.sprite;
@@ -161,10 +159,15 @@ impl Playback<'_> {
     }
 
     /// The next behaviour that has a handler for the message, and that a jump has not ended meanwhile.
-    fn next_listener(&mut self, machine: &Machine, message: &mut Message) -> Option<(Callee, Listener)> {
+    fn next_listener(&mut self, message: &mut Message) -> Option<(Callee, Listener)> {
         while let Some(listener) = message.listeners.pop() {
-            if let Ok(Some(callee)) = machine.method(self, &listener.object, message.kind.name())
-                && self.behaviours_of(machine, listener.sprite).contains(&listener.object)
+            if listener.object.is_void()
+                && let Some(callee) = self.member_handler(listener.sprite, message.kind)
+            {
+                return Some((callee, listener));
+            }
+            if let Some(callee) = self.machine.method(&listener.object, message.kind.name())
+                && self.behaviours_of(listener.sprite).contains(&listener.object)
             {
                 return Some((callee, listener));
             }
@@ -172,44 +175,76 @@ impl Playback<'_> {
         None
     }
 
+    fn member_handler(&self, sprite: SpriteId, kind: EventKind) -> Option<Callee> {
+        self.handler_in(self.world.movie.channels.get(sprite)?.cell.member, kind.name(), false)
+    }
+
+    /// Who has an event of the frame: each sprite's behaviours, or its member if none of those has a handler.
+    fn frame_listeners(&self, kind: EventKind) -> Vec<Listener> {
+        let mut listeners = Vec::new();
+        for (sprite, channel) in self.world.movie.channels.iter() {
+            let behaviours = if channel.span.behaviours.is_void() { &[] } else { self.behaviours_of(sprite) };
+            listeners.extend(behaviours.iter().map(|object| Listener { sprite, object: object.clone() }));
+            if self.dialect().member_frame_events
+                && self.handler_in(channel.cell.member, kind.name(), false).is_some()
+                && behaviours.iter().all(|object| self.machine.method(object, kind.name()).is_none())
+            {
+                listeners.push(Listener { sprite, object: Value::Void });
+            }
+        }
+        listeners
+    }
+
+    /// `the currentSpriteNum`, where no behaviour tells it.
+    pub fn addressed_sprite(&self) -> Option<SpriteId> {
+        let message = self
+            .world
+            .tasks
+            .iter()
+            .rev()
+            .find_map(|task| if let Task::Send(it) = task { Some(it) } else { None })?;
+        message.sprite.filter(|_| message.next <= Level::Frame)
+    }
+
     /// Each level is looked up only when the message gets there: a handler may have changed the frame.
-    pub(super) fn deliver(&mut self, machine: &mut Machine, mut message: Message) {
-        let (name, has_spans) = (message.kind.name(), self.world.channels.has_spans);
+    pub fn deliver(&mut self, mut message: Message) {
+        if !self.world.movie.runs_scripts() {
+            return;
+        }
+        let (name, has_spans) = (message.kind.name(), self.world.movie.dialect().sprite_spans);
         loop {
-            if let Some((callee, listener)) = self.next_listener(machine, &mut message) {
+            if let Some((callee, listener)) = self.next_listener(&mut message) {
                 // Sprites cannot keep an event of the frame from the frame's script.
                 let is_broadcast = message.next == Level::Frame && !message.kind.is_input();
                 message.passes = is_broadcast;
                 message.sprite = if is_broadcast { Some(listener.sprite) } else { message.sprite };
-                let arguments =
-                    [listener.object].into_iter().chain(message.arguments.iter().cloned()).collect();
+                let me = Some(listener.object).filter(|object| !object.is_void());
+                let arguments = me.into_iter().chain(message.arguments.iter().cloned()).collect();
                 self.world.tasks.push(Task::Send(message));
                 return self.start(callee, arguments);
             }
-            if !message.passes || message.jumps.is_some_and(|jumps| jumps != self.world.head.jumps) {
+            if !message.passes || message.jumps.is_some_and(|jumps| jumps != self.world.movie.playhead.jumps)
+            {
                 return;
             }
             let level = message.next;
-            let channel =
-                message.sprite.and_then(|sprite| self.world.channels.get(sprite)).filter(|it| !it.is_empty());
+            let channel = message
+                .sprite
+                .and_then(|sprite| self.world.movie.channels.get(sprite))
+                .filter(|it| !it.is_empty());
             let (script, member) =
                 channel.map_or((None, None), |channel| (channel.cell.script, channel.cell.member));
             let member = if message.kind == EventKind::MouseUp { message.member } else { member };
             let is_immediate = channel.is_some_and(|channel| channel.immediate);
-            let mut behaviours_in = |sprites: &mut dyn Iterator<Item = SpriteId>| {
-                message.listeners = self.listeners(machine, sprites);
-                message.listeners.reverse();
+            message.listeners = match level {
+                Level::Sprite => self.listeners(message.sprite),
+                Level::AllSprites if has_spans => self.frame_listeners(message.kind),
+                Level::Frame => self.listeners([SpriteId::FRAME]),
+                _ => Vec::new(),
             };
-            match level {
-                Level::Sprite => behaviours_in(&mut message.sprite.into_iter()),
-                Level::AllSprites if has_spans => {
-                    behaviours_in(&mut self.world.channels.iter().map(|(sprite, _)| sprite))
-                }
-                Level::Frame => behaviours_in(&mut [SpriteId::FRAME].into_iter()),
-                _ => {}
-            }
+            message.listeners.reverse();
             let (callee, next) = match level {
-                Level::Primary => (self.primary_handler(machine, message.kind), Level::Sprite),
+                Level::Primary => (self.primary_handler(message.kind), Level::Sprite),
                 Level::Sprite => {
                     let loose_on = if is_immediate { EventKind::MouseDown } else { EventKind::MouseUp };
                     (self.handler_in(script, name, message.kind == loose_on), Level::Member)
@@ -217,10 +252,10 @@ impl Playback<'_> {
                 Level::AllSprites => (None, Level::Frame),
                 Level::Member => (self.handler_in(member, name, false), Level::Frame),
                 Level::Frame => {
-                    let script = self.world.head.script.filter(|_| !has_spans);
+                    let script = self.world.movie.playhead.script.filter(|_| !has_spans);
                     (self.handler_in(script, name, message.kind == EventKind::ExitFrame), Level::Movie)
                 }
-                Level::Movie => (self.world.cast.movie_handler(name).cloned(), Level::Director),
+                Level::Movie => (self.world.movie.cast.movie_handler(name).cloned(), Level::Director),
                 Level::Director => return message.key.map_or((), |key| self.type_key(key)),
             };
             message.next = next;
@@ -234,28 +269,25 @@ impl Playback<'_> {
     }
 
     /// Lines outside any handler, as movies of version 3 have them, answer one event of their own.
-    pub(super) fn handler_in(
-        &mut self,
+    pub fn handler_in(
+        &self,
         slot: Option<MemberRef>,
         name: &Name,
         takes_loose_lines: bool,
     ) -> Option<Callee> {
-        let code = self.world.cast.scripts(slot?.named_in(1)).first()?.clone();
-        let named = code.handler(self, Some(name)).ok()?;
-        named.or_else(|| code.handler(self, None).ok()?.filter(|_| takes_loose_lines))
+        let code = self.world.movie.cast.scripts(slot?.named_in(1)).first()?;
+        code.handler(name).or_else(|| takes_loose_lines.then(|| code.loose_lines())?)
     }
 
-    fn primary_handler(&mut self, machine: &Machine, kind: EventKind) -> Option<Callee> {
+    fn primary_handler(&mut self, kind: EventKind) -> Option<Callee> {
         let text = self.world.settings.primary_handlers.get(&kind)?.clone();
-        self.compile_text(machine, &text, &format!("the {}Script", kind.name()))
+        self.compile_text(&text, &format!("the {}Script", kind.name()))
     }
 
-    pub(super) fn compile_text(&mut self, machine: &Machine, text: &[u8], place: &str) -> Option<Callee> {
-        let globals: Vec<_> = machine.globals.keys().cloned().collect();
-        match compile::statements(text, self.world.cast.movie().config.version, &globals) {
-            Ok(script) => {
-                Some(Callee { code: Code::compiled(script, place), handler: 0, receiver: Value::Void })
-            }
+    pub fn compile_text(&mut self, text: &[u8], place: &str) -> Option<Callee> {
+        let globals = self.machine.globals.names();
+        match compile::statements(text, self.world.movie.cast.movie().config.version, &globals) {
+            Ok(script) => Some(Code::compiled(script, place).callee(0)),
             Err(error) => {
                 self.output.report(Problem::script(place, error.to_string()));
                 None
@@ -263,48 +295,54 @@ impl Playback<'_> {
         }
     }
 
-    pub(super) fn run_menu_script(&mut self, machine: &Machine, text: &[u8]) {
-        if let Some(callee) = self.compile_text(machine, text, "a menu item") {
+    pub fn run_menu_script(&mut self, text: &[u8]) {
+        if let Some(callee) = self.compile_text(text, "a menu item") {
             self.start(callee, Vec::new());
         }
     }
 
-    /// The mouse goes to the window under it, and keys to the one in front.
-    fn route(&mut self, event: Event) -> Event {
-        let (windows, origin) = (&self.world.windows, self.world.settings.stage.top_left());
-        let window = match event {
+    /// The mouse goes to the window under it, and keys to the one in front. A modal window keeps both.
+    fn route(&mut self, mut event: Event) -> Option<Event> {
+        let (modal, is_press) = (self.world.modal_window(), matches!(event, Event::MouseDown(_)));
+        match &mut event {
             Event::MouseDown(at)
             | Event::MouseUp(at)
             | Event::RightMouseDown(at)
-            | Event::RightMouseUp(at) => self.window_at(at),
-            Event::KeyDown(_) | Event::KeyUp(_) => windows.shown.last().copied().unwrap_or(windows.stage),
-            Event::CuePassed(..) | Event::StreamStatus(_) => windows.stage,
-        };
-        self.switch_to(window);
-        let (mut event, shift) = (event, origin - self.world.settings.stage.top_left());
-        if let Event::MouseDown(at)
-        | Event::MouseUp(at)
-        | Event::RightMouseDown(at)
-        | Event::RightMouseUp(at) = &mut event
-        {
-            *at = *at + shift;
+            | Event::RightMouseUp(at) => {
+                let window = Some(self.world.window_at(*at))
+                    .filter(|&window| modal.is_none_or(|modal| modal == window))?;
+                if is_press && window != self.world.stage() {
+                    self.world.place_window(window, Some(usize::MAX));
+                }
+                let owner = self.mouse_owner(window, *at);
+                self.switch_to(owner);
+                *at = self.world.to_movie(*at);
+            }
+            Event::KeyDown(_) | Event::KeyUp(_) => {
+                _ = self.switch_to(modal.unwrap_or(self.world.front_window()))
+            }
+            Event::CuePassed(..) | Event::StreamStatus(_) => _ = self.switch_to(self.world.stage()),
         }
-        event
+        Some(event)
     }
 
-    pub(super) fn handle(&mut self, machine: &mut Machine, event: Event) {
-        let event = self.route(event);
+    pub fn handle(&mut self, event: Event) {
+        let Some(event) = self.route(event) else { return };
         if let Event::MouseDown(_) | Event::KeyDown(_) = event {
-            self.world.head.waits.retain(|&wait| wait != Wait::Click);
-            let restarts = if matches!(event, Event::KeyDown(_)) { "timeoutkeydown" } else { "timeoutmouse" };
-            if self.world.settings.is_on(restarts) {
+            self.world.movie.playhead.waits.retain(|&wait| wait != Wait::Click);
+            let settings = &self.world.settings;
+            if if matches!(event, Event::KeyDown(_)) {
+                settings.timeout_key_down
+            } else {
+                settings.timeout_mouse
+            } {
                 self.world.settings.timeout_start = self.world.now;
             }
         }
         match event {
-            Event::MouseDown(at) => self.mouse_down(machine, at),
-            Event::RightMouseDown(at) => self.right_click(machine, EventKind::RightMouseDown, at),
-            Event::RightMouseUp(at) => self.right_click(machine, EventKind::RightMouseUp, at),
+            Event::MouseDown(at) => self.mouse_down(at),
+            Event::RightMouseDown(at) => self.right_click(EventKind::RightMouseDown, at),
+            Event::RightMouseUp(at) => self.right_click(EventKind::RightMouseUp, at),
             Event::CuePassed(channel, number, name) => {
                 let arguments =
                     vec![Value::symbol(&format!("sound{}", channel.number())), number.into(), name.into()];
@@ -312,23 +350,19 @@ impl Playback<'_> {
             }
             Event::StreamStatus(_) if !self.world.net.tells_status => {}
             Event::StreamStatus(request) => {
-                let arguments = self
-                    .stream_status(&request.into())
-                    .into_iter()
-                    .flatten()
-                    .map(|(_, value)| value)
-                    .collect();
+                let Some(request) = self.world.net.stream(request) else { return };
+                let arguments = self.stream_status(request).map(|(_, value)| value).into();
                 self.requests
                     .push(Task::Send(Message { arguments, ..Message::new(EventKind::StreamStatus) }));
             }
-            Event::MouseUp(at) => self.mouse_up(machine, at),
+            Event::MouseUp(at) => self.mouse_up(at),
             Event::KeyDown(key) | Event::KeyUp(key) => {
                 self.world.devices.key = key;
                 let is_down = matches!(event, Event::KeyDown(_));
                 let item =
                     self.world.menu_bar.shortcut(key.character).filter(|_| is_down && key.with_command);
                 if let Some(script) = item {
-                    return self.run_menu_script(machine, &script);
+                    return self.run_menu_script(&script);
                 }
                 let kind = if is_down { EventKind::KeyDown } else { EventKind::KeyUp };
                 let message = Message::to_sprite(kind, self.focus(), None);

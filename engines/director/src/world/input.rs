@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::clock::Instant;
 use super::sound::SoundChannel;
 use crate::format::Platform;
-use crate::script::values::Text;
+use crate::lingo::values::Text;
 
 pub const CONTROLS: &[Control] = &[
     Control { keys: &[Key::Mouse], action: "Click and drag; the movie's menus are at the top edge" },
@@ -46,6 +46,7 @@ pub enum Event {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Devices {
+    /// On the stage, like `click_loc`.
     pub mouse: Point,
     held: BTreeSet<Key>,
     pub queue: VecDeque<Event>,
@@ -55,7 +56,7 @@ pub struct Devices {
     pub last_click: Option<Instant>,
     pub last_key: Instant,
     pub last_roll: Instant,
-    /// Before version 5 either button is the mouse button.
+    /// As the first movie's dialect has it.
     pub has_two_buttons: bool,
 }
 
@@ -78,11 +79,6 @@ impl Devices {
             [(Key::Command, 55), (Key::Shift, 56), (Key::Alt, 58), (Key::Control, 59)];
         let modifiers = MODIFIERS.iter().filter(|(key, _)| self.is_held(*key)).map(|(_, code)| *code);
         self.keystrokes().map(|stroke| stroke.code).chain(modifiers).any(|held| i32::from(held) == code)
-    }
-
-    /// For when another window becomes the one that points are counted in.
-    pub fn shift_origin(&mut self, by: Point) {
-        (self.mouse, self.click_loc) = (self.mouse + by, self.click_loc + by);
     }
 
     /// Down, and not released since the click that is being handled.

@@ -1,12 +1,12 @@
 //! The menus of `installMenu`. The stage has no menu bar of its own, so ours slides over it when the
 //! pointer touches the top edge.
 
-use greenroom_core::limits;
+use greenroom_core::{Result, limits};
 use greenroom_gfx::{Point, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::format::Platform;
-use crate::script::values::Text;
+use crate::lingo::values::Text;
 
 const ROW_HEIGHT: i32 = 20;
 /// Wide enough for any character of the menu font.
@@ -66,13 +66,10 @@ impl MenuItem {
 }
 
 impl MenuBar {
-    pub fn parse(text: &[u8]) -> Self {
+    pub fn parse(text: &[u8]) -> Result<Self> {
+        limits::count("lines of menus", text.split(|&byte| byte == b'\r').count(), limits::MENU_LINES)?;
         let mut menus: Vec<Menu> = Vec::new();
-        for line in text
-            .split(|&byte| byte == b'\r')
-            .map(<[u8]>::trim_ascii)
-            .filter(|line| !line.is_empty())
-            .take(limits::MENU_LINES)
+        for line in text.split(|&byte| byte == b'\r').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
         {
             match (line.split_at_checked(5), menus.last_mut()) {
                 (Some((word, name)), _) if word.eq_ignore_ascii_case(b"menu:") => {
@@ -82,7 +79,7 @@ impl MenuBar {
                 (_, None) => {}
             }
         }
-        Self { menus, ..Self::default() }
+        Ok(Self { menus, ..Self::default() })
     }
 
     pub fn shortcut(&self, key: u8) -> Option<Text> {

@@ -1,120 +1,112 @@
-//! The movie as it plays: the playback head, live channels, events and what Lingo can reach.
+//! Movies as they play: playheads, live channels and events.
 
 mod behaviours;
-mod bindings;
-mod cast;
-mod channels;
-mod clock;
+pub mod cast;
+pub mod channels;
+pub mod clock;
 mod console;
-mod editing;
-mod events;
-mod film_loops;
-mod input;
-mod menus;
+pub mod editing;
+pub mod events;
+pub mod externals;
+pub mod input;
+pub mod menus;
 mod mouse;
-mod navigation;
+pub mod movies;
+pub mod navigation;
+pub mod net;
 mod palette;
-mod paths;
-mod recording;
-mod scene;
-mod settings;
-mod sound;
+pub mod paths;
+pub mod recording;
+pub mod settings;
+pub mod sound;
+pub mod staging;
 mod state;
-mod tasks;
+pub mod tasks;
 mod timeline;
-mod timeouts;
-mod video;
-mod windows;
-mod xobjects;
+pub mod timeouts;
+pub mod windows;
 
-use greenroom_core::{Error, Options, Output, Random, Result, SaveFolder, limits};
+use greenroom_core::{Error, Options, Output, Problem, Random, Result, SaveFolder, limits};
 use serde::{Deserialize, Serialize};
 
-use self::cast::Cast;
-use self::channels::Channels;
 use self::clock::Instant;
+use self::externals::{External, Externals};
 pub use self::input::CONTROLS;
-use self::navigation::Head;
+use self::movies::{Movie, Movies};
 use self::tasks::Task;
-use crate::assets::Assets;
-use crate::draw::{Depth, Screen};
-use crate::format::{Platform, Version};
-use crate::script::values::Work;
+use crate::format::{Dialect, Platform};
+use crate::lingo::machine::{Loader, Machine};
+use crate::lingo::values::{Unit, Value, Values};
+use crate::scene::{Depth, Display, Renderer, Resources};
 
-/// Everything about a playing movie but Lingo's own values and the pixels.
+/// Everything about a playing game but Lingo's own values and the pixels.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct World {
-    now: Instant,
+    pub now: Instant,
     /// What `the milliSeconds` reads: within the last tick, at the start of the latest frame.
-    fine_time: Instant,
-    random: Random,
-    cast: Cast,
-    head: Head,
-    channels: Channels,
+    pub fine_time: Instant,
+    pub random: Random,
+    /// All that are open. It stands for the one that scripts act on.
+    pub movie: Movies,
+    pub windows: windows::Windows,
     /// What is under way, innermost last. Empty between events.
-    tasks: Vec<Task>,
-    devices: input::Devices,
-    press: Option<mouse::Press>,
+    pub tasks: Vec<Task>,
+    pub devices: input::Devices,
     /// `the clickOn`
-    clicked_sprite: i32,
-    editor: editing::Editor,
-    menu_bar: menus::MenuBar,
-    palette: palette::StagePalette,
-    sounds: sound::Sounds,
-    settings: settings::Settings,
-    externals: xobjects::Externals,
-    windows: windows::Windows,
-    net: bindings::Net,
-    pub(crate) save_folder: SaveFolder,
+    pub clicked_sprite: i32,
+    pub menu_bar: menus::MenuBar,
+    pub sounds: sound::Sounds,
+    pub settings: settings::Settings,
+    pub externals: Externals,
+    pub net: net::Net,
+    pub save_folder: SaveFolder,
     /// The last name given to a file dialog.
-    chosen_file: Option<String>,
+    pub chosen_file: Option<String>,
     /// Something that does not wait for the next frame has changed.
-    needs_refresh: bool,
+    pub needs_refresh: bool,
     has_quit: bool,
 }
 
 impl World {
-    pub fn new(assets: &mut Assets, start: &str, playlist: Vec<String>, options: Options) -> Result<Self> {
-        let cast = Cast::open(assets, start)?;
-        let config = cast.movie().config.clone();
+    pub fn new(assets: &mut Resources, start: &str, playlist: Vec<String>, options: Options) -> Result<Self> {
+        let mut externals = Externals::default();
+        let stage = externals.add(External::Stage).map_err(|fault| Error::invalid(fault.0))?;
+        let mut movie = Movie::open(stage, assets, start)?;
+        let config = &movie.cast.movie().config;
         let asked = options.parameters.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("colorDepth"));
         let depth = match asked.map(|(_, bits)| bits.as_str()) {
             Some("8") => Depth::Indexed,
             Some("32") => Depth::Direct,
             Some(other) => return Err(Error::invalid(format!("colorDepth is 8 or 32, not {other:?}"))),
-            None if matches!(config.depth, 16 | 24 | 32) || config.version >= Version::D7 => Depth::Direct,
+            None if matches!(config.depth, 16 | 24 | 32) || movie.dialect().true_colour_stage => {
+                Depth::Direct
+            }
             None => Depth::Indexed,
         };
-        let (mut externals, mut devices) = (xobjects::Externals::default(), input::Devices::default());
-        devices.has_two_buttons = config.version >= Version::D5;
-        let stage = externals.add(xobjects::External::Stage).map_err(|fault| Error::invalid(fault.0))?;
-        let is_plug_in = &cast.movie().container.form().0 == b"FGDM" && playlist.is_empty();
-        let world = Self {
+        let is_plug_in = &movie.cast.movie().container.form().0 == b"FGDM" && playlist.is_empty();
+        let settings = settings::Settings::new(config, depth, is_plug_in);
+        let mut devices = input::Devices::default();
+        devices.has_two_buttons = movie.dialect().right_mouse_button;
+        movie.playhead.playlist = playlist;
+        Ok(Self {
             now: Instant::default(),
             fine_time: Instant::default(),
             random: Random::new(options.seed),
-            head: Head::new(playlist),
-            channels: Channels::default(),
+            movie: Movies::new(movie),
+            windows: windows::Windows::new(stage),
             tasks: Vec::new(),
             devices,
-            press: None,
             clicked_sprite: 0,
-            editor: Default::default(),
             menu_bar: Default::default(),
-            palette: palette::StagePalette::new(config.palette, assets.palette(start, config.palette)),
             sounds: Default::default(),
-            settings: settings::Settings::new(&config, depth, is_plug_in),
+            settings,
             externals,
-            windows: windows::Windows::new(stage),
-            net: bindings::Net::new(options.parameters),
+            net: net::Net::new(options.parameters),
             save_folder: options.save_folder,
             chosen_file: None,
             needs_refresh: false,
             has_quit: false,
-            cast,
-        };
-        world.share_fonts(assets);
-        Ok(world)
+        })
     }
 
     /// The first movie's platform, which is the machine that scripts are told they run on.
@@ -122,60 +114,87 @@ impl World {
         self.settings.platform
     }
 
-    pub fn movie_path(&self) -> &str {
-        self.cast.path()
-    }
-
-    /// Finds the movies again after a load.
-    pub fn relink(&mut self, assets: &mut Assets) -> Result<()> {
-        self.cast.relink(assets)?;
-        self.windows.relink(assets)?;
-        self.share_fonts(assets);
-        Ok(())
-    }
-
-    /// Text in any movie that is playing may use a font that one of them embeds.
-    fn share_fonts(&self, assets: &mut Assets) {
-        assets.use_fonts(
-            &self.windows.casts().chain([&self.cast]).flat_map(|cast| cast.fonts().clone()).collect(),
-        );
+    /// Finds the movies and scripts again after a load.
+    pub fn relink(&mut self, machine: &Machine, assets: &mut Resources) -> Result<()> {
+        let mut find = |id: &crate::assets::AssetId, part: usize| {
+            Ok(assets.movie(&id.file)?.scripts.get(&id.member).and_then(|scripts| scripts.get(part)).cloned())
+        };
+        let mut loader = Loader::new(&mut find);
+        machine.relink(&mut loader)?;
+        self.movie
+            .all()
+            .flat_map(|movie| movie.cast.edited_scripts())
+            .try_for_each(|code| loader.load(code))?;
+        self.movie.all_mut().try_for_each(|movie| movie.cast.relink(assets))
     }
 }
 
-/// The world with the things that it acts on, for the length of one tick or console line.
-pub struct Playback<'a> {
-    world: &'a mut World,
-    assets: &'a mut Assets,
-    screen: &'a mut Screen,
-    output: &'a mut Output,
+/// The world with all that it acts on.
+pub struct Playback {
+    pub world: World,
+    pub machine: Machine,
+    pub assets: Resources,
+    pub renderer: Box<dyn Renderer>,
+    /// The host's, for the length of a tick or a console line.
+    pub output: Output,
     budget: u32,
     /// What the last command asks for, first things first.
-    requests: Vec<Task>,
-    control: Option<tasks::Control>,
-    polled: bool,
-    work: Work,
+    pub requests: Vec<Task>,
+    pub control: Option<tasks::Control>,
     /// How often the running script has changed the picture in this tick.
-    stage_updates: u32,
+    pub stage_updates: u32,
 }
 
-impl<'a> Playback<'a> {
-    pub fn new(
-        world: &'a mut World,
-        assets: &'a mut Assets,
-        screen: &'a mut Screen,
-        output: &'a mut Output,
-    ) -> Self {
-        Self {
-            world,
-            assets,
-            screen,
-            output,
-            budget: limits::INSTRUCTIONS_PER_TICK,
-            requests: Vec::new(),
-            control: None,
-            polled: false,
-            work: Work::default(),
-            stage_updates: 0,
-        }
+impl Playback {
+    pub fn new(world: World, machine: Machine, assets: Resources, renderer: Box<dyn Renderer>) -> Self {
+        let (output, budget, requests, control, stage_updates) = Default::default();
+        let mut playback =
+            Self { world, machine, assets, renderer, output, budget, requests, control, stage_updates };
+        playback.note_movies();
+        playback
+    }
+
+    /// Nothing but the state carries over from one tick or console line to the next.
+    pub fn begin(&mut self) {
+        self.machine.values.heap.work.take_instructions();
+        (self.budget, self.stage_updates, self.machine.has_polled) =
+            (limits::INSTRUCTIONS_PER_TICK, 0, false);
+        (self.requests, self.control) = Default::default();
+        self.world.movie.all_mut().for_each(|movie| _ = movie.cast.take_work());
+    }
+
+    /// After a movie or a cast has been opened. Text in any movie may use a font that one of them embeds.
+    pub fn note_movies(&mut self) {
+        self.machine.values.dialect = *self.world.movie.dialect();
+        self.assets
+            .use_fonts(self.world.movie.all().rev().flat_map(|movie| movie.cast.fonts().clone()).collect());
+    }
+
+    pub fn values(&self) -> &Values {
+        &self.machine.values
+    }
+
+    pub fn dialect(&self) -> &Dialect {
+        self.world.movie.dialect()
+    }
+
+    pub fn display(&mut self) -> &mut dyn Display {
+        self.renderer.display(self.world.movie.window)
+    }
+
+    pub fn count_work(&self, count: usize, unit: Unit) {
+        self.machine.values.heap.work.add(count, unit);
+    }
+
+    /// Counted as work, so that a loop that prints long lines is suspended and stopped like any other.
+    pub fn print_line(&mut self, line: &str) {
+        self.count_work(line.len(), Unit::Item);
+        self.output.print_line(line);
+    }
+
+    /// Gives what a term that is not built answers.
+    pub fn unimplemented(&mut self, kind: &'static str, name: &str) -> Value {
+        self.output.report(Problem::unimplemented(kind, name));
+        0.into()
     }
 }

@@ -133,26 +133,26 @@ impl StagePalette {
     }
 }
 
-impl Playback<'_> {
-    pub(super) fn palette_colours(&mut self, palette: PaletteRef) -> Arc<Palette> {
+impl Playback {
+    pub fn palette_colours(&mut self, palette: PaletteRef) -> Arc<Palette> {
         let media = if let PaletteRef::Member(slot) = palette.named_in(1) {
-            self.world.cast.media(slot)
+            self.world.movie.cast.media(slot)
         } else {
             None
         };
         match media {
             Some(media) => self.assets.palette(&media.file, PaletteRef::Member(media.member)),
-            None => self.assets.palette(self.world.cast.path(), palette),
+            None => self.assets.palette(self.world.movie.cast.path(), palette),
         }
     }
 
     fn play_palette(&mut self, effect: PaletteEffect) {
         let colours = self.palette_colours(effect.palette);
-        self.world.palette.play(effect, colours);
+        self.world.movie.palette.play(effect, colours);
     }
 
-    pub(super) fn play_scored_palette(&mut self, effect: Option<PaletteEffect>, is_new_frame: bool) {
-        let stage = &mut self.world.palette;
+    pub fn play_scored_palette(&mut self, effect: Option<PaletteEffect>, is_new_frame: bool) {
+        let stage = &mut self.world.movie.palette;
         let running = stage
             .animation
             .as_ref()
@@ -175,13 +175,13 @@ impl Playback<'_> {
     }
 
     /// Cuts to the palette that the score has set by this frame.
-    pub(super) fn restore_scored_palette(&mut self) {
-        let cast = &self.world.cast;
+    pub fn restore_scored_palette(&mut self) {
+        let cast = &self.world.movie.cast;
         let name = cast
-            .palette_at(self.world.head.frame)
+            .palette_at(self.world.movie.playhead.frame)
             .map_or(cast.movie().config.palette, |effect| effect.palette);
         let colours = self.assets.palette(cast.path(), name);
-        let stage = &mut self.world.palette;
+        let stage = &mut self.world.movie.palette;
         (stage.name, stage.shown, stage.animation, stage.is_puppet) = (name, None, None, false);
         if stage.colours != colours {
             stage.colours = colours;
@@ -189,7 +189,7 @@ impl Playback<'_> {
     }
 
     /// `speed` runs from 1 to 60, twice the palette channel's range.
-    pub(super) fn puppet_palette(&mut self, palette: PaletteRef, speed: i32, frames: i32) {
+    pub fn puppet_palette(&mut self, palette: PaletteRef, speed: i32, frames: i32) {
         let speed = if speed <= 0 { TOP_SPEED as u8 } else { (speed.min(60) as u8).div_ceil(2) };
         let frames = frames.clamp(0, u16::MAX.into()) as u16;
         self.play_palette(PaletteEffect {
@@ -199,6 +199,6 @@ impl Playback<'_> {
             over_time: frames > 1,
             frames,
         });
-        self.world.palette.is_puppet = true;
+        self.world.movie.palette.is_puppet = true;
     }
 }

@@ -1,6 +1,6 @@
 //! Paths as scripts write them. The game's tree appears as drive `C:`, as the volume `Game` or as a web site.
 
-use greenroom_core::Error;
+use greenroom_core::{Error, limits};
 use greenroom_files::{File, Tree};
 
 use super::Playback;
@@ -41,15 +41,29 @@ fn join<'a>(folder: &'a str, parts: &[&'a str]) -> String {
     path.join("/")
 }
 
+/// Flashpoint keeps a game's files under `content/HOST/PATH`. Gives what comes before the host, and the rest.
+fn split_at_host(path: &str) -> Option<(&str, &str)> {
+    let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(slash, _)| slash + 1));
+    starts.find_map(|start| {
+        let address = path[start..].strip_prefix("content/")?;
+        let (host, rest) = address.split_once('/').unwrap_or((address, ""));
+        let is_host =
+            host.contains('.') && (!rest.is_empty() || !host.to_ascii_lowercase().ends_with(".dcr"));
+        is_host.then(|| path.split_at(path.len() - address.len()))
+    })
+}
+
 /// Finds files as a movie in one folder names them.
 pub struct Paths<'a> {
     tree: &'a Tree,
     folder: &'a str,
+    /// `the searchPaths`, which come before the guesses.
+    searched: Vec<String>,
 }
 
 impl<'a> Paths<'a> {
     pub fn beside(tree: &'a Tree, movie: &'a str) -> Self {
-        Self { tree, folder: folder_of(movie) }
+        Self { tree, folder: folder_of(movie), searched: Vec::new() }
     }
 
     /// Where a path may lead. Scripts name their authors' discs, so ever shorter ends of it are tried.
@@ -59,8 +73,10 @@ impl<'a> Paths<'a> {
             .iter()
             .any(|root| path.get(..root.len()).is_some_and(|start| start.eq_ignore_ascii_case(root)));
         let exact = is_ours.then(|| join("", &parts[1..]));
+        let folders = split_at_host(self.folder).map(|(hosts, _)| hosts).into_iter().chain([self.folder, ""]);
+        let parts = &parts;
         let ends = (0..parts.len())
-            .flat_map(|skipped| [self.folder, ""].map(|folder| join(folder, &parts[skipped..])));
+            .flat_map(|skipped| folders.clone().map(move |folder| join(folder, &parts[skipped..])));
         exact.into_iter().chain(ends).collect()
     }
 
@@ -71,7 +87,10 @@ impl<'a> Paths<'a> {
         fits: fn(&File) -> bool,
     ) -> Option<String> {
         let tree = self.tree;
-        let candidates = self.candidates(path);
+        let name = parts(path).last().copied().unwrap_or_default();
+        let searched = self.searched.iter().flat_map(|folder| self.candidates(&format!("{folder}/{name}")));
+        let mut candidates = self.candidates(path);
+        candidates.splice(candidates.len().min(1)..candidates.len().min(1), searched);
         let mut near = candidates.iter().flat_map(|path| spellings(path)).filter_map(|path| tree.get(&path));
         let anywhere = || {
             spellings(parts(path).last()?).iter().filter_map(|name| tree.find(name)).find(|file| fits(file))
@@ -116,18 +135,38 @@ impl<'a> Paths<'a> {
     }
 }
 
-impl Playback<'_> {
-    pub(super) fn paths(&self) -> Paths<'_> {
-        Paths::beside(self.assets.tree(), self.world.cast.path())
+impl Playback {
+    pub fn paths(&self) -> Paths<'_> {
+        let listed = self
+            .world
+            .settings
+            .held
+            .get(&"searchPaths".into())
+            .and_then(|it| self.values().heap.list_of(it).ok());
+        let searched = listed
+            .iter()
+            .flat_map(|list| &list.items)
+            .take(limits::NESTING)
+            .map(|it| self.values().decode(it));
+        Paths {
+            searched: searched.collect(),
+            ..Paths::beside(self.assets.tree(), self.world.movie.cast.path())
+        }
     }
 
-    pub(super) fn movie_name(&self) -> &str {
-        self.world.cast.path().rsplit('/').next().unwrap_or_default()
+    pub fn movie_name(&self) -> &str {
+        self.world.movie.cast.path().rsplit('/').next().unwrap_or_default()
     }
 
     /// A path in the game's tree, as scripts are told it.
-    pub(super) fn path_text(&self, path: &str) -> String {
+    pub fn path_text(&self, path: &str) -> String {
         let (root, separator) = match self.world.platform() {
+            _ if self.world.settings.is_plug_in
+                && self.world.net.parameter("site").is_none()
+                && let Some((_, address)) = split_at_host(path) =>
+            {
+                return format!("http://{address}");
+            }
             _ if self.world.settings.is_plug_in => {
                 (self.world.net.parameter("site").unwrap_or(WEB_ROOT), "/")
             }
@@ -138,12 +177,12 @@ impl Playback<'_> {
     }
 
     /// `the moviePath`, which ends with a separator.
-    pub(super) fn movie_folder_text(&self) -> String {
-        let path = self.world.cast.path();
+    pub fn movie_folder_text(&self) -> String {
+        let path = self.world.movie.cast.path();
         self.path_text(&path[..path.len() - self.movie_name().len()])
     }
 
-    pub(super) fn find_linked(&self, link: &Link) -> Option<String> {
+    pub fn find_linked(&self, link: &Link) -> Option<String> {
         let [folder, file] = [&link.folder, &link.file].map(|part| self.world.platform().decode(part));
         let downloaded =
             self.world.net.downloads.iter().rfind(|(local, _)| *local == file).map(|(_, path)| path.clone());
@@ -154,7 +193,7 @@ impl Playback<'_> {
 
     /// A path as the save folder knows it: from the first movie's folder, so that it is the same however the
     /// game came. That is also the current folder, which a relative path starts from.
-    pub(super) fn own_path(&self, path: &str) -> String {
+    pub fn own_path(&self, path: &str) -> String {
         let (path, home) = (path.trim(), folder_of(&self.assets.holdings.first));
         let after = |path: &str, start: &str| {
             let rest = path.get(start.len()..).filter(|_| path[..start.len()].eq_ignore_ascii_case(start));
@@ -169,13 +208,13 @@ impl Playback<'_> {
     }
 
     /// What the game has written comes before what it was shipped with.
-    pub(super) fn read_file(&self, path: &str) -> Option<Vec<u8>> {
+    pub fn read_file(&self, path: &str) -> Option<Vec<u8>> {
         let shipped = || self.assets.tree().read(&self.paths().file(path)?).ok();
         self.world.save_folder.read(&self.own_path(path)).map(<[u8]>::to_vec).or_else(shipped)
     }
 
     /// What was shipped, and what the game has written.
-    pub(super) fn list_folder(&mut self, path: &str) -> Vec<String> {
+    pub fn list_folder(&mut self, path: &str) -> Vec<String> {
         let (paths, tree) = (self.paths(), self.assets.tree());
         let candidates = if path.is_empty() { vec![paths.folder.into()] } else { paths.candidates(path) };
         let folder =

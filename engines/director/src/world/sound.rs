@@ -11,9 +11,10 @@ use super::Playback;
 use super::clock::Instant;
 use super::input::Event;
 use crate::assets::{AssetId, Assets};
-use crate::format::{CuePoint, MemberKind, MemberRef};
+use crate::format::{CuePoint, MemberRef};
+use crate::lingo::values::{ExternalId, Value};
 
-const CHANNELS: usize = 8;
+pub const CHANNELS: usize = 8;
 pub const FULL_VOLUME: i32 = 255;
 pub const TOP_SOUND_LEVEL: i32 = 7;
 
@@ -154,6 +155,8 @@ pub struct Track {
     pub pan: i32,
     /// What the score had here in the last frame.
     scored: Option<MemberRef>,
+    /// The window whose score that was. Another's silence does not stop it.
+    scored_in: Option<ExternalId>,
     is_puppet: bool,
     /// A puppet sound, which starts when the stage is next drawn.
     waiting: Option<MemberRef>,
@@ -193,6 +196,12 @@ impl Track {
         (self.playing, self.is_paused) = (Some(Playing::new(entry, now)), false);
         // A fade out lasts only as long as its sound.
         self.fade.take_if(|fade| fade.to == 0);
+    }
+
+    pub fn seek(&mut self, start_time: i32) {
+        if let Some(playing) = self.playing.take() {
+            self.play(Entry { start_time, ..playing.entry }, playing.started);
+        }
     }
 
     pub fn play_next(&mut self, now: Instant) {
@@ -259,6 +268,21 @@ impl Sounds {
         self.playing(channel).is_some()
     }
 
+    fn channels() -> impl DoubleEndedIterator<Item = SoundChannel> {
+        (0..CHANNELS as u8).map(SoundChannel)
+    }
+
+    /// The one that is playing a member.
+    pub fn channel_of(&self, slot: MemberRef) -> Option<SoundChannel> {
+        Self::channels()
+            .find(|&channel| self.playing(channel).is_some_and(|it| it.entry.member == Some(slot)))
+    }
+
+    /// Or the highest of all.
+    pub fn highest_free_channel(&self) -> SoundChannel {
+        Self::channels().rfind(|&channel| !self.is_busy(channel)).unwrap_or(SoundChannel(CHANNELS as u8 - 1))
+    }
+
     pub fn busy_channels(&self) -> impl Iterator<Item = usize> {
         (1..).zip(&self.tracks).filter(|(_, track)| track.playing.is_some()).map(|(number, _)| number)
     }
@@ -280,24 +304,20 @@ fn beeps(count: u8) -> Clip {
     Clip::mono(SAMPLE_RATE, (0..count).flat_map(|_| (0..LENGTH).map(sample)).collect())
 }
 
-impl Playback<'_> {
-    pub(super) fn sound_entry(&self, slot: MemberRef) -> Option<Entry> {
-        let (member, media) = (self.world.cast.member(slot)?, self.world.cast.media(slot)?);
-        let MemberKind::Sound { looped } = member.kind else { return None };
-        let linked = member.link.as_ref().and_then(|link| self.find_linked(link));
-        let source = Source::Asset(linked.map_or(media, |path| AssetId::of_file(&path)));
-        Some(Entry { member: Some(slot), loop_count: (!looped).into(), ..Entry::new(source) })
-    }
-
+impl Playback {
     fn play_member(&mut self, index: usize, slot: MemberRef) {
         if let Some(entry) = self.sound_entry(slot) {
             self.world.sounds.tracks[index].play(entry, self.world.now);
         }
     }
 
-    pub(super) fn play_scored_sounds(&mut self, sounds: [Option<MemberRef>; 2]) {
+    pub fn play_scored_sounds(&mut self, sounds: [Option<MemberRef>; 2]) {
         for (index, sound) in sounds.into_iter().enumerate() {
-            let track = &mut self.world.sounds.tracks[index];
+            let (track, window) = (&mut self.world.sounds.tracks[index], Some(self.world.movie.window));
+            if sound.is_none() && track.scored_in.is_some() && track.scored_in != window {
+                continue;
+            }
+            track.scored_in = sound.and(window);
             if std::mem::replace(&mut track.scored, sound) == sound || track.is_puppet {
                 continue;
             }
@@ -310,7 +330,19 @@ impl Playback<'_> {
         }
     }
 
-    pub(super) fn start_puppet_sounds(&mut self) {
+    /// How many of the cue points that have passed have this number or name.
+    pub fn cues_passed(&mut self, channel: SoundChannel, cue: &Value) -> usize {
+        let (playing, name) = (self.world.sounds.playing(channel), self.machine.values.text(cue));
+        let passed = playing
+            .iter()
+            .flat_map(|it| it.entry.cue_points(&mut self.assets).into_iter().take(it.cues_passed.into()));
+        let is_meant = |(number, point): &(i32, CuePoint)| {
+            *cue == Value::Integer(*number) || name.eq_ignore_ascii_case(&point.name)
+        };
+        (1..).zip(passed).filter(is_meant).count()
+    }
+
+    pub fn start_puppet_sounds(&mut self) {
         for index in 0..CHANNELS {
             if let Some(slot) = self.world.sounds.tracks[index].waiting.take() {
                 self.play_member(index, slot);
@@ -318,11 +350,11 @@ impl Playback<'_> {
         }
     }
 
-    pub(super) fn beep(&mut self, count: i32) {
+    pub fn beep(&mut self, count: i32) {
         self.world.sounds.beep.play(Entry::new(Source::Beeps(count.clamp(1, 8) as u8)), self.world.now);
     }
 
-    pub(super) fn mix_sounds(&mut self) {
+    pub fn mix_sounds(&mut self) {
         let (Sounds { tracks, beep }, settings) = (&mut self.world.sounds, &self.world.settings);
         let mut mix = None;
         for (index, track) in tracks
@@ -331,11 +363,14 @@ impl Playback<'_> {
             .enumerate()
             .filter(|(_, it)| it.playing.is_some() && !it.is_paused)
         {
-            let level = settings.number("soundlevel").clamp(0, TOP_SOUND_LEVEL)
-                * i32::from(settings.is_on("soundenabled"));
-            track.mix(level, self.world.now, self.assets, mix.get_or_insert_with(Mix::default));
+            track.mix(
+                settings.loudness(),
+                self.world.now,
+                &mut self.assets,
+                mix.get_or_insert_with(Mix::default),
+            );
             let Some(playing) = &mut track.playing else { continue };
-            let cues = playing.entry.cue_points(self.assets);
+            let cues = playing.entry.cue_points(&mut self.assets);
             for cue in cues
                 .into_iter()
                 .skip(playing.cues_passed.into())
@@ -349,9 +384,15 @@ impl Playback<'_> {
                 ));
             }
         }
-        self.play_videos(&mut mix);
+        for window in self.world.playing_windows() {
+            self.in_window(window, |playback| playback.tick_sprites(&mut mix));
+        }
         if let Some(mix) = mix {
             mix.write_to(&mut self.output.sound);
         }
     }
+}
+
+pub fn milliseconds(clip: &Clip) -> i32 {
+    (clip.frames() as u64 * 1000 / u64::from(clip.rate.max(1))) as i32
 }

@@ -3,9 +3,8 @@
 use greenroom_core::State;
 use serde_json::{Map, json};
 
-use super::World;
-use crate::script::machine::Machine;
-use crate::script::values::{ListKind, Value, Values};
+use super::Playback;
+use crate::lingo::values::{ListKind, Value, Values};
 
 /// How many values of one global are shown, however its lists nest.
 const MOST_VALUES: usize = 256;
@@ -41,16 +40,16 @@ fn to_json(values: &Values, value: &Value, depth: usize, room: &mut usize) -> St
     }
 }
 
-impl World {
-    pub fn state(&self, machine: &Machine) -> State {
+impl Playback {
+    pub fn state(&self) -> State {
         let global = |value| {
             let mut room = MOST_VALUES;
-            to_json(&machine.values, value, 0, &mut room)
+            to_json(&self.machine.values, value, 0, &mut room)
         };
         let globals: Map<_, _> =
-            machine.globals.iter().map(|(name, value)| (name.to_string(), global(value))).collect();
-        let sprites =
-            self.channels.iter().filter(|(_, channel)| !channel.is_empty()).map(|(sprite, channel)| {
+            self.machine.globals.iter().map(|(name, value)| (name.to_string(), global(value))).collect();
+        let sprites = self.world.movie.channels.iter().filter(|(_, channel)| !channel.is_empty()).map(
+            |(sprite, channel)| {
                 let cell = &channel.cell;
                 let sprite_state = json!({
                     "castNum": cell.member.map_or(0, |member| member.lingo_number()),
@@ -61,14 +60,15 @@ impl World {
                     "visible": !channel.hidden,
                 });
                 (sprite.0.to_string(), sprite_state)
-            });
+            },
+        );
         json!({
-            "movie": self.cast.path().rsplit('/').next().map(str::to_uppercase),
-            "frame": self.head.frame,
-            "paused": self.head.paused,
+            "movie": self.world.movie.cast.path().rsplit('/').next().map(str::to_uppercase),
+            "frame": self.world.movie.playhead.frame,
+            "paused": self.world.movie.playhead.paused,
             "globals": globals,
             "sprites": sprites.collect::<Map<_, _>>(),
-            "soundBusy": self.sounds.busy_channels().collect::<Vec<_>>(),
+            "soundBusy": self.world.sounds.busy_channels().collect::<Vec<_>>(),
         })
     }
 }

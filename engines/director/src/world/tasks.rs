@@ -8,11 +8,14 @@ use super::Playback;
 use super::channels::SpriteId;
 use super::clock::Instant;
 use super::events::{EventKind, Message};
+use super::movies::Movie;
 use super::navigation::{Arrival, Destination};
 use super::sound::SoundChannel;
 use crate::format::lingo::Name;
-use crate::script::machine::{Callee, Machine, Outcome, Thread};
-use crate::script::values::{ExternalId, Value};
+use crate::lingo::machine::{Callee, Outcome, Thread};
+use crate::lingo::values::{ExternalId, Value};
+use crate::members::video;
+use crate::xtras;
 
 /// What a task takes from the tick's budget, so that frames with no scripts cannot run without end.
 const TASK_COST: u32 = 100;
@@ -24,7 +27,7 @@ pub enum Task {
     Script(Thread),
     Send(Message),
     /// Sends a message to an object, if it has a handler for it.
-    Tell {
+    Call {
         object: Value,
         message: Name,
         arguments: Vec<Value>,
@@ -49,6 +52,10 @@ pub enum Task {
     },
     /// Follows `beginSprite`.
     PrepareFrame,
+    /// Lies under `stepFrame` while that runs.
+    EndStepFrame,
+    /// Lies under `the alertHook` while that runs, and then shows this line unless the hook gave 1.
+    EndAlertHook(Option<String>),
     DrawFrame {
         jumps: u64,
     },
@@ -93,66 +100,67 @@ pub enum Control {
 }
 
 impl Task {
-    pub fn values(&self) -> Vec<&Value> {
+    pub fn values(&self) -> Vec<Value> {
         match self {
-            Self::Script(thread) => thread.values().collect(),
-            Self::Tell { object, arguments, .. } => arguments.iter().chain([object]).collect(),
-            Self::Send(message) => message.values().collect(),
+            Self::Script(thread) => thread.values(),
+            Self::Call { object, arguments, .. } => arguments.iter().chain([object]).cloned().collect(),
+            Self::Send(message) => message.values().cloned().collect(),
             _ => Vec::new(),
         }
     }
 }
 
-impl Playback<'_> {
-    pub fn tick(&mut self, machine: &mut Machine, input: &[Input]) {
-        let world = &mut *self.world;
+impl Playback {
+    pub fn tick(&mut self, input: &[Input]) {
+        let world = &mut self.world;
         (world.fine_time, world.now) = (world.now, world.now.after_ticks(1));
         for input in input {
             world.devices.apply(input, world.now, world.settings.platform);
         }
-        for window in self.world.windows.playing() {
+        for window in self.world.playing_windows() {
             self.switch_to(window);
-            self.screen.advance();
-            if self.world.palette.advance() {
+            self.display().advance();
+            if self.world.movie.palette.advance() {
                 self.show_palette();
             }
             self.follow_mouse();
         }
+        self.world.post_stream_status();
         self.resume_window();
-        while self.budget > 0
-            && !self.world.has_quit
-            && (self.run_tasks(machine, 0) && self.find_work(machine))
-        {}
+        while self.budget > 0 && !self.world.has_quit && (self.run_tasks(0) && self.find_work()) {}
         self.return_to_stage();
         self.mix_sounds();
-        self.flush_files();
-        if machine.values.heap.wants_sweep() {
-            self.sweep(machine);
+        xtras::end_tick(self);
+        if self.machine.values.heap.wants_sweep() {
+            self.sweep();
         }
         if self.world.has_quit {
             self.output.ending.get_or_insert(Ending::Quit);
         }
     }
 
-    fn sweep(&mut self, machine: &mut Machine) {
-        let world = &mut *self.world;
-        let tasks = world.tasks.iter().chain(world.head.tasks_set_aside()).flat_map(Task::values);
-        let movies = world.channels.values().chain([&world.head.actors]).chain(world.windows.values());
-        let reached =
-            machine.sweep(tasks.chain(movies).chain(world.settings.values()).chain(world.externals.values()));
-        world.externals.retain(&reached);
+    fn sweep(&mut self) {
+        let world = &mut self.world;
+        let set_aside = world.movie.all().flat_map(|movie| movie.playhead.tasks_set_aside());
+        let mut roots: Vec<_> = world.tasks.iter().chain(set_aside).flat_map(Task::values).collect();
+        let of_movies =
+            world.movie.all().flat_map(|movie| movie.channels.values().chain([&movie.playhead.actors]));
+        roots.extend(of_movies.chain(world.settings.held.values()).chain(world.externals.values()).cloned());
+        let objects = world.externals.retain(&self.machine.sweep(&roots));
+        let members: usize = world.movie.all().map(|movie| movie.cast.edited_bytes()).sum();
+        self.machine.values.heap.count_outside(objects + members);
     }
 
     /// Runs until only `floor` tasks are left. False if the tick ended first.
-    pub(super) fn run_tasks(&mut self, machine: &mut Machine, floor: usize) -> bool {
+    pub fn run_tasks(&mut self, floor: usize) -> bool {
         while self.world.tasks.len() > floor {
             if self.budget == 0 || self.world.has_quit {
                 return false;
             }
             let Some(task) = self.world.tasks.pop() else { break };
-            let is_call = matches!(task, Task::Script(_) | Task::Send(_) | Task::Tell { .. });
+            let is_call = matches!(task, Task::Script(_) | Task::Send(_) | Task::Call { .. });
             self.budget = self.budget.saturating_sub(if is_call { CALL_COST } else { TASK_COST });
-            let goes_on = self.run_task(machine, task);
+            let goes_on = self.run_task(task);
             self.take_requests();
             if !goes_on {
                 return false;
@@ -162,17 +170,18 @@ impl Playback<'_> {
     }
 
     /// With nothing under way: input, then each movie's own work. False if it is time for none.
-    fn find_work(&mut self, machine: &mut Machine) -> bool {
+    fn find_work(&mut self) -> bool {
         self.budget = self.budget.saturating_sub(TASK_COST);
-        self.switch_to(self.world.windows.stage);
-        let has_started = self.world.head.has_started;
+        self.switch_to(self.world.stage());
+        let has_started = self.world.movie.playhead.has_started;
         if let Some(event) = self.world.devices.queue.pop_front_if(|_| has_started) {
-            self.handle(machine, event);
-        } else if self.timeout_lapsed() >= self.world.settings.number("timeoutlength").max(1) {
+            self.handle(event);
+        } else if self.timeout_lapsed() >= self.world.settings.timeout_length.max(1) {
             self.world.settings.timeout_start = self.world.now;
             self.send(EventKind::Timeout);
         } else if !self.ring_timeout()
-            && !self.world.windows.playing().into_iter().any(|window| self.find_work_in(machine, window))
+            && !xtras::call_back(self)
+            && !self.world.playing_windows().into_iter().any(|window| self.find_work_in(window))
         {
             return false;
         }
@@ -181,20 +190,26 @@ impl Playback<'_> {
     }
 
     /// What the mouse is over, then `idle`, then the end of the frame.
-    fn find_work_in(&mut self, machine: &mut Machine, window: ExternalId) -> bool {
+    fn find_work_in(&mut self, window: ExternalId) -> bool {
         self.switch_to(window);
         let (is_due, now) = (self.frame_is_due(), self.world.now);
-        let head = &mut self.world.head;
+        let (idle_period, Movie { playhead: head, notices, .. }) =
+            (self.world.settings.idle_period, &mut *self.world.movie);
         if !head.has_started {
             self.requests.push(Task::StartMovie(Destination::Number(1)));
         } else if let Some((path, frame)) = head.next_movie.take() {
             self.go_to_path(frame, Some(path));
+        } else if !notices.is_empty() {
+            let kind = notices.remove(0);
+            self.send(kind);
         } else if head.idled_at != now || (is_due && !head.has_idled) {
             let is_new_frame = !head.has_idled;
             (head.idled_at, head.has_idled) = (now, true);
             self.refresh_stage();
-            self.follow_rollover(machine, is_new_frame);
-            self.send(EventKind::Idle);
+            self.follow_rollover(is_new_frame);
+            if now.ticks() % idle_period.max(1) == 0 {
+                self.send(EventKind::Idle);
+            }
         } else if is_due {
             self.exit_frame();
         } else {
@@ -203,32 +218,32 @@ impl Playback<'_> {
         true
     }
 
-    pub(super) fn timeout_lapsed(&self) -> i32 {
+    pub fn timeout_lapsed(&self) -> i32 {
         self.world.now.ticks_since(self.world.settings.timeout_start)
     }
 
-    pub(super) fn take_requests(&mut self) {
+    pub fn take_requests(&mut self) {
         match self.control.take() {
             Some(Control::Play) => self.set_tasks_aside(),
             Some(Control::PlayDone) => self.resume_tasks(),
             Some(Control::Quit) => self.world.has_quit = true,
             None => {}
         }
-        let is_nested = |task: &&Task| !matches!(task, Task::Tell { .. });
+        let is_nested = |task: &&Task| !matches!(task, Task::Call { .. });
         if self.world.tasks.len() > limits::SCRIPT_DEPTH
             && self.world.tasks.iter().filter(is_nested).count() > limits::SCRIPT_DEPTH
         {
             let message = format!("events are nested more than {} deep", limits::SCRIPT_DEPTH);
-            self.output.report(Problem::script(&**self.world.cast.path(), message));
+            self.output.report(Problem::script(&**self.world.movie.cast.path(), message));
             self.world.tasks.clear();
             self.requests.clear();
         }
         self.world.tasks.extend(self.requests.drain(..).rev());
     }
 
-    fn run_task(&mut self, machine: &mut Machine, task: Task) -> bool {
+    fn run_task(&mut self, task: Task) -> bool {
         match task {
-            Task::Script(thread) => return self.run_thread(machine, thread),
+            Task::Script(thread) => return self.run_thread(thread),
             Task::Wait(wait) if self.is_over(wait) => {}
             Task::Wait(_) => {
                 if let Some(Task::Script(thread)) =
@@ -239,32 +254,32 @@ impl Playback<'_> {
                 self.world.tasks.push(task);
                 return false;
             }
-            Task::EndSprites => self.end_sprites(machine, true),
-            Task::Send(message) => self.deliver(machine, message),
-            Task::Tell { object, message, arguments } => {
-                if let Ok(Some(callee)) = machine.method(self, &object, &message) {
+            Task::EndSprites => self.end_sprites(true),
+            Task::Send(message) => self.deliver(message),
+            Task::Call { object, message, arguments } => {
+                if let Some(callee) = self.machine.method(&object, &message) {
                     self.start(callee, [vec![object], arguments].concat());
                 }
             }
-            Task::LoadMovie { path, frame } => self.load_movie(machine, &path, frame),
+            Task::LoadMovie { path, frame } => self.load_movie(&path, frame),
             Task::StartMovie(frame) => self.start_movie(&frame),
-            Task::EnterFrame { arrival, jumps } if jumps == self.world.head.jumps => {
-                self.enter_frame(machine, arrival)
+            Task::EnterFrame { arrival, jumps } if jumps == self.world.movie.playhead.jumps => {
+                self.enter_frame(arrival)
             }
-            Task::TakeCells { arrival, jumps } if jumps == self.world.head.jumps => {
-                self.begin_frame(machine, arrival)
+            Task::TakeCells { arrival, jumps } if jumps == self.world.movie.playhead.jumps => {
+                self.begin_frame(arrival)
             }
-            Task::PrepareFrame => self.prepare_frame(machine),
-            Task::DrawFrame { jumps } if jumps == self.world.head.jumps => self.draw_frame(),
-            Task::Advance { jumps } if jumps == self.world.head.jumps => self.advance(),
+            Task::PrepareFrame => self.prepare_frame(),
+            Task::DrawFrame { jumps } if jumps == self.world.movie.playhead.jumps => self.draw_frame(),
+            Task::Advance { jumps } if jumps == self.world.movie.playhead.jumps => self.advance(),
             Task::UpdateStage => self.update_stage(),
             Task::FrameEvents { jumps }
-                if jumps == self.world.head.jumps || !self.world.channels.has_spans =>
+                if jumps == self.world.movie.playhead.jumps || !self.world.movie.dialect().sprite_spans =>
             {
                 self.frame_events()
             }
-            Task::Return { path, frame, jumps } if jumps == self.world.head.jumps => {
-                let other_movie = (*path != **self.world.cast.path()).then_some(path);
+            Task::Return { path, frame, jumps } if jumps == self.world.movie.playhead.jumps => {
+                let other_movie = (*path != **self.world.movie.cast.path()).then_some(path);
                 self.go_to_path(Destination::Number(frame as i32), other_movie);
             }
             Task::Return { .. }
@@ -273,41 +288,73 @@ impl Playback<'_> {
             | Task::FrameEvents { .. }
             | Task::DrawFrame { .. }
             | Task::Advance { .. }
+            | Task::EndStepFrame
             | Task::EndFrameEvents => {}
+            Task::EndAlertHook(line) => {
+                line.filter(|_| self.machine.result != 1.into()).iter().for_each(|line| self.print_line(line))
+            }
         }
         true
     }
 
-    fn run_thread(&mut self, machine: &mut Machine, mut thread: Thread) -> bool {
+    fn run_thread(&mut self, mut thread: Thread) -> bool {
         let mut budget = self.budget;
-        let outcome = thread.run(machine, self, &mut budget);
+        let outcome = thread.run(self, &mut budget);
         self.budget = budget;
         match outcome {
             Outcome::Interrupted | Outcome::Paused => self.world.tasks.push(Task::Script(thread)),
-            Outcome::Failed(ref problem) => self.output.report(problem.clone()),
+            Outcome::Failed(ref problem) => {
+                self.output.report(problem.clone());
+                self.alert(["Script Error", &problem.to_string(), "script"], None);
+            }
             Outcome::Finished(_) | Outcome::Aborted => {}
         }
         if !matches!(outcome, Outcome::Interrupted)
             && !self.world.tasks.iter().any(|task| matches!(task, Task::Script(_)))
         {
-            (self.stage_updates, self.polled) = (0, false);
+            (self.stage_updates, self.machine.has_polled) = (0, false);
         }
         !matches!(outcome, Outcome::Paused)
     }
 
-    pub(super) fn start(&mut self, callee: Callee, arguments: Vec<Value>) {
+    pub fn start(&mut self, callee: Callee, arguments: Vec<Value>) {
         let code = callee.code.clone();
-        match Thread::new(callee, arguments, self) {
+        match Thread::new(callee, arguments) {
             Ok(thread) => self.requests.push(Task::Script(thread)),
             Err(fault) => self.output.report(Problem::script(code.place(), fault.0)),
         }
     }
 
-    pub(super) fn wait_ticks(&mut self, ticks: i32) {
+    /// Tells `the alertHook` of an error's title, message and kind. It may keep `line` from being shown.
+    pub fn alert(&mut self, [title, message, kind]: [&str; 3], line: Option<String>) {
+        let is_in_hook = self.world.tasks.iter().any(|task| matches!(task, Task::EndAlertHook(_)));
+        let Some(object @ Value::Instance(_)) =
+            self.world.settings.held.get(&"alertHook".into()).filter(|_| !is_in_hook)
+        else {
+            return line.iter().for_each(|line| self.print_line(line));
+        };
+        let arguments = vec![self.values().encode(title), self.values().encode(message), Value::symbol(kind)];
+        self.requests.push(Task::Call { object: object.clone(), message: "alertHook".into(), arguments });
+        self.requests.push(Task::EndAlertHook(line));
+        self.machine.result = Value::Void;
+    }
+
+    /// Calls an object's handler, or with no object the movie's.
+    pub fn call_back(&mut self, object: Value, message: Name, arguments: Vec<Value>) {
+        match self.world.movie.cast.movie_handler(&message).cloned() {
+            _ if matches!(object, Value::Instance(_)) => {
+                self.requests.push(Task::Call { object, message, arguments })
+            }
+            Some(callee) => self.start(callee, arguments),
+            None => {}
+        }
+    }
+
+    pub fn wait_ticks(&mut self, ticks: i32) {
         self.requests.push(Task::Wait(Wait::Until(self.world.now.after_ticks(ticks))));
     }
 
-    pub(super) fn is_over(&self, wait: Wait) -> bool {
+    pub fn is_over(&mut self, wait: Wait) -> bool {
         match wait {
             Wait::Until(instant) => self.world.now >= instant,
             Wait::Click => false,
@@ -315,8 +362,8 @@ impl Playback<'_> {
             Wait::Cue(channel, count) => {
                 self.world.sounds.playing(channel).is_none_or(|it| it.cues_passed >= count)
             }
-            Wait::Video(sprite, turns) => self.video_has_ended(sprite, turns),
-            Wait::Effects => !self.screen.busy() && !self.world.palette.holds_the_movie(),
+            Wait::Video(sprite, turns) => video::has_ended(self, sprite, turns),
+            Wait::Effects => !self.display().busy() && !self.world.movie.palette.holds_the_movie(),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use greenroom_core::{Span, Timeline, Track};
 
-use super::World;
+use super::movies::Movie;
 use crate::format::MemberRef;
 
-impl World {
+impl Movie {
     pub fn timeline(&self) -> Timeline {
         let movie = self.cast.movie();
         let decode = |name: &[u8]| movie.config.platform.decode(name);
@@ -43,6 +43,11 @@ impl World {
         }
         tracks.retain(|track| track.is_puppet || !track.spans.is_empty());
         let markers = movie.labels.iter().map(|label| (label.frame, decode(&label.name))).collect();
-        Timeline { frame_count: movie.score.frame_count(), current_frame: self.head.frame, markers, tracks }
+        Timeline {
+            frame_count: movie.score.frame_count(),
+            current_frame: self.playhead.frame,
+            markers,
+            tracks,
+        }
     }
 }

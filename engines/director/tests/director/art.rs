@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use greenroom_core::Writer;
 use greenroom_director::assets::{AssetId, Assets, Image};
-use greenroom_director::draw::{Field, Look};
 use greenroom_director::format::*;
+use greenroom_director::scene::{Field, Look, Resources};
 use greenroom_files::{File, Tree};
 use greenroom_gfx::Rect;
 
@@ -30,7 +30,7 @@ fn container(chunks: &[(&[u8; 4], Vec<u8>)]) -> Vec<u8> {
 }
 
 /// Members 1 to 3 are a ring of 32x32, white inside and out: in 8 bits, in 1 bit and in 32 bits.
-pub fn assets() -> Assets {
+pub fn assets() -> Resources {
     let on_ring = |x: u8, y: u8| {
         (50..200).contains(&(u32::from(x.abs_diff(16)).pow(2) + u32::from(y.abs_diff(16)).pow(2)))
     };
@@ -61,7 +61,7 @@ pub fn assets() -> Assets {
         (b"BITD", bits),
         (b"BITD", colours),
     ]);
-    Assets::new(&Tree::default(), [File::new("ART.DIR", movie)])
+    Resources::new(Assets::new(&Tree::default(), [File::new("ART.DIR", movie)]))
 }
 
 pub fn bitmap(number: u16) -> Look {

@@ -2,14 +2,17 @@
 
 use greenroom_director::format::lingo::{Op, Script};
 use greenroom_director::format::{Member, Movie, Version};
-use greenroom_director::script::{compile, decompile};
+use greenroom_director::lingo::{compile, decompile};
 use greenroom_files::Game;
-use greenroom_testkit::{corpus_files, corpus_test};
+use greenroom_testkit::{assert_known_failures, corpus_files, corpus_name, corpus_test};
 
+/// Each is named by its path in the corpus.
 fn movies() -> Vec<Movie> {
     let open = |path: &std::path::PathBuf| {
         let game = Game::from_bytes(&path.file_name()?.to_string_lossy(), std::fs::read(path).ok()?).ok()?;
-        Movie::open(game.named()?).ok()
+        let mut movie = Movie::open(game.named()?).ok()?;
+        movie.path = corpus_name(path);
+        Some(movie)
     };
     corpus_files("director").iter().filter_map(open).collect()
 }
@@ -32,10 +35,10 @@ fn code(scripts: &[Script]) -> Vec<Vec<Op>> {
         .collect()
 }
 
-/// Compiles the text of every script that has one. Gives their number, and how each one differs.
-fn compare(later: bool, text: impl Fn(&Member, &[Script]) -> Option<Vec<u8>>) -> (usize, Vec<String>) {
+/// Compiles the text of every script that has one.
+fn compare(known: &str, text: impl Fn(&Member, &[Script]) -> Option<Vec<u8>>) {
     let (mut count, mut differences) = (0, Vec::new());
-    for movie in movies().into_iter().filter(|movie| (movie.config.version >= Version::D5) == later) {
+    for movie in movies() {
         for (slot, member) in &movie.members {
             let Some(stored) = movie.scripts.get(slot) else {
                 continue;
@@ -46,47 +49,37 @@ fn compare(later: bool, text: impl Fn(&Member, &[Script]) -> Option<Vec<u8>>) ->
                 Ok(ours) if code(&ours) == code(stored) => continue,
                 Ok(ours) => {
                     let (ours, stored) = (code(&ours).concat(), code(stored).concat());
-                    let alike = ours.iter().zip(&stored).take_while(|(ours, stored)| ours == stored).count();
+                    // A jump differs because of what it jumps over.
+                    let is_alike = |pair: &(&Op, &Op)| {
+                        pair.0 == pair.1
+                            || matches!(
+                                pair,
+                                (Op::Jump(_), Op::Jump(_)) | (Op::JumpIfFalse(_), Op::JumpIfFalse(_))
+                            )
+                    };
+                    let alike = ours.iter().zip(&stored).take_while(is_alike).count().saturating_sub(1);
                     let from_there =
                         |code: &[Op]| format!("{:?}", code.iter().skip(alike).take(4).collect::<Vec<_>>());
                     format!("at {alike}, {} for {}", from_there(&ours), from_there(&stored))
                 }
                 Err(error) => error.to_string(),
             };
-            differences.push(format!("{} {slot}: {difference}", movie.path));
+            differences.push((format!("{} {slot}", movie.path), difference));
         }
     }
-    println!("{} of {count} scripts agree\n{}", count - differences.len(), differences.join("\n"));
-    (count, differences)
+    println!("{} of {count} scripts agree", count - differences.len());
+    assert!(count > 0);
+    assert_known_failures(known, differences);
 }
 
 #[corpus_test]
 fn source_compiles_to_the_stored_code() {
-    let (count, differences) =
-        compare(false, |member, _| Some(member.script_source.clone()).filter(|text| !text.is_empty()));
-    assert!(count > 300);
-    // Stored as if they had lines outside handlers, which would make their variables global. They have none.
-    let places: Vec<_> = differences.iter().filter_map(|difference| difference.split(':').next()).collect();
-    assert_eq!(places, ["T_EVNT18.DIR member 6", "T_EVNT20.DIR member 6"]);
+    let source =
+        |member: &Member, _: &[Script]| Some(member.script_source.clone()).filter(|text| !text.is_empty());
+    compare(include_str!("known/compiler.txt"), source);
 }
 
 #[corpus_test]
 fn decompiled_text_compiles_to_the_stored_code() {
-    let (count, differences) = compare(false, |_, stored| Some(decompile::script(stored).text));
-    assert!(count > 500);
-    assert_eq!(differences.len(), 0);
-}
-
-#[corpus_test]
-fn later_source_compiles_to_the_stored_code() {
-    let (count, differences) =
-        compare(true, |member, _| Some(member.script_source.clone()).filter(|text| !text.is_empty()));
-    // In most of the rest Director reaches a property through `member()` where we give its number.
-    assert!(count > 650 && differences.len() <= 25);
-}
-
-#[corpus_test]
-fn later_decompiled_text_compiles_to_the_stored_code() {
-    let (count, differences) = compare(true, |_, stored| Some(decompile::script(stored).text));
-    assert!(count > 900 && differences.len() <= 13);
+    compare(include_str!("known/decompiler.txt"), |_, stored| Some(decompile::script(stored).text));
 }

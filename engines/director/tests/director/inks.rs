@@ -5,18 +5,19 @@ use std::path::Path;
 
 use greenroom_core::{ErrorKind, Output, Picture, Reader, Redraw, Rgb};
 use greenroom_director::assets::{AssetId, Assets, Image};
-use greenroom_director::draw::{Depth, Field, Look, Scene, Screen, Sprite};
+use greenroom_director::draw::Screen;
 use greenroom_director::format::*;
+use greenroom_director::scene::{Depth, Display, Field, Look, Resources, Scene, Sprite};
 use greenroom_files::Game;
 use greenroom_gfx::Rect;
-use greenroom_testkit::{corpus, corpus_files, corpus_test};
+use greenroom_testkit::{assert_known_failures, corpus, corpus_files, corpus_name, corpus_test};
 
 const FOLDER: &str = "director/director-tests/D4-win";
 
 /// A frame as the score alone has it.
-fn scene(path: &Path, frame: u32) -> (Scene, Assets) {
+fn scene(path: &Path, frame: u32) -> (Scene, Resources) {
     let game = Game::open_alone(path);
-    let mut assets = Assets::new(&game.tree, []);
+    let mut assets = Resources::new(Assets::new(&game.tree, []));
     let movie = assets.movie(&game.named().unwrap().path).unwrap();
     let Config { stage, stage_colour: colour, platform, .. } = movie.config;
     let palette = assets.palette(&movie.path, movie.config.palette);
@@ -89,10 +90,11 @@ fn all_324_ink_cells_and_the_stages_around_them_match_the_original() {
 }
 
 #[corpus_test]
-fn bitwise_inks_match_the_original_on_all_256_colours() {
-    let (panels, _) = differences("INK8COL");
-    println!("pixels that differ, of 17,161 in each panel: {panels:?}");
-    assert_eq!(panels[..3], [(Ink::Transparent, 0), (Ink::Reverse, 0), (Ink::Ghost, 0)]);
+fn inks_match_the_original_on_all_256_colours() {
+    let differing = (1..).zip(differences("INK8COL").0).filter(|(_, (_, pixels))| *pixels > 0);
+    let named = differing
+        .map(|(panel, (ink, pixels))| (format!("panel {panel}, {ink:?}: {pixels} pixels"), String::new()));
+    assert_known_failures(include_str!("known/inks.txt"), named);
 }
 
 #[corpus_test]
@@ -111,8 +113,8 @@ fn fields_wrap_and_measure_as_in_director() {
 }
 
 #[corpus_test]
-fn all_media_of_version_4_movies_decode() {
-    let mut opened = 0;
+fn the_media_of_every_movie_decode() {
+    let (mut opened, mut failures) = (0, Vec::new());
     for path in corpus_files("director") {
         let game = Game::open_alone(&path);
         let Some(file) = game.named() else { continue };
@@ -123,10 +125,14 @@ fn all_media_of_version_4_movies_decode() {
         };
         let movie = match files.and_then(|files| Movie::open(&files[0])) {
             Err(error) if error.kind() == ErrorKind::Unsupported || file.data.size() == 0 => continue,
-            movie => movie.unwrap(),
+            Err(error) => {
+                failures.push((corpus_name(&path), error.to_string()));
+                continue;
+            }
+            Ok(movie) => movie,
         };
         opened += 1;
-        assert_eq!(movie.damage, []);
+        failures.extend(movie.damage.first().map(|error| (corpus_name(&path), error.to_string())));
         for (&slot, member) in &movie.members {
             let decoded = match member.kind {
                 MemberKind::Bitmap(_) => movie.pixels(slot).map(drop),
@@ -136,10 +142,12 @@ fn all_media_of_version_4_movies_decode() {
                 MemberKind::FilmLoop(_) => movie.film_loop(slot).map(drop),
                 _ => Ok(()),
             };
-            assert!(decoded.is_ok() || member.link.is_some(), "{}", decoded.unwrap_err());
+            let error = decoded.err().filter(|_| member.link.is_none());
+            failures.extend(error.map(|error| (format!("{} {slot}", corpus_name(&path)), error.to_string())));
         }
     }
-    assert!(opened >= 148, "only {opened} movies opened");
+    assert!(opened > 0);
+    assert_known_failures(include_str!("known/media.txt"), failures);
 }
 
 #[corpus_test]

@@ -1,12 +1,15 @@
 mod art;
 mod compiler;
 mod dictionary;
+mod frozen;
 mod inks;
 mod mac;
 mod own_files;
+mod pages;
 mod playing;
 mod screen;
 mod shockwave;
 mod tools;
 mod video;
+mod web;
 mod writer;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use greenroom_core::{Output, Picture, Redraw, Rgb, snapshot};
-use greenroom_director::assets::Assets;
-use greenroom_director::draw::{Depth, Look, Quad, Scene, Screen, Sprite};
+use greenroom_director::draw::Screen;
 use greenroom_director::format::*;
+use greenroom_director::scene::{Depth, Display, Look, Quad, Resources, Scene, Sprite};
 use greenroom_gfx::{Point, Rect};
 use greenroom_testkit::seeded;
 use proptest::prelude::*;
@@ -13,7 +13,7 @@ use proptest::sample::select;
 
 use crate::art;
 
-fn draw(screen: &mut Screen, redraw: Redraw, assets: &mut Assets) -> Picture {
+fn draw(screen: &mut Screen, redraw: Redraw, assets: &mut Resources) -> Picture {
     let mut output = Output::default();
     let picture = screen.draw(redraw, assets, &mut output).clone();
     assert_eq!(output.problems, []);
@@ -121,7 +121,7 @@ fn steps() -> impl Strategy<Value = Step> {
     ]
 }
 
-fn apply(step: &Step, screen: &mut Screen, assets: &mut Assets) {
+fn apply(step: &Step, screen: &mut Screen, assets: &mut Resources) {
     let mut scene = screen.scene().clone();
     match step.clone() {
         Step::Add(sprite) => scene.sprites.push(sprite),

@@ -92,11 +92,10 @@ fn a_timeout_calls_its_handler_until_it_is_forgotten() {
 fn the_network_is_the_games_own_folder() {
     let mut stage = blank(&[("sw1", "x")]);
     assert_eq!(stage.eval("externalParamValue(\"SW1\")"), "x");
-    assert_eq!(
-        stage.eval("netTextResult(getNetText(\"http://example.com/data/words.txt?a=1\")).line[2]"),
-        "two"
-    );
-    assert_eq!(stage.eval("netError(getNetText(\"http://example.com/absent.txt\"))"), "4165");
+    stage.eval("words = getNetText(\"http://example.com/data/words.txt?a=1\")");
+    stage.eval("absent = getNetText(\"http://example.com/absent.txt\")");
+    stage.run(10);
+    assert_eq!(stage.eval("netTextResult(words).line[2] && netError(absent)"), "two 4165");
     stage.eval("setPref \"best\", \"12\"");
     assert_eq!(stage.eval("getPref(\"best\")"), "12");
 }

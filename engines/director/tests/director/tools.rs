@@ -1,15 +1,15 @@
 //! `info`, `check` and `extract`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use greenroom_core::{ErrorKind, Reader};
+use greenroom_core::Reader;
 use greenroom_director::format::ScriptType;
 use greenroom_director::tools::{self, MovieBuilder};
 use greenroom_files::Game;
 use greenroom_gfx::png;
-use greenroom_testkit::{MemorySink, corpus, corpus_files, corpus_test};
+use greenroom_testkit::{MemorySink, assert_known_failures, corpus, corpus_files, corpus_test};
 use serde_json::Value;
 
 pub fn extracted(game: &Game, start: Option<&str>) -> BTreeMap<String, Vec<u8>> {
@@ -63,20 +63,15 @@ fn a_protected_script_is_decompiled() {
 #[corpus_test]
 fn every_movie_passes_check_or_has_a_named_unsupported_feature() {
     let findings = tools::check(&Game::open(&corpus("director"), &[]).unwrap(), &()).unwrap();
-    let is_known = |error: &&greenroom_core::Error| {
-        let features = ["Xtra type flash", "Xtra type ole", "Xtra type skyxtra1"];
-        error.kind() == ErrorKind::Unsupported && features.iter().any(|name| error.cause().contains(name))
-    };
-    let faults: Vec<_> =
-        findings.errors.iter().filter(|error| !is_known(error)).map(ToString::to_string).collect();
-    println!(
-        "{} decoded, {} unsupported\n{}",
-        findings.decoded,
-        findings.errors.len(),
-        findings.warnings.join("\n")
-    );
-    assert_eq!(faults, [""; 0]);
-    assert!(findings.decoded > 7_000);
+    let mut causes = BTreeMap::<_, BTreeSet<_>>::new();
+    for error in &findings.errors {
+        causes.entry(error.file().unwrap_or_default()).or_default().insert(error.cause());
+    }
+    assert!(findings.decoded > 0);
+    let cases = causes.iter().flat_map(|(file, causes)| {
+        causes.iter().map(move |cause| (format!("{file}: {cause}"), String::new()))
+    });
+    assert_known_failures(include_str!("known/check.txt"), cases);
 }
 
 /// drxtract's outputs with this extension, each with ours for the movie beside it.

@@ -71,7 +71,7 @@ fn real_movies_survive_being_rewritten() {
 fn scripts_sounds_and_the_score_come_back() {
     let mut builder = MovieBuilder::new(64, 48);
     let source =
-        include_str!("../../src/script/decompile/version_4.ls").to_owned() + "on big\nput 70000, 300, 0.1";
+        include_str!("../../lingo/src/decompile/version_4.ls").to_owned() + "on big\nput 70000, 300, 0.1";
     let script = builder.script("all", ScriptType::Movie, &source).unwrap();
     let clip = Clip::stereo(44_100, vec![1, -2, 300, -400]);
     let sound = builder.sound("pair", clip.clone(), false);

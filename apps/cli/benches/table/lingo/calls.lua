@@ -1,0 +1,8 @@
+function fib(n)
+  if n < 2 then return n end
+  return fib(n - 1) + fib(n - 2)
+end
+
+function work()
+  return fib(27)
+end

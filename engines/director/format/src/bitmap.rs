@@ -1,0 +1,149 @@
+//! `BITD`: a bitmap's pixels.
+
+use greenroom_core::{Error, Reader, Result, Rgb, limits};
+use greenroom_gfx::{Palette, Rect, Surface};
+
+use super::{BitmapInfo, PaletteRef, quickdraw};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pixels {
+    /// 0 is white and 255 is black.
+    OneBit(Surface<u8>),
+    Indexed(Surface<u8>),
+    Direct(Surface<Rgb>),
+    /// Red, green, blue and opacity.
+    Alpha(Surface<[u8; 4]>),
+}
+
+/// Of every built-in palette.
+const FOUR_COLOURS: [u32; 4] = [0xFFFFFF, 0xACACAC, 0x555555, 0];
+
+pub(super) fn index_at(row: &[u8], x: usize, depth: usize) -> u8 {
+    row[x * depth / 8] >> (8 - depth - x * depth % 8) & (0xFF >> (8 - depth))
+}
+
+pub(super) fn from_rgb555(high: u8, low: u8) -> Rgb {
+    let channel = |shift: u16| {
+        let level = (u16::from_be_bytes([high, low]) >> shift & 31) as u8;
+        level << 3 | level >> 2
+    };
+    Rgb::new(channel(10), channel(5), channel(0))
+}
+
+impl Pixels {
+    pub fn read(reader: Reader<'_>, info: &BitmapInfo) -> Result<Self> {
+        let (width, height) = (info.rect.width().max(0) as usize, info.rect.height().max(0) as usize);
+        let (depth, pitch) = (usize::from(info.depth), usize::from(info.pitch));
+        if !matches!(depth, 1 | 2 | 4 | 8 | 16 | 32) {
+            return Err(Error::unsupported(format!("a bitmap of {depth} bits a pixel")));
+        }
+        if limits::picture_pixels(width, height)? == 0 {
+            return Ok(Self::Indexed(Surface::default()));
+        }
+        if pitch * 8 < width * depth {
+            return Err(reader.damaged(format!("rows of {pitch} bytes for {width} pixels of {depth} bits")));
+        }
+        let length = pitch * height;
+        let packed = reader.remaining() != length;
+        let mut unpacked = Vec::new();
+        if packed {
+            if length > reader.remaining().saturating_mul(65) {
+                return Err(reader.damaged(format!(
+                    "{} packed bytes cannot hold {width}x{height} pixels",
+                    reader.remaining()
+                )));
+            }
+            unpacked.reserve(length + 129);
+            quickdraw::unpack_bits(reader.rest(), 1, length, &mut unpacked);
+            if unpacked.len() < length {
+                return Err(
+                    reader.damaged(format!("the pixels end after {} of {length} bytes", unpacked.len()))
+                );
+            }
+        }
+        let bytes = if packed { &unpacked } else { reader.rest() };
+        let row = |y: usize| &bytes[y * pitch..][..pitch];
+        // A packed row holds each byte of all its pixels in turn.
+        let byte = |x, y, plane| row(y)[if packed { plane * width + x } else { x * depth / 8 + plane }];
+        let index = |x, y| index_at(row(y), x, depth);
+        let standard = |colours: &[u32]| {
+            Self::Direct(Surface::from_fn(width, height, |x, y| Rgb::hex(colours[usize::from(index(x, y))])))
+        };
+        Ok(match depth {
+            1 => Self::OneBit(Surface::from_fn(width, height, |x, y| index(x, y) * 255)),
+            2 | 4 if let PaletteRef::BuiltIn(palette) = info.palette => {
+                standard(if depth == 2 { &FOUR_COLOURS } else { palette.sixteen_colours() })
+            }
+            2 | 4 => {
+                // The last colour of any depth is black.
+                let widen = |index| if index == (1 << depth) - 1 { 255 } else { index };
+                Self::Indexed(Surface::from_fn(width, height, |x, y| widen(index(x, y))))
+            }
+            8 => {
+                let rows: Vec<_> = (0..height).map(|y| &row(y)[..width]).collect();
+                Self::Indexed(Surface::from_pixels(width, height, rows.concat())?)
+            }
+            16 => Self::Direct(Surface::from_fn(width, height, |x, y| {
+                from_rgb555(byte(x, y, 0), byte(x, y, 1))
+            })),
+            _ if info.has_alpha => Self::Alpha(Surface::from_fn(width, height, |x, y| {
+                [1, 2, 3, 0].map(|plane| byte(x, y, plane))
+            })),
+            _ => Self::Direct(Surface::from_fn(width, height, |x, y| {
+                Rgb::new(byte(x, y, 1), byte(x, y, 2), byte(x, y, 3))
+            })),
+        })
+    }
+
+    /// A JPEG, GIF, PNG or BMP.
+    pub fn decode_file(bytes: &[u8]) -> Result<Self> {
+        let picture = greenroom_gfx::image::decode(bytes)?;
+        Surface::from_pixels(picture.width(), picture.height(), picture.pixels().to_vec()).map(Self::Alpha)
+    }
+
+    /// Takes its opacity from `ALFA`, whose rows may be padded and packed.
+    pub(super) fn read_alpha(&mut self, reader: Reader<'_>) -> Result<()> {
+        let Self::Alpha(pixels) = self else { return Ok(()) };
+        let (width, height) = (pixels.width(), pixels.height());
+        let fits = |levels: &[u8]| {
+            [width, width.next_multiple_of(2)].into_iter().find(|pitch| pitch * height == levels.len())
+        };
+        let mut unpacked = Vec::new();
+        quickdraw::unpack_bits(reader.rest(), 1, (width + 2) * height, &mut unpacked);
+        let Some((levels, pitch)) =
+            [&unpacked, reader.rest()].into_iter().find_map(|levels| Some((levels, fits(levels)?)))
+        else {
+            return Err(reader.damaged(format!("{} levels for {width}x{height} pixels", unpacked.len())));
+        };
+        for (y, levels) in levels.chunks(pitch.max(1)).enumerate() {
+            pixels.row_mut(y).iter_mut().zip(levels).for_each(|(pixel, &level)| pixel[3] = level);
+        }
+        Ok(())
+    }
+
+    /// In true colour, whatever its depth.
+    pub fn rgba(&self, palette: &Palette) -> Surface<[u8; 4]> {
+        match self {
+            Self::OneBit(pixels) => pixels.map(|bit| [!bit, !bit, !bit, 255]),
+            Self::Indexed(pixels) => pixels.map(|index| palette[index].opaque()),
+            Self::Direct(pixels) => pixels.map(Rgb::opaque),
+            Self::Alpha(pixels) => pixels.clone(),
+        }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::OneBit(pixels) | Self::Indexed(pixels) => pixels.bounds(),
+            Self::Direct(pixels) => pixels.bounds(),
+            Self::Alpha(pixels) => pixels.bounds(),
+        }
+    }
+
+    pub fn byte_size(&self) -> usize {
+        match self {
+            Self::OneBit(pixels) | Self::Indexed(pixels) => pixels.byte_size(),
+            Self::Direct(pixels) => pixels.byte_size(),
+            Self::Alpha(pixels) => pixels.byte_size(),
+        }
+    }
+}

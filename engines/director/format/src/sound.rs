@@ -1,0 +1,133 @@
+//! A sound member's samples: the Mac's `snd `, `sndH` with `sndS`, and Shockwave Audio.
+
+use greenroom_audio::{Clip, ima, mp3};
+use greenroom_core::{ByteOrder, Error, Reader, Result};
+
+const STANDARD: u8 = 0;
+const EXTENDED: u8 = 0xFF;
+const COMPRESSED: u8 = 0xFE;
+
+struct Header {
+    rate: u32,
+    channels: usize,
+    frames: usize,
+    bits: u16,
+    loop_start: usize,
+    loop_end: usize,
+}
+
+impl Header {
+    fn clip(&self, samples: Vec<i16>) -> Clip {
+        // Sound editors mark "no loop" with a range of a frame or two.
+        let loop_frames =
+            (self.loop_end.saturating_sub(self.loop_start) > 2).then_some(self.loop_start..self.loop_end);
+        Clip { rate: self.rate, stereo: self.channels == 2, samples, loop_frames }
+    }
+
+    fn plain(&self, data: &Reader<'_>) -> Result<Clip> {
+        let Self { channels, bits, rate, .. } = *self;
+        if !matches!((channels, bits), (1 | 2, 8 | 16)) || rate == 0 {
+            return Err(data.damaged(format!("a sound of {channels} channels and {bits} bits at {rate} Hz")));
+        }
+        let count = self.frames.saturating_mul(channels);
+        let word = if data.order() == ByteOrder::Big { i16::from_be_bytes } else { i16::from_le_bytes };
+        Ok(self.clip(match bits {
+            8 => data.rest().iter().take(count).map(|&sample| (i16::from(sample) - 128) << 8).collect(),
+            _ => data.rest().as_chunks().0.iter().take(count).map(|&pair| word(pair)).collect(),
+        }))
+    }
+
+    /// MP3 starts late and ends on a whole frame. Cutting both off is what makes a loop gapless.
+    fn mp3(&self, delay: usize, data: &[u8]) -> Result<Clip> {
+        let mut clip = mp3::decode(data)?;
+        let (rate, width) = (clip.rate, 1 + usize::from(clip.stereo));
+        let at_its_rate =
+            |frames: usize| (frames as u64 * u64::from(rate) / u64::from(self.rate.max(1))) as usize;
+        clip.samples.drain(..delay.saturating_mul(width).min(clip.samples.len()));
+        clip.samples.truncate(at_its_rate(self.frames).saturating_mul(width));
+        clip.loop_frames =
+            self.clip(Vec::new()).loop_frames.map(|range| at_its_rate(range.start)..at_its_rate(range.end));
+        Ok(clip)
+    }
+}
+
+/// In a Shockwave file, `is_packed` samples are MP3 behind the same header.
+pub(super) fn read(mut reader: Reader<'_>, is_packed: bool) -> Result<Clip> {
+    match reader.u16()? {
+        1 => {
+            let synthesisers = reader.u16()?;
+            reader.skip(usize::from(synthesisers) * 6)?;
+        }
+        2 => reader.skip(2)?,
+        format => return Err(reader.damaged(format!("a sound resource of format {format}"))),
+    }
+    // The header follows the commands; the offset that they give is wrong in some real files.
+    let commands = reader.u16()?;
+    reader.skip(usize::from(commands) * 8 + 4)?;
+    let (length_or_channels, rate) = (reader.u32()? as usize, reader.u32()?.saturating_add(0x8000) >> 16);
+    let (loop_start, loop_end) = (reader.u32()? as usize, reader.u32()? as usize);
+    let [encoding, _base_note] = reader.array()?;
+    let mut header = Header { rate, channels: 1, frames: length_or_channels, bits: 8, loop_start, loop_end };
+    if encoding != STANDARD {
+        let extension = reader.take(42)?;
+        (header.channels, header.frames) = (length_or_channels, extension.at(0)?.u32()? as usize);
+        match (encoding, &extension.at(18)?.array()?) {
+            (EXTENDED, _) => header.bits = extension.at(26)?.u16()?,
+            (COMPRESSED, b"ima4") => {
+                return Ok(header.clip(ima::decode_apple(reader.rest(), header.channels == 2)));
+            }
+            (_, codec) => {
+                return Err(Error::unsupported(format!("a sound of codec {}", codec.escape_ascii())));
+            }
+        }
+    }
+    if is_packed { header.mp3(reader.u32()? as usize, reader.rest()) } else { header.plain(&reader) }
+}
+
+/// `sndH` and `sndS`. The samples have the byte order of their file.
+pub(super) fn read_split(header: Reader<'_>, samples: Reader<'_>) -> Result<Clip> {
+    let field = |offset| header.at(offset)?.u32();
+    let [loop_start, loop_end, frames, channels] =
+        [20, 28, 40, 76].map(|offset| field(offset).map(|it| it as usize));
+    let (rate, bits) = (field(44)?, field(68)? as u16);
+    Header { rate, channels: channels?, frames: frames?, bits, loop_start: loop_start?, loop_end: loop_end? }
+        .plain(&samples)
+}
+
+/// The first kind of header has no mark, and only its length and version.
+pub fn is_swa(head: &[u8]) -> bool {
+    head.get(36..40) == Some(b"MACR") || head.starts_with(&[0, 0, 0, 0x20, 0, 0, 0, 2])
+}
+
+/// A whole sound file, Shockwave Audio too.
+pub fn decode_sound_file(bytes: &[u8]) -> Result<Clip> {
+    if !is_swa(bytes) {
+        return greenroom_audio::decode_file(bytes);
+    }
+    let field = |offset| Reader::big(bytes).at(offset)?.u32();
+    let header = Header {
+        rate: field(8)?,
+        channels: 1,
+        frames: field(20)? as usize,
+        bits: 16,
+        loop_start: 0,
+        loop_end: 0,
+    };
+    header.mp3(field(16)? as usize, Reader::big(bytes).at(4 + field(0)? as u16 as usize)?.rest())
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CuePoint {
+    pub milliseconds: i32,
+    pub name: Vec<u8>,
+}
+
+impl CuePoint {
+    /// `cupt`
+    pub(super) fn read_all(mut reader: Reader<'_>) -> Result<Vec<Self>> {
+        let count = reader.u32()? as usize;
+        reader.records(count, 36, |cue| {
+            Ok(Self { milliseconds: cue.i32()?, name: super::library::string(cue.bytes(32)?) })
+        })
+    }
+}

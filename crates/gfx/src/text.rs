@@ -63,6 +63,42 @@ impl Font {
     }
 }
 
+/// A glyph at any size: in ems, with y upward from the baseline.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    pub advance: f32,
+    /// Each begins with a point, and goes on by curves with their control points and ends.
+    pub contours: Vec<([f32; 2], Vec<[[f32; 2]; 2]>)>,
+}
+
+impl Outline {
+    pub fn of(family: Family, bold: bool, character: char) -> Option<Self> {
+        let file = FontRef::new(Font { bold, ..Font::new(family, 1) }.file()).ok()?;
+        let (id, size) = (file.charmap().map(character).unwrap_or_default(), Size::unscaled());
+        let em = f32::from(file.metrics(size, LocationRef::default()).units_per_em);
+        let mut path = Vec::<PathElement>::new();
+        file.outline_glyphs()
+            .get(id)?
+            .draw(DrawSettings::unhinted(size, LocationRef::default()), &mut path)
+            .ok()?;
+        let advance = file.glyph_metrics(size, LocationRef::default()).advance_width(id)? / em;
+        let mut contours = Vec::new();
+        for element in path {
+            let curve = match element {
+                PathElement::MoveTo { x, y } => {
+                    contours.push(([x / em, y / em], Vec::new()));
+                    continue;
+                }
+                PathElement::QuadTo { cx0, cy0, x, y } => [[cx0 / em, cy0 / em], [x / em, y / em]],
+                PathElement::LineTo { x, y } | PathElement::CurveTo { x, y, .. } => [[x / em, y / em]; 2],
+                PathElement::Close => continue,
+            };
+            contours.last_mut()?.1.push(curve);
+        }
+        Some(Self { advance, contours })
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Glyph {
     pub advance: i32,

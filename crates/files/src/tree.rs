@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::disk::DiskFile;
 use crate::links::Links;
-use crate::{Company, DiscPlace, FinderType, Guard, SECTOR_BYTES, Span, mac};
+use crate::{Company, Disc, DiscPlace, FinderType, Guard, SECTOR_BYTES, Span, Volume, mac};
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -127,6 +127,7 @@ pub struct Tree {
     /// What stands before the paths that `links` knows.
     links_folder: String,
     company: Company,
+    volumes: Vec<Volume>,
     /// Whether its folder holds more than it lists.
     pub(crate) is_cut_short: bool,
     misses: Arc<Mutex<Misses>>,
@@ -238,7 +239,7 @@ impl Tree {
             let path = format!("{folder}/{}", entry.path).trim_start_matches('/').to_owned();
             (fold(&path), Entry { path, file: OnceLock::new(), ..entry.clone() })
         });
-        Self::new(entries.collect())
+        Self { volumes: self.moved_volumes("", folder), ..Self::new(entries.collect()) }
     }
 
     pub(crate) fn without(&self, paths: &BTreeSet<String>) -> Self {
@@ -263,7 +264,26 @@ impl Tree {
     pub fn overlaid(&self, top: &Self) -> Self {
         let mut entries = (*self.entries).clone();
         entries.extend((*top.entries).clone());
-        self.with_entries(entries)
+        Self { volumes: [self.volumes(), top.volumes()].concat(), ..self.with_entries(entries) }
+    }
+
+    pub(crate) fn of_disc(self, disc: Disc) -> Self {
+        Self { volumes: vec![Volume { folder: String::new(), disc }], ..self }
+    }
+
+    /// The disc images that its files come from, in the order of their names.
+    pub fn volumes(&self) -> &[Volume] {
+        &self.volumes
+    }
+
+    fn moved_volumes(&self, from: &str, to: &str) -> Vec<Volume> {
+        let moved = |volume: &Volume| {
+            let whole = format!("{}/", volume.folder);
+            let inner = if from.is_empty() { Some(&*whole) } else { whole.strip_prefix(&format!("{from}/")) };
+            let folder = inner.map_or(whole.clone(), |inner| format!("{to}/{inner}"));
+            Volume { folder: folder.trim_matches('/').into(), disc: volume.disc.clone() }
+        };
+        self.volumes.iter().map(moved).collect()
     }
 
     fn with_entries(&self, entries: BTreeMap<String, Entry>) -> Self {
@@ -309,7 +329,7 @@ impl Tree {
             entry.at(format!("{to}/{inner}").trim_start_matches('/').into())
         }));
         let links_folder = if to.is_empty() { String::new() } else { format!("{to}/") };
-        Self { links_folder, ..self.with_entries(entries) }
+        Self { links_folder, volumes: self.moved_volumes(from, to), ..self.with_entries(entries) }
     }
 
     /// For a place that cannot be listed, such as a web site: [`Self::get`] asks `fetch` for a path that

@@ -2,7 +2,7 @@
 
 use greenroom_core::tools::{Findings, Info, Progress, Sink};
 use greenroom_core::{Engine, Error, Identity, Options, Result};
-use greenroom_files::Game;
+use greenroom_files::{Game, refusal_of_packed};
 
 macro_rules! engines {
     ($($(#[$only:meta])? $name:literal, $title:literal, $($module:ident)::+;)*) => {
@@ -94,7 +94,20 @@ pub fn detect(game: &Game) -> Result<(&'static EngineKind, Identity)> {
     }))
 }
 
+/// The archive or installer that was named, or the largest among a folder's first files.
+fn packed(game: &Game) -> Option<Error> {
+    const MOST_FILES: usize = 64;
+    if game.named_file.is_some() {
+        return refusal_of_packed(game.named()?);
+    }
+    let refused = game.tree.files().take(MOST_FILES).filter_map(|file| Some((file, refusal_of_packed(file)?)));
+    refused.max_by_key(|(file, _)| file.data.size()).map(|(_, refusal)| refusal)
+}
+
 pub(crate) fn unrecognised(game: &Game) -> Error {
+    if let Some(refusal) = packed(game) {
+        return refusal;
+    }
     let titles = ENGINES.iter().map(|engine| engine.title).collect::<Vec<_>>().join(", ");
     let Some(file) = game.named() else {
         return match game.tree.paths().count() {
@@ -107,6 +120,9 @@ pub(crate) fn unrecognised(game: &Game) -> Error {
     let error = match file.data.head(1) {
         Err(error) => error,
         Ok(head) if head.is_empty() && file.resource_fork.is_none() => Error::damaged("the file is empty"),
+        Ok(_) if greenroom_media::recognises(game) => {
+            Error::unsupported("a film, sound or picture, and no game; `info`, `check` and `extract` open it")
+        }
         Ok(_) => Error::unsupported(format!("not a file of a known engine ({titles})")),
     };
     error.in_file(&file.path)

@@ -11,14 +11,22 @@ pub mod daggerfall {
     pub use greenroom_daggerfall::tools::floor_plans;
 }
 
-/// Those that can play the game come first. Never empty.
-fn engines_for(game: &Game) -> Result<Vec<(&'static EngineKind, &'static Tools)>> {
+/// For films, sounds and pictures that no engine claims.
+static MEDIA: Tools =
+    Tools { info: greenroom_media::info, extract: greenroom_media::extract, check: greenroom_media::check };
+
+/// Each with its name. Those that can play the game come first. Never empty.
+fn engines_for(game: &Game) -> Result<Vec<(&'static str, &'static Tools)>> {
     let mut engines: Vec<_> =
         EngineKind::all().iter().zip(TOOLS).filter(|(engine, _)| (engine.recognises)(game)).collect();
     if engines.len() > 1 {
         engines.sort_by_cached_key(|(engine, _)| !matches!((engine.detect)(game), Some(Ok(_))));
     }
-    if engines.is_empty() { Err(unrecognised(game)) } else { Ok(engines) }
+    match engines.as_slice() {
+        [] if greenroom_media::recognises(game) => Ok(vec![("media", &MEDIA)]),
+        [] => Err(unrecognised(game)),
+        _ => Ok(engines.into_iter().map(|(engine, tools)| (engine.name(), tools)).collect()),
+    }
 }
 
 /// Whether any engine knows something in these files, be it only a lone asset.
@@ -30,7 +38,7 @@ pub fn recognises(game: &Game) -> bool {
 pub fn info(game: &Game, start: Option<&str>) -> Result<Info> {
     let (engine, tools) = engines_for(game)?[0];
     let mut info = (tools.info)(game, start)?;
-    info.json.insert("engine".into(), engine.name().into());
+    info.json.insert("engine".into(), engine.into());
     Ok(info)
 }
 
@@ -61,7 +69,7 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
 }
 
 /// One engine's failure does not stop the others.
-fn gather(engines: &[(&EngineKind, &Tools)], work: impl Fn(&Tools) -> Result<Findings>) -> Result<Findings> {
+fn gather(engines: &[(&str, &Tools)], work: impl Fn(&Tools) -> Result<Findings>) -> Result<Findings> {
     if let [(_, only)] = engines {
         return work(only);
     }

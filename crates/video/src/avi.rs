@@ -3,7 +3,8 @@
 use greenroom_core::{Context, Error, Reader, Result, Rgb, limits};
 use greenroom_files::Span;
 
-use crate::film::{Edit, Sample, codec_name, too_many_samples};
+use crate::description::Description;
+use crate::film::{Edit, MOST_DESCRIPTIONS, Sample, codec_name, too_many_samples};
 use crate::sound::Coding;
 use crate::{Film, Format, Time, Track, TrackKind};
 
@@ -52,25 +53,29 @@ impl Stream {
         let mut track = Track { enabled: header.at(8)?.u32()? & 1 == 0, ..Track::default() };
         match &header.at(0)?.array()? {
             b"vids" => {
-                let side = |at| Ok::<_, Error>(format.at(at)?.i32()?.unsigned_abs().min(0xffff) as u16);
-                (track.kind, track.size, track.depth) =
-                    (TrackKind::Video, [side(4)?, side(8)?], format.at(14)?.u16()?);
-                track.shown_size = track.size;
+                let first = Description::of_avi(&format)?;
+                (track.kind, track.size, track.shown_size) = (TrackKind::Video, first.coding.size, first.coding.size);
                 track.codec = match format.at(16)?.array()? {
                     [0, 0, 0, 0] => "DIB".into(),
                     [1 | 2, 0, 0, 0] => "RLE".into(),
                     code => codec_name(&code),
                 };
-                let colours = format.at(40)?.rest().as_chunks().0.iter().take(256);
-                let colours: Vec<_> = colours.map(|&[b, g, r, _]| Rgb { r, g, b }).collect();
-                track.palette = (track.depth == 8 && !colours.is_empty()).then_some(colours);
+                track.descriptions.push((0, first.into()));
             }
             b"auds" => {
-                const BUILT: [u16; 3] = [1, 0x11, 0x55];
                 let codec = format.at(0)?.u16()?;
                 track.kind = TrackKind::Sound;
-                track.codec = if codec == 2 { "MS ADPCM".into() } else { format!("WAVE {codec:#x}") };
-                track.coding = BUILT.contains(&codec).then(|| Coding::Wave(description.clone()));
+                track.codec = match codec {
+                    1 => "PCM".into(),
+                    2 => "MS ADPCM".into(),
+                    6 => "A-law".into(),
+                    7 => "mu-law".into(),
+                    0x11 => "IMA ADPCM".into(),
+                    0x22 => "TrueSpeech".into(),
+                    0x55 => "MP3".into(),
+                    _ => format!("WAVE {codec:#x}"),
+                };
+                track.coding = greenroom_audio::is_wave_codec(codec).then(|| Coding::Wave(description.clone()));
             }
             b"txts" => track.kind = TrackKind::Text,
             b"mids" => track.kind = TrackKind::Music,
@@ -78,6 +83,19 @@ impl Stream {
         }
         let mut times = header.at(20)?;
         Ok(Self { track, scale: times.u32()?, rate: times.u32()?, start: times.u32()?, length: times.u32()? })
+    }
+
+    /// A `pc` chunk gives new colours from the next frame on.
+    fn change_palette(&mut self, change: &[u8]) -> Result<()> {
+        let (track, [first, count, _, _, colours @ ..]) = (&mut self.track, change) else { return Ok(()) };
+        let Some((_, last)) = track.descriptions.last() else { return Ok(()) };
+        limits::count("changes of palette", track.descriptions.len(), MOST_DESCRIPTIONS)?;
+        let (mut next, count) = (Description::clone(last), usize::from(count.wrapping_sub(1)) + 1);
+        for (index, &[r, g, b, _]) in (*first..=255).zip(colours.as_chunks().0).take(count) {
+            next.palette[index] = Rgb { r, g, b };
+        }
+        track.descriptions.push((track.samples.len(), next.into()));
+        Ok(())
     }
 
     fn time(&self, frames: u32) -> Time {
@@ -130,10 +148,11 @@ pub(crate) fn read(data: &Span) -> Result<Film> {
         return Err(too_many_samples());
     }
     for (chunk, is_key) in entries {
-        let [tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'd' | b'w' | b'c' | b'i' | b't', _] = chunk.tag else {
-            continue;
-        };
-        if let Some(stream) = streams.get_mut(usize::from((tens - b'0') * 10 + ones - b'0')) {
+        let [tens @ b'0'..=b'9', ones @ b'0'..=b'9', kind, _] = chunk.tag else { continue };
+        let Some(stream) = streams.get_mut(usize::from((tens - b'0') * 10 + ones - b'0')) else { continue };
+        if kind == b'p' {
+            stream.change_palette(&data.read(chunk.offset, chunk.size.min(4 + 4 * 256)).unwrap_or_default())?;
+        } else if kind.is_ascii_alphanumeric() {
             let time = stream.time(stream.track.samples.len() as u32);
             stream.track.samples.push(Sample { offset: chunk.offset, size: chunk.size as u32, time, is_key });
         }
@@ -141,7 +160,8 @@ pub(crate) fn read(data: &Span) -> Result<Film> {
     let finished = |stream: Stream| {
         let counted = if stream.track.kind == TrackKind::Video { stream.track.samples.len() } else { 0 };
         let edit = Edit::whole(stream.time(stream.start), stream.time(stream.length.max(counted as u32)));
-        Track { edits: vec![edit], ..stream.track }
+        let lost_frames = if counted > 0 { (stream.length as usize).saturating_sub(counted) } else { 0 };
+        Track { edits: vec![edit], lost_frames, ..stream.track }
     };
     let tracks: Vec<_> = streams.into_iter().map(finished).collect();
     let duration = tracks.iter().map(Track::end).max().unwrap_or_default();

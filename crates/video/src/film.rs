@@ -1,11 +1,14 @@
 //! A film's tracks, whichever container holds them.
 
+use std::sync::Arc;
+
 use greenroom_audio::Clip;
-use greenroom_core::{Context, Error, Result, Rgb, limits};
+use greenroom_core::{Context, Error, Reader, Result, limits};
 use greenroom_files::{File, Span};
 
+use crate::description::Description;
 use crate::sound::Coding;
-use crate::{Time, avi, quicktime};
+use crate::{Time, avi, codecs, quicktime};
 
 /// A rate of 1, in QuickTime's fixed point.
 pub(crate) const FULL_RATE: i64 = 1 << 16;
@@ -22,6 +25,8 @@ pub enum TrackKind {
     Sound,
     Text,
     Music,
+    /// QuickTime VR.
+    Panorama,
     #[default]
     Other,
 }
@@ -47,9 +52,10 @@ pub struct Track {
     pub size: [u16; 2],
     /// As it is shown.
     pub shown_size: [u16; 2],
-    pub(crate) depth: u16,
-    /// Of pictures of 8 bits.
-    pub(crate) palette: Option<Vec<Rgb>>,
+    /// How many frames its header counts that cannot be found.
+    pub lost_frames: usize,
+    /// Each with the first frame that it holds for.
+    pub(crate) descriptions: Vec<(usize, Arc<Description>)>,
     pub(crate) coding: Option<Coding>,
     /// Of sound, each is a run of samples.
     pub(crate) samples: Vec<Sample>,
@@ -84,6 +90,9 @@ pub(crate) fn codec_name(code: &[u8]) -> String {
     code.escape_ascii().to_string().trim_end().into()
 }
 
+/// How many palettes, or other descriptions, a track may have.
+pub(crate) const MOST_DESCRIPTIONS: usize = 16_384;
+
 pub(crate) fn too_many_samples() -> Error {
     Error::too_large(format!("a film of more than {} frames", limits::FILM_SAMPLES))
 }
@@ -94,11 +103,19 @@ impl Film {
         Self::read(file).in_file(&file.path)
     }
 
+    /// Whether it begins as a QuickTime or AVI film does. It may still be damaged.
+    pub fn recognises(file: &File) -> bool {
+        let head = file.data.head(12).unwrap_or_default();
+        matches!(head.get(4..8), Some(b"moov" | b"mdat" | b"ftyp" | b"wide" | b"pnot" | b"free" | b"skip"))
+            || head.starts_with(b"RIFF") && head.ends_with(b"AVI ")
+            || quicktime::movie_resource(file).is_some()
+    }
+
     fn read(file: &File) -> Result<Self> {
         let head = file.data.head(12)?;
         let film = match (head.get(..4), head.get(8..)) {
             (Some(b"RIFF"), Some(b"AVI ")) => avi::read(&file.data)?,
-            (Some(b"RIFF"), Some(b"WAVE")) | (Some(b"FORM"), _) => Self::of_sound_file(&file.data)?,
+            _ if greenroom_audio::file_kind(&head).is_some() && !Self::recognises(file) => Self::of_sound_file(&file.data)?,
             _ => quicktime::read(file)?,
         };
         for [width, height] in film.tracks.iter().flat_map(|track| [track.size, track.shown_size]) {
@@ -138,9 +155,33 @@ impl Film {
         crate::sound::decode(&self.data, track)
     }
 
+    /// The words of one sample of a text track, in the Mac's encoding.
+    pub fn text(&self, track: &Track, sample: usize) -> Option<Vec<u8>> {
+        let sample = track.samples.get(sample).filter(|_| track.kind == TrackKind::Text)?;
+        let bytes = self.data.read(sample.offset, sample.size.min(4096).into()).ok()?;
+        let mut text = Reader::big(&bytes);
+        let length = usize::from(text.u16().ok()?);
+        Some(text.rest()[..length.min(text.remaining())].into())
+    }
+
+    /// Sound editors keep their markers as a text track. Each is a time and a name.
+    pub fn cue_points(&self) -> Vec<(Time, Vec<u8>)> {
+        let Some(track) = self.tracks.iter().find(|track| track.kind == TrackKind::Text) else { return Vec::new() };
+        let point = |sample: usize| {
+            let name = self.text(track, sample).filter(|name| !name.is_empty())?;
+            Some((track.start() + track.samples[sample].time, name))
+        };
+        (0..track.samples.len().min(MOST_DESCRIPTIONS)).filter_map(point).collect()
+    }
+
     /// Of the index.
     pub fn byte_size(&self) -> usize {
-        self.tracks.iter().map(|track| size_of_val(&track.samples[..]) + size_of_val(&track.edits[..])).sum()
+        let of_track = |track: &Track| {
+            size_of_val(&track.samples[..])
+                + size_of_val(&track.edits[..])
+                + track.descriptions.len() * size_of::<Description>()
+        };
+        self.tracks.iter().map(of_track).sum()
     }
 }
 
@@ -148,11 +189,19 @@ impl Track {
     /// Whether its codec is one that is built.
     pub fn is_decodable(&self) -> bool {
         match self.kind {
-            TrackKind::Video => {
-                self.codec.eq_ignore_ascii_case("cvid") && (self.depth != 8 || self.palette.is_some())
-            }
+            TrackKind::Video => self.description(0).is_ok_and(|first| codecs::is_built(first.coding)),
             _ => self.coding.is_some(),
         }
+    }
+
+    pub(crate) fn description(&self, frame: usize) -> Result<&Description> {
+        let begun = &self.descriptions[..self.descriptions.partition_point(|(first, _)| *first <= frame)];
+        begun.last().map(|(_, description)| &**description).ok_or_else(|| Error::damaged("frames of no kind"))
+    }
+
+    /// Bits a pixel.
+    pub fn depth(&self) -> u16 {
+        self.description(0).map_or(0, |first| first.coding.depth)
     }
 
     pub fn start(&self) -> Time {

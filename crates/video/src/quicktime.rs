@@ -1,10 +1,13 @@
 //! QuickTime's container, with its movie atom in either fork, compressed or not.
 
-use greenroom_core::{ByteOrder, Context, Error, Reader, Result, Rgb, limits};
-use greenroom_files::{File, ResourceFork};
+use std::sync::Arc;
+
+use greenroom_core::{Context, Error, Reader, Result, Writer, limits};
+use greenroom_files::{File, ResourceFork, Span};
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
-use crate::film::{Edit, Sample, codec_name, too_many_samples};
+use crate::description::Description;
+use crate::film::{Edit, MOST_DESCRIPTIONS, Sample, codec_name, too_many_samples};
 use crate::sound::Coding;
 use crate::{Film, Format, Time, Track, TrackKind};
 
@@ -30,11 +33,15 @@ fn table<const WORDS: usize>(atom: &Reader<'_>) -> Result<Vec<[u32; WORDS]>> {
     })
 }
 
-/// The contents of `moov`. A film that was never flattened keeps it as a resource.
+/// A film that was never flattened keeps its movie atom as a resource.
+pub(crate) fn movie_resource(file: &File) -> Option<Span> {
+    let resources = ResourceFork::read(file.resource_fork.as_ref()?).ok()?;
+    resources.of_kind(*b"moov").next().map(|resource| resource.data.clone())
+}
+
+/// The contents of `moov`.
 fn movie_atom(file: &File) -> Result<Vec<u8>> {
-    let resources = file.resource_fork.as_ref().and_then(|fork| ResourceFork::read(fork).ok());
-    let resource = resources.as_ref().and_then(|fork| fork.of_kind(*b"moov").next());
-    for fork in resource.map(|resource| &resource.data).into_iter().chain([&file.data]) {
+    for fork in movie_resource(file).iter().chain([&file.data]) {
         let mut offset = 0;
         for _ in 0..256 {
             let Ok(header) = fork.read(offset, 8) else { break };
@@ -96,6 +103,7 @@ fn track(trak: &Reader<'_>, movie_scale: u32, budget: usize) -> Result<Track> {
         b"soun" => TrackKind::Sound,
         b"text" => TrackKind::Text,
         b"musi" => TrackKind::Music,
+        b"STpn" | b"pano" | b"qtvr" => TrackKind::Panorama,
         _ => TrackKind::Other,
     };
     let mut track = Track { kind, enabled: header.at(3)?.u8()? & 1 != 0, ..Track::default() };
@@ -112,64 +120,68 @@ fn track(trak: &Reader<'_>, movie_scale: u32, budget: usize) -> Result<Track> {
         track.edits.push(Edit::whole(Time::ZERO, media_length));
     }
     let tables = atom(&atom(&media, b"minf")?, b"stbl")?;
-    let Some((codec, description)) = atoms(&atom(&tables, b"stsd")?.at(8)?).next() else { return Ok(track) };
+    let entries = atom(&tables, b"stsd")?.at(8)?;
+    let Some((codec, description)) = atoms(&entries).next() else { return Ok(track) };
     track.codec = codec_name(&codec);
     let mut packet = None;
-    match kind {
-        TrackKind::Video => {
-            describe_pictures(&mut track, &description)?;
-            let shown = [header.at(76)?.u16()?, header.at(80)?.u16()?];
-            track.shown_size = if shown.contains(&0) { track.size } else { shown };
-        }
-        TrackKind::Sound => {
-            let Some((coding, frames, bytes)) = sound_coding(&codec, &description)? else { return Ok(track) };
-            (track.coding, packet) = (Some(coding), Some((frames, bytes)));
-        }
-        _ => {}
+    if kind == TrackKind::Sound {
+        let Some((coding, size)) = sound_coding(&codec, &description)? else { return Ok(track) };
+        (track.coding, packet) = (Some(coding), Some(size));
     }
-    track.samples = samples(&tables, scale, packet, budget)?;
+    let changes;
+    (track.samples, changes) = samples(&tables, scale, packet, budget)?;
+    if kind == TrackKind::Video {
+        let described = |(code, body)| Description::of_quicktime(code, &body).map(Arc::new);
+        let listed: Vec<_> = atoms(&entries).take(MOST_DESCRIPTIONS).map(described).collect::<Result<_>>()?;
+        let numbered = |number: u32| listed.get((number as usize).wrapping_sub(1)).unwrap_or(&listed[0]).clone();
+        track.descriptions = changes.into_iter().map(|(first, number)| (first, numbered(number))).collect();
+        track.size = listed[0].coding.size;
+        let shown = [header.at(76)?.u16()?, header.at(80)?.u16()?];
+        track.shown_size = if shown.contains(&0) { track.size } else { shown };
+    }
     Ok(track)
 }
 
-fn describe_pictures(track: &mut Track, description: &Reader<'_>) -> Result<()> {
-    track.size = [description.at(24)?.u16()?, description.at(26)?.u16()?];
-    track.depth = description.at(74)?.u16()?;
-    if track.depth == 8 && description.at(76)?.u16()? == 0 {
-        let count = usize::from(description.at(84)?.u16()?).min(255) + 1;
-        let colour = |entry: &mut Reader<'_>| entry.array().map(|[_, _, r, _, g, _, b, _]| Rgb { r, g, b });
-        track.palette = Some(description.at(86)?.records(count, 8, colour)?);
-    }
-    Ok(())
+/// The frames of sound that are coded together, and their bytes.
+#[derive(Clone, Copy)]
+struct Packet {
+    frames: u64,
+    bytes: u64,
 }
 
-/// With the frames and the bytes of a packet.
-fn sound_coding(codec: &[u8; 4], description: &Reader<'_>) -> Result<Option<(Coding, u64, u64)>> {
+fn sound_coding(codec: &[u8; 4], description: &Reader<'_>) -> Result<Option<(Coding, Packet)>> {
     let (channels, bits) = (description.at(16)?.u16()?, description.at(18)?.u16()?);
     let rate = description.at(24)?.u32()?.saturating_add(0x8000) >> 16;
-    let (order, signed) = match codec {
-        b"ima4" if matches!(channels, 1 | 2) => {
-            return Ok(Some((
-                Coding::AppleIma { rate, stereo: channels == 2 },
-                64,
-                34 * u64::from(channels),
-            )));
-        }
-        b"raw " | b"NONE" | [0, 0, 0, 0] => (ByteOrder::Big, false),
-        b"twos" => (ByteOrder::Big, true),
-        b"sowt" => (ByteOrder::Little, true),
-        _ => return Ok(None),
+    let wave_codec = match *codec {
+        [b'm', b's', high, low] => Some(u16::from_be_bytes([high, low])),
+        [b'.', b'm', b'p', b'3'] => Some(0x55),
+        _ => None,
     };
-    let bytes = u64::from(channels) * u64::from(bits.div_ceil(8));
-    Ok(Some((Coding::Pcm { rate, channels, bits, order, signed }, 1, bytes)))
+    if let Some(number) = wave_codec {
+        // Only a description of version 1 gives the size of a packet.
+        let field = |offset| description.at(offset).and_then(|mut field| field.u32()).unwrap_or(0);
+        let packet = Packet { frames: field(28).max(1).into(), bytes: field(36).into() };
+        let mut format = Writer::little();
+        format.u16(number).u16(channels).u32(rate).u32(0).u16(packet.bytes as u16).u16(bits);
+        return Ok(greenroom_audio::is_wave_codec(number).then(|| (Coding::Wave(format.finish()), packet)));
+    }
+    let codec = if matches!(codec, b"NONE" | [0, 0, 0, 0]) { b"raw " } else { codec };
+    Ok(greenroom_audio::Coding::named(codec, bits).map(|coding| {
+        let (frames, bytes) = coding.packet();
+        (Coding::Apple { coding, channels, rate }, Packet { frames, bytes: bytes * u64::from(channels) })
+    }))
 }
+
+/// Each sample from which on another description holds, and that one's number.
+type Changes = Vec<(usize, u32)>;
 
 /// Sound has a `packet`, and gives one entry for each chunk.
 fn samples(
     tables: &Reader<'_>,
     scale: u32,
-    packet: Option<(u64, u64)>,
+    packet: Option<Packet>,
     budget: usize,
-) -> Result<Vec<Sample>> {
+) -> Result<(Vec<Sample>, Changes)> {
     let offsets: Vec<u64> = match atom(tables, b"co64") {
         Ok(wide) => {
             table(&wide)?.iter().map(|&[high, low]| u64::from(high & 0xffff) << 32 | u64::from(low)).collect()
@@ -181,14 +193,17 @@ fn samples(
     let keys = atom(tables, b"stss").ok().map(|keys| table::<1>(&keys)).transpose()?;
     let lengths = table::<2>(&atom(tables, b"stts")?)?;
     let mut lengths = lengths.iter().flat_map(|&[count, length]| std::iter::repeat_n(length, count as usize));
-    let (mut samples, mut elapsed) = (Vec::new(), 0);
+    let (mut samples, mut elapsed, mut changes) = (Vec::new(), 0, vec![(0, 1)]);
     for (chunk, mut offset) in (1..).zip(offsets) {
         let run = runs[..runs.partition_point(|run| run[0] <= chunk)].last();
         let count = run.map_or(0, |run| run[1]).min(left);
         left -= count;
+        if let Some(&[_, _, number]) = run.filter(|run| count > 0 && run[2] != changes[changes.len() - 1].1) {
+            changes.push((samples.len(), number));
+        }
         let whole_size = match (packet, common_size) {
             // Old films give every sound sample the size 1.
-            (Some((frames, bytes)), 1) => Some(u64::from(count) / frames * bytes),
+            (Some(Packet { frames, bytes }), 1) => Some(u64::from(count) / frames * bytes),
             (Some(_), 2..) => Some(u64::from(count) * u64::from(common_size)),
             _ => None,
         };
@@ -208,5 +223,5 @@ fn samples(
             elapsed += i64::from(lengths.next().unwrap_or(0));
         }
     }
-    Ok(samples)
+    Ok((samples, changes))
 }

@@ -1,24 +1,14 @@
 //! A film's sound track as one clip.
 
-use greenroom_audio::{Clip, decode_file, decode_pcm, ima};
-use greenroom_core::{ByteOrder, Error, Result, Writer, limits};
+use greenroom_audio::{Clip, decode_file, decode_wave};
+use greenroom_core::{Error, Result, limits};
 use greenroom_files::Span;
 
 use crate::Track;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Coding {
-    Pcm {
-        rate: u32,
-        channels: u16,
-        bits: u16,
-        order: ByteOrder,
-        signed: bool,
-    },
-    AppleIma {
-        rate: u32,
-        stereo: bool,
-    },
+    Apple { coding: greenroom_audio::Coding, channels: u16, rate: u32 },
     /// As a WAV file's `fmt ` chunk describes it.
     Wave(Vec<u8>),
     /// A whole sound file.
@@ -37,18 +27,8 @@ pub(crate) fn decode(data: &Span, track: &Track) -> Result<Clip> {
         }
     }
     let media = match *coding {
-        Coding::Pcm { rate, channels, bits, order, signed } => {
-            decode_pcm(&bytes, channels, bits, rate, order, signed)?
-        }
-        Coding::AppleIma { rate, stereo } => {
-            Clip { stereo, ..Clip::mono(rate, ima::decode_apple(&bytes, stereo)) }
-        }
-        Coding::Wave(ref format) => {
-            let mut file = Writer::little();
-            file.bytes(b"RIFF\0\0\0\0WAVEfmt ").u32(format.len() as u32).bytes(format).align(2);
-            file.bytes(b"data").u32(bytes.len() as u32).bytes(&bytes);
-            decode_file(&file.finish())?
-        }
+        Coding::Apple { coding, channels, rate } => coding.decode(&bytes, channels, rate)?,
+        Coding::Wave(ref format) => decode_wave(format, &bytes)?,
         Coding::File => decode_file(&bytes)?,
     };
     edited(media, track)

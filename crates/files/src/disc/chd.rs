@@ -36,14 +36,16 @@ pub(super) fn tracks(image: &Span) -> Result<Vec<Track>> {
         let skipped = if tracks.is_empty() && gap_is_stored { u64::from(gap).min(count) } else { 0 };
         let first_sector = if tracks.is_empty() || gap_is_stored { next } else { next.saturating_add(gap) };
         let stored = frames.slice((stored_at + skipped) * FRAME_BYTES, (count - skipped) * FRAME_BYTES)?;
-        let track = Track { first_sector, layout, stride: FRAME_BYTES, stored };
+        let pause = if gap_is_stored && skipped == 0 { gap } else { 0 };
+        let plain = Track::new(first_sector, layout, FRAME_BYTES, stored);
+        let track = Track { pause, samples: super::Samples::BigEndian, ..plain };
         next = first_sector.saturating_add(track.sector_count());
         stored_at += count.next_multiple_of(4);
         tracks.push(track);
     }
     if tracks.is_empty() {
         // An image made as a DVD has no tracks.
-        tracks.push(Track { first_sector: 0, layout: Layout::Data, stride: 2048, stored: frames });
+        tracks.push(Track::new(0, Layout::Data, 2048, frames));
     }
     Ok(tracks)
 }

@@ -3,7 +3,7 @@
 use greenroom_core::{Context, Error, Result, typed_text};
 
 use super::sector::{FRAMES_PER_SECOND, Layout};
-use super::{Disc, Track};
+use super::{Disc, Samples, Track};
 use crate::{File, Span, Tree};
 
 const LONGEST_SHEET: u64 = 64 << 10;
@@ -13,6 +13,7 @@ pub(super) struct Sheet(Vec<Part>);
 /// A `FILE` line and what follows it.
 struct Part {
     name: String,
+    samples: Samples,
     tracks: Vec<Listed>,
 }
 
@@ -57,7 +58,11 @@ impl Sheet {
             "FILE" => {
                 let name = rest.split('"').nth(1).unwrap_or(rest.strip_suffix(last).unwrap_or(rest).trim());
                 let name = if name.is_empty() { last } else { name };
-                self.0.push(Part { name: name.replace('\\', "/"), tracks: Vec::new() });
+                let samples = match last.to_ascii_uppercase().as_str() {
+                    "MOTOROLA" => Samples::BigEndian,
+                    _ => Samples::LittleEndian,
+                };
+                self.0.push(Part { name: name.replace('\\', "/"), samples, tracks: Vec::new() });
             }
             "TRACK" => {
                 let (layout, stride) = match last.to_ascii_uppercase().as_str() {
@@ -109,18 +114,20 @@ impl Sheet {
                 )));
             };
             paths.push(file.path.clone());
+            let (data, samples) = super::audio::contents(&file.data, part.samples)?;
             let (mut offset, mut position) = (0, 0);
             for (index, listed) in part.tracks.iter().enumerate() {
                 let (skipped, gap) = if tracks.is_empty() { (listed.plays, 0) } else { (0, listed.pregap) };
-                offset = file.data.size().min(offset + u64::from(skipped) * listed.stride);
+                offset = data.size().min(offset + u64::from(skipped) * listed.stride);
                 position += skipped;
                 let end = part.tracks.get(index + 1).and_then(|following| following.begins);
                 let size =
                     end.map_or(u64::MAX, |end| u64::from(end.saturating_sub(position)) * listed.stride);
-                let stored = file.data.slice(offset, size.min(file.data.size() - offset))?;
+                let stored = data.slice(offset, size.min(data.size() - offset))?;
                 (offset, position) = (offset + stored.size(), end.unwrap_or(position));
                 let first_sector = next.saturating_add(gap);
-                let track = Track { first_sector, layout: listed.layout, stride: listed.stride, stored };
+                let pause = listed.plays.saturating_sub(listed.begins.unwrap_or(0).max(skipped));
+                let track = Track { pause, samples, ..Track::new(first_sector, listed.layout, listed.stride, stored) };
                 next = first_sector.saturating_add(track.sector_count());
                 tracks.push(track);
             }

@@ -1,5 +1,6 @@
 //! CD images behind one sector interface.
 
+mod audio;
 #[cfg(feature = "chd")]
 mod chd;
 mod cue;
@@ -11,6 +12,8 @@ mod writer;
 
 use std::sync::Arc;
 
+pub use audio::CdTrack;
+use audio::Samples;
 use greenroom_core::{Error, Result};
 use sector::Layout;
 pub use sector::{RAW_SECTOR_BYTES, SECTOR_BYTES};
@@ -31,9 +34,20 @@ pub struct DiscPlace {
     pub first_sector: u32,
 }
 
+/// A disc whose files are in a tree.
+#[derive(Clone, Debug)]
+pub struct Volume {
+    /// Where its root lies in the tree.
+    pub folder: String,
+    pub disc: Disc,
+}
+
 #[derive(Clone, Debug)]
 struct Track {
     first_sector: u32,
+    /// How many of its sectors are the pause before it.
+    pause: u32,
+    samples: Samples,
     layout: Layout,
     /// Bytes from one sector to the next, which may include subchannels.
     stride: u64,
@@ -41,6 +55,10 @@ struct Track {
 }
 
 impl Track {
+    fn new(first_sector: u32, layout: Layout, stride: u64, stored: Span) -> Self {
+        Self { first_sector, pause: 0, samples: Samples::LittleEndian, layout, stride, stored }
+    }
+
     fn sector_count(&self) -> u32 {
         u32::try_from(self.stored.size() / self.stride).unwrap_or(u32::MAX)
     }
@@ -57,7 +75,7 @@ impl Disc {
         }
         let shapes = [(Layout::Data, 2048), (Layout::Raw, 2352), (Layout::Mode2, 2336), (Layout::Raw, 2448)];
         let discs = shapes.map(|(layout, stride)| {
-            let track = Track { first_sector: 0, layout, stride, stored: image.clone() };
+            let track = Track::new(0, layout, stride, image.clone());
             Self { tracks: [track].into() }
         });
         // HFS lies within the first sector, which does not tell the strides of raw images apart.
@@ -76,6 +94,11 @@ impl Disc {
 
     pub fn volume_name(&self) -> Result<String> {
         iso9660::volume_name(self).or_else(|error| hfs::volume_name(self).ok_or(error))
+    }
+
+    /// The name that a Mac shows, which on a hybrid disc may be another.
+    pub fn mac_volume_name(&self) -> Result<String> {
+        hfs::volume_name(self).map_or_else(|| self.volume_name(), Ok)
     }
 
     /// `size` bytes of user data from sector `first` on, 2048 to a sector. Nothing is read yet.

@@ -20,8 +20,12 @@ pub(crate) fn is_paper(path: &str) -> bool {
     PAPERS.iter().any(|ending| path.to_ascii_lowercase().ends_with(ending))
 }
 
-/// The two sides of a hybrid disc make one tree. Either side is enough if the other cannot be read.
 fn tree_of(disc: &Disc) -> Result<Tree> {
+    Ok(both_sides(disc)?.of_disc(disc.clone()))
+}
+
+/// The two sides of a hybrid disc make one tree. Either side is enough if the other cannot be read.
+fn both_sides(disc: &Disc) -> Result<Tree> {
     let iso = iso9660::files(disc).map(Tree::from_stored);
     if !hfs::recognises(disc) {
         return iso;

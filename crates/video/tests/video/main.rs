@@ -1,5 +1,8 @@
 //! Films that ffmpeg makes, against what ffmpeg decodes from them.
 
+mod codecs;
+mod sounds;
+
 use std::process::Command;
 
 use greenroom_files::{File, Resource, ResourceFork};
@@ -72,9 +75,9 @@ fn pictures_and_sound_equal_ffmpegs() {
 #[program_test("ffmpeg")]
 fn another_codec_keeps_its_duration_and_is_named() {
     let scratch = Scratch::default();
-    for (codec, name, letters) in [("mjpeg", "a.mov", "jpeg"), ("msvideo1", "b.avi", "MSVC")] {
-        let film = open(made(&scratch, &format!("-c:v {codec} -c:a pcm_alaw"), name));
-        assert_eq!(film.duration.count(60), 72);
+    for (codec, name, letters) in [("mpeg4", "a.mov", "mp4v"), ("mpeg4", "b.avi", "FMP4")] {
+        let film = open(made(&scratch, &format!("-c:v {codec} -c:a ac3 -ar 32000"), name));
+        assert_eq!(film.tracks[0].end().count(60), 72);
         assert_eq!((film.tracks[0].codec.as_str(), film.tracks[1].kind), (letters, TrackKind::Sound));
         assert!(film.tracks.iter().all(|track| !track.is_decodable()));
     }

@@ -2,6 +2,7 @@
 
 use greenroom_core::{Error, Reader, Result, Rgb, limits};
 use greenroom_gfx::{Palette, Rect, Surface};
+use greenroom_video::colours::{from_555, index_at};
 
 use super::{BitmapInfo, PaletteRef, quickdraw};
 
@@ -17,18 +18,6 @@ pub enum Pixels {
 
 /// Of every built-in palette.
 const FOUR_COLOURS: [u32; 4] = [0xFFFFFF, 0xACACAC, 0x555555, 0];
-
-pub(super) fn index_at(row: &[u8], x: usize, depth: usize) -> u8 {
-    row[x * depth / 8] >> (8 - depth - x * depth % 8) & (0xFF >> (8 - depth))
-}
-
-pub(super) fn from_rgb555(high: u8, low: u8) -> Rgb {
-    let channel = |shift: u16| {
-        let level = (u16::from_be_bytes([high, low]) >> shift & 31) as u8;
-        level << 3 | level >> 2
-    };
-    Rgb::new(channel(10), channel(5), channel(0))
-}
 
 impl Pixels {
     pub fn read(reader: Reader<'_>, info: &BitmapInfo) -> Result<Self> {
@@ -84,7 +73,7 @@ impl Pixels {
                 Self::Indexed(Surface::from_pixels(width, height, rows.concat())?)
             }
             16 => Self::Direct(Surface::from_fn(width, height, |x, y| {
-                from_rgb555(byte(x, y, 0), byte(x, y, 1))
+                from_555(u16::from_be_bytes([byte(x, y, 0), byte(x, y, 1)]))
             })),
             _ if info.has_alpha => Self::Alpha(Surface::from_fn(width, height, |x, y| {
                 [1, 2, 3, 0].map(|plane| byte(x, y, plane))
@@ -95,9 +84,16 @@ impl Pixels {
         })
     }
 
-    /// A JPEG, GIF, PNG or BMP.
+    pub(super) fn read_pict(reader: Reader<'_>) -> Result<Self> {
+        greenroom_pict::read(reader)?.at_screen_size().map(Self::Direct)
+    }
+
+    /// A JPEG, GIF, PNG, BMP or PICT.
     pub fn decode_file(bytes: &[u8]) -> Result<Self> {
-        let picture = greenroom_gfx::image::decode(bytes)?;
+        let picture = match (greenroom_gfx::image::decode(bytes), greenroom_pict::start_in(bytes)) {
+            (Err(_), Some(start)) => return Self::read_pict(Reader::big(&bytes[start..])),
+            (picture, _) => picture?,
+        };
         Surface::from_pixels(picture.width(), picture.height(), picture.pixels().to_vec()).map(Self::Alpha)
     }
 

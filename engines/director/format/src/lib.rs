@@ -20,9 +20,7 @@ mod movie;
 mod old_movie;
 mod palette;
 mod palette_colours;
-pub mod pict;
 mod projector;
-mod quickdraw;
 mod rich_text;
 mod score;
 mod sound;
@@ -48,6 +46,7 @@ pub use font::EmbeddedFont;
 pub use frame::{
     Cell, CellType, Frame, Ink, PaletteChange, PaletteEffect, Tempo, Transition, TransitionKind,
 };
+use greenroom_pict::records as quickdraw;
 pub use library::Library;
 pub use movie::{AssetId, Movie};
 pub use palette::{BuiltInPalette, PaletteRef};

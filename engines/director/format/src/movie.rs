@@ -283,7 +283,7 @@ impl Movie {
             Some(&MemberKind::Text(TextInfo { drawn_in: Some(colour), .. })) => {
                 self.media(slot, b"RTE2", |reader| rich_text::read_picture(reader, colour))
             }
-            _ => self.media(slot, b"PICT", super::pict::read),
+            _ => self.media(slot, b"PICT", Pixels::read_pict),
         }
     }
 

@@ -56,7 +56,7 @@ impl BuiltInPalette {
 
     pub fn colours(self) -> Palette {
         let listed = match self {
-            Self::SystemMac => return system_mac(),
+            Self::SystemMac => return greenroom_video::colours::mac_palette(8),
             Self::Web216 => return web_216(),
             Self::Grayscale => return (0..=255).rev().map(|level| Rgb::new(level, level, level)).collect(),
             Self::Rainbow => &palette_colours::RAINBOW,
@@ -94,20 +94,11 @@ impl BuiltInPalette {
 /// The whole cube between the colours that Windows keeps at each end. Its white and black are one level
 /// off, so that only the first and last index have those.
 fn web_216() -> Palette {
-    let (mac, mut colours) = (system_mac(), palette_colours::SYSTEM_WIN.map(Rgb::hex));
+    let (mac, mut colours) = (greenroom_video::colours::mac_palette(8), palette_colours::SYSTEM_WIN.map(Rgb::hex));
     colours[10..245].fill(Rgb::hex(1));
     colours[10..225].copy_from_slice(&mac.0[..215]);
     (colours[10], colours[245]) = (Rgb::hex(0xFFFFFE), Rgb::hex(0xDDDDDD));
     Palette(colours)
-}
-
-/// A cube of six levels without its black, then ramps of red, green, blue and grey, then black.
-fn system_mac() -> Palette {
-    let level = |step: u8| 0xFF - 0x33 * (step % 6);
-    let cube = (0..215).map(|index| Rgb::new(level(index / 36), level(index / 6), level(index)));
-    let ramp =
-        |unit: u32| (1..15u32).rev().filter(|step| step % 3 != 0).map(move |step| Rgb::hex(unit * step));
-    cube.chain([0x110000, 0x001100, 0x000011, 0x111111].into_iter().flat_map(ramp)).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! A sound member's samples: the Mac's `snd `, `sndH` with `sndS`, and Shockwave Audio.
 
-use greenroom_audio::{Clip, ima, mp3};
+use greenroom_audio::{Clip, Coding, mp3};
 use greenroom_core::{ByteOrder, Error, Reader, Result};
 
 const STANDARD: u8 = 0;
@@ -37,6 +37,15 @@ impl Header {
         }))
     }
 
+    /// Here the header counts packets as its frames.
+    fn compressed(&self, code: &[u8; 4], data: &[u8]) -> Result<Clip> {
+        let unknown = || Error::unsupported(format!("a sound of codec {}", code.escape_ascii()));
+        let (coding, channels) = (Coding::named(code, self.bits).ok_or_else(unknown)?, self.channels as u16);
+        let length = self.frames as u64 * coding.packet().1 * u64::from(channels);
+        let data = &data[..length.min(data.len() as u64) as usize];
+        Ok(self.clip(coding.decode(data, channels, self.rate)?.samples))
+    }
+
     /// MP3 starts late and ends on a whole frame. Cutting both off is what makes a loop gapless.
     fn mp3(&self, delay: usize, data: &[u8]) -> Result<Clip> {
         let mut clip = mp3::decode(data)?;
@@ -71,14 +80,16 @@ pub(super) fn read(mut reader: Reader<'_>, is_packed: bool) -> Result<Clip> {
     if encoding != STANDARD {
         let extension = reader.take(42)?;
         (header.channels, header.frames) = (length_or_channels, extension.at(0)?.u32()? as usize);
-        match (encoding, &extension.at(18)?.array()?) {
-            (EXTENDED, _) => header.bits = extension.at(26)?.u16()?,
-            (COMPRESSED, b"ima4") => {
-                return Ok(header.clip(ima::decode_apple(reader.rest(), header.channels == 2)));
-            }
-            (_, codec) => {
-                return Err(Error::unsupported(format!("a sound of codec {}", codec.escape_ascii())));
-            }
+        header.bits = extension.at(if encoding == EXTENDED { 26 } else { 40 })?.u16()?;
+        // Before codecs had names they had numbers.
+        let code = match extension.at(34)?.i16()? {
+            0 => None,
+            3 => Some(*b"MAC3"),
+            4 => Some(*b"MAC6"),
+            _ => Some(extension.at(18)?.array()?),
+        };
+        if let Some(code) = code.filter(|_| encoding == COMPRESSED) {
+            return header.compressed(&code, reader.rest());
         }
     }
     if is_packed { header.mp3(reader.u32()? as usize, reader.rest()) } else { header.plain(&reader) }

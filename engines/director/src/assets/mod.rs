@@ -134,15 +134,7 @@ impl Assets {
             Bitmap::byte_size,
             |assets| {
                 let (pixels, info) = if id.is_file() {
-                    let file = assets.tree().read(&id.file)?;
-                    // A PICT file opens with 512 bytes of its application's own.
-                    let as_pict = |error| {
-                        Reader::big(&file)
-                            .at(512)
-                            .and_then(|body| pict::read(Reader::big(body.rest())))
-                            .or(Err(error))
-                    };
-                    (Pixels::decode_file(&file).or_else(as_pict)?, None)
+                    (Pixels::decode_file(&assets.tree().read(&id.file)?)?, None)
                 } else {
                     let movie = assets.movie(&id.file)?;
                     (movie.pixels(id.member)?, movie.bitmap_info(id.member))

@@ -153,7 +153,7 @@ fn the_media_of_every_movie_decode() {
 #[corpus_test]
 fn a_real_pict_decodes() {
     let bytes = fs::read(corpus("director/director-tests/PICT/Face.pict")).unwrap();
-    let Ok(Pixels::Direct(pixels)) = pict::read(Reader::big(&bytes[512..])) else { panic!("no picture") };
+    let Ok(Pixels::Direct(pixels)) = Pixels::decode_file(&bytes) else { panic!("no picture") };
     assert_eq!(pixels.bounds(), Rect::new(0, 0, 640, 480));
     assert!(pixels.pixels().iter().any(|&colour| colour != Rgb::WHITE));
 }

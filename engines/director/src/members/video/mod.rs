@@ -1,6 +1,5 @@
 //! Digital video, whose sprites keep their own time whatever the playhead does.
 
-mod check;
 mod showing;
 mod terms;
 
@@ -57,6 +56,7 @@ fn open_film(playback: &mut Playback, slot: MemberRef) -> Option<(Arc<str>, Arc<
             TrackKind::Sound => Problem::unimplemented("sound codec", &track.codec),
             TrackKind::Text => Problem::unimplemented("digital video track", "text"),
             TrackKind::Music => Problem::unimplemented("digital video track", "music"),
+            TrackKind::Panorama => Problem::unimplemented("digital video track", "QuickTime VR"),
             TrackKind::Other => continue,
         });
     }
@@ -143,7 +143,11 @@ impl Kind for Video {
     }
 
     fn check(&self, movie: &Movie, _: MemberRef, member: &Member, tree: &Tree, job: &mut Job) -> Result<()> {
-        member.link.iter().for_each(|link| check::film(&movie.config.platform.decode(&link.file), tree, job));
+        // One that is absent is left to the check of links.
+        let link = member.link.as_ref().map(|link| movie.config.platform.decode(&link.file));
+        if let Some(file) = link.and_then(|link| tree.find(link.rsplit(['/', '\\', ':']).next()?)) {
+            greenroom_media::decode_film(file, job);
+        }
         Ok(())
     }
 

@@ -191,7 +191,7 @@ pub fn of_tracks(table: &mut Commands) {
             TrackKind::Sound => "sound",
             TrackKind::Text => "text",
             TrackKind::Music => "music",
-            TrackKind::Other => "other",
+            TrackKind::Panorama | TrackKind::Other => "other",
         })
     });
     track_row(table, "trackStartTime", |of, _| units(of.track.start(), of.scale).into());

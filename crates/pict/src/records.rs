@@ -1,26 +1,26 @@
-//! The Mac's basic records, which Director uses on every platform.
+//! QuickDraw's basic records, which Director also uses on every platform.
 
 use greenroom_core::{Reader, Result, Rgb};
 use greenroom_gfx::{Point, Rect};
 
-pub(super) fn point(reader: &mut Reader<'_>) -> Result<Point> {
+pub fn point(reader: &mut Reader<'_>) -> Result<Point> {
     let y = reader.i16()?;
     Ok(Point::new(reader.i16()?.into(), y.into()))
 }
 
-pub(super) fn rect(reader: &mut Reader<'_>) -> Result<Rect> {
+pub fn rect(reader: &mut Reader<'_>) -> Result<Rect> {
     let (near, far) = (point(reader)?, point(reader)?);
     Ok(Rect::new(near.x, near.y, far.x, far.y))
 }
 
 /// 16 bits a channel.
-pub(super) fn colour(reader: &mut Reader<'_>) -> Result<Rgb> {
+pub fn colour(reader: &mut Reader<'_>) -> Result<Rgb> {
     let [r, _, g, _, b, _] = reader.array()?;
     Ok(Rgb { r, g, b })
 }
 
 /// Expands PackBits runs of `unit`-byte items until `output` holds `length` bytes or the input ends.
-pub(super) fn unpack_bits(mut packed: &[u8], unit: usize, length: usize, output: &mut Vec<u8>) {
+pub fn unpack_bits(mut packed: &[u8], unit: usize, length: usize, output: &mut Vec<u8>) {
     while output.len() < length
         && let [code, rest @ ..] = packed
     {

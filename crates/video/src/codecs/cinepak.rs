@@ -1,7 +1,11 @@
 //! Cinepak: strips of 4x4 blocks, each drawn from one codebook entry or from four.
 
 use greenroom_core::{Reader, Result, Rgb};
-use greenroom_gfx::Surface;
+use greenroom_gfx::{Palette, Surface};
+
+use super::canvas::padded;
+use super::{Canvas, Codec, Frame};
+use crate::description::Coding;
 
 const MOST_STRIPS: usize = 32;
 const KEEPS_CODEBOOKS: u8 = 1;
@@ -21,10 +25,15 @@ struct Codebooks {
     fine: Codebook,
 }
 
-#[derive(Debug)]
-pub(crate) struct Cinepak {
-    pub picture: Surface<Rgb>,
+struct Cinepak {
+    picture: Surface<Rgb>,
     strips: Vec<Codebooks>,
+    has_palette: bool,
+}
+
+pub fn new(coding: Coding) -> Result<Box<dyn Codec>> {
+    let has_palette = coding.depth == 8 && !coding.is_grey;
+    Ok(Box::new(Cinepak { picture: padded(coding, 1, 1)?, strips: Vec::new(), has_palette }))
 }
 
 /// Flag bits, which come 32 at a time among the bytes that they govern.
@@ -53,7 +62,7 @@ fn part<'a>(from: &mut Reader<'a>) -> Result<(u8, Reader<'a>)> {
 }
 
 /// Whether a frame owes nothing to those before it, whatever the container says.
-pub(crate) fn stands_alone(frame: &[u8]) -> bool {
+fn stands_alone(frame: &[u8]) -> bool {
     let look = || -> Result<bool> {
         let (mut strips, mut has_codebook) = (Reader::big(frame).at(10)?, false);
         for _ in 0..Reader::big(frame).at(8)?.u16()? {
@@ -72,7 +81,7 @@ pub(crate) fn stands_alone(frame: &[u8]) -> bool {
 }
 
 /// A codebook may stop anywhere, and the rest of it then stays.
-fn update(book: &mut Codebook, kind: u8, mut stream: Stream<'_>, palette: Option<&[Rgb]>) -> Result<()> {
+fn update(book: &mut Codebook, kind: u8, mut stream: Stream<'_>, palette: Option<&Palette>) -> Result<()> {
     for entry in book {
         if stream.bytes.remaining() < 4 && (kind & PARTIAL == 0 || stream.flags_left == 0) {
             break;
@@ -83,7 +92,7 @@ fn update(book: &mut Codebook, kind: u8, mut stream: Stream<'_>, palette: Option
         let Ok(bytes) = stream.bytes.bytes(if kind & GREY == 0 { 6 } else { 4 }) else { break };
         let [u, v] = [4, 5].map(|index| bytes.get(index).map_or(0, |&chroma| i32::from(chroma as i8)));
         *entry = [0, 1, 2, 3].map(|corner| match palette {
-            Some(palette) => palette.get(usize::from(bytes[corner])).copied().unwrap_or(Rgb::BLACK),
+            Some(palette) => palette[bytes[corner]],
             None => {
                 let level = |shift: i32| (i32::from(bytes[corner]) + shift).clamp(0, 255) as u8;
                 Rgb::new(level(2 * v), level(-(u / 2) - v), level(2 * u))
@@ -114,23 +123,20 @@ fn paint(
             for line in (0..4).take(if x < width { height - y } else { 0 }) {
                 let (near, far, at) = (squares[line & 2], squares[(line & 2) + 1], line % 2 * 2);
                 let pixels = [near[at], near[at + 1], far[at], far[at + 1]];
-                picture.row_mut(y + line)[x..].iter_mut().zip(pixels).for_each(|(to, from)| *to = from);
+                let row = &mut picture.row_mut(y + line)[x..];
+                match row.first_chunk_mut() {
+                    Some(four) => *four = pixels,
+                    None => row.copy_from_slice(&pixels[..width - x]),
+                }
             }
         }
     }
     Ok(())
 }
 
-impl Cinepak {
-    pub fn new([width, height]: [u16; 2]) -> Result<Self> {
-        Ok(Self { picture: Surface::new(width.into(), height.into(), Rgb::BLACK)?, strips: Vec::new() })
-    }
-
-    /// An empty frame repeats the last one.
-    pub fn decode(&mut self, mut frame: Reader<'_>, palette: Option<&[Rgb]>) -> Result<()> {
-        if frame.at_end() {
-            return Ok(());
-        }
+impl Codec for Cinepak {
+    fn decode(&mut self, mut frame: Reader<'_>, palette: &Palette) -> Result<Frame> {
+        let (kind, palette) = (Frame::whole_if(stands_alone(frame.rest())), self.has_palette.then_some(palette));
         let [flags, .., high, low] = frame.array::<10>()?;
         let mut last_bottom = 0;
         let strips = usize::from(u16::from_be_bytes([high, low]));
@@ -164,6 +170,10 @@ impl Cinepak {
                 }
             }
         }
-        Ok(())
+        Ok(kind)
+    }
+
+    fn canvas(&self) -> Canvas<'_> {
+        Canvas::Direct(&self.picture)
     }
 }

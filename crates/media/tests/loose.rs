@@ -1,0 +1,34 @@
+//! The tools on real films, sounds and pictures.
+
+use greenroom_files::Game;
+use greenroom_testkit::{MemorySink, corpus, corpus_test};
+
+#[corpus_test]
+fn all_decodes_but_the_codecs_that_are_not_built() {
+    let findings = greenroom_media::check(&Game::open(&corpus("director/media"), &[]).unwrap(), &()).unwrap();
+    assert_eq!(
+        findings.errors.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        [
+            // Its line ends were once converted, as if it were text.
+            "msrle/sample.avi: track 1: damaged: 11 of its frames cannot be found",
+            "msrle/sample.avi: track 2: unsupported: codec TrueSpeech",
+            "qt-qdm2/ibed-noclock.mov: track 2: unsupported: codec QDM2",
+            "spacejam-films/gym.mov: track 2: unsupported: a QuickTime VR panorama",
+        ]
+    );
+}
+
+#[corpus_test]
+fn a_lone_file_is_described_and_converted() {
+    for (path, description, first_output) in [
+        ("pict-quickdrawviewer/radio.pict", "radio.pict: picture (PICT 2), 173x146\n", "radio.pict.png"),
+        ("mace-nanosaur/Crystal.aiff", "Crystal.aiff: sound (AIFF), 0.74 s, 44100 Hz, mono\n", "Crystal.aiff.wav"),
+        ("sorenson/LOOP8.MOV", "LOOP8.MOV: film (QuickTime), 1.17 s, 300x300\n", "LOOP8.MOV/track-1/00001.png"),
+    ] {
+        let (game, sink) = (Game::open(&corpus(&format!("director/media/{path}")), &[]).unwrap(), MemorySink::default());
+        let text = greenroom_media::info(&game, None).unwrap().text;
+        assert!(text.starts_with(description), "{text}");
+        assert!(greenroom_media::extract(&game, None, &sink, &()).unwrap().errors.is_empty());
+        assert_eq!(sink.by_path().into_keys().next().unwrap(), first_output);
+    }
+}

@@ -47,7 +47,9 @@ impl Coding {
     pub fn decode(self, data: &[u8], channels: u16, rate: u32) -> Result<Clip> {
         let stereo = is_stereo(channels)?;
         let samples = match self {
-            Self::Pcm { bits, order, signed } => return decode_pcm(data, channels, bits, rate, order, signed),
+            Self::Pcm { bits, order, signed } => {
+                return decode_pcm(data, channels, bits, rate, order, signed);
+            }
             Self::AppleIma => ima::decode_apple(data, stereo),
             Self::Mace3 => mace::decode_3(data, stereo),
             Self::Mace6 => mace::decode_6(data, stereo),

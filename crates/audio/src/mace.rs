@@ -11,7 +11,12 @@ struct Quantiser {
 impl Quantiser {
     /// The upper half of the codes mirrors the lower, with the sign turned.
     #[inline]
-    fn difference<const HALF: usize>(&mut self, code: u8, steps: &[[i16; 128]; HALF], growth: [i32; HALF]) -> i32 {
+    fn difference<const HALF: usize>(
+        &mut self,
+        code: u8,
+        steps: &[[i16; 128]; HALF],
+        growth: [i32; HALF],
+    ) -> i32 {
         let sign = -i32::from(usize::from(code) & HALF != 0);
         let size = (i32::from(code) ^ sign) as usize % HALF;
         let step = steps[size][(self.loudness >> 4) as usize % 128];
@@ -93,7 +98,8 @@ impl HalfRate {
 
 pub fn decode_6(data: &[u8], stereo: bool) -> Vec<i16> {
     decode(data, stereo, |state: &mut HalfRate, [byte]: [u8; 1]| {
-        let pairs = state.quantiser.differences([byte >> 5, byte >> 3 & 3, byte & 7]).map(|it| state.next(it));
+        let pairs =
+            state.quantiser.differences([byte >> 5, byte >> 3 & 3, byte & 7]).map(|it| state.next(it));
         std::array::from_fn(|index| pairs[index / 2][index % 2])
     })
 }

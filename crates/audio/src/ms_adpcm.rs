@@ -45,7 +45,8 @@ pub fn decode(data: &[u8], stereo: bool, block_bytes: usize) -> Result<Vec<i16>>
         for age in [1, 0] {
             samples.extend(channels.iter().map(|channel| channel.latest[age] as i16));
         }
-        let ([left, right], codes) = (&mut both, block.rest().iter().map(|&it| (it as i8 >> 4, (it << 4) as i8 >> 4)));
+        let ([left, right], codes) =
+            (&mut both, block.rest().iter().map(|&it| (it as i8 >> 4, (it << 4) as i8 >> 4)));
         if stereo {
             samples.extend(codes.flat_map(|(high, low)| [left.next(high), right.next(low)]));
         } else {

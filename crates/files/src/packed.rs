@@ -8,7 +8,8 @@ const UNAR: &str = "unpack it with `unar -k visible` (The Unarchiver), which kee
 const CABEXTRACT: &str = "unpack it with `cabextract`";
 const SEVEN_ZIP: &str = "unpack it with 7-Zip";
 const RUN_IT: &str = "run it under Wine or on Windows, and name the folder that it installs";
-const RUN_ON_A_MAC: &str = "run it in a Mac emulator such as Basilisk II, and name the folder that it installs";
+const RUN_ON_A_MAC: &str =
+    "run it in a Mac emulator such as Basilisk II, and name the folder that it installs";
 
 /// A mark, what bears it, and the advice.
 type Kind = (&'static [u8], &'static str, &'static str);

@@ -13,12 +13,17 @@ fn seconds(time: Time) -> f64 {
 }
 
 pub fn describe(film: &Film) -> (String, Value) {
-    let (format, [width, height]) = (if film.format == Format::Avi { "AVI" } else { "QuickTime" }, film.size());
+    let (format, [width, height]) =
+        (if film.format == Format::Avi { "AVI" } else { "QuickTime" }, film.size());
     let mut text = format!("film ({format}), {:.2} s, {width}x{height}", seconds(film.duration));
     let mut tracks = Vec::new();
     for (number, track) in (1..).zip(&film.tracks) {
-        let (kind, is_built) = (format!("{:?}", track.kind).to_lowercase(), track.is_decodable() || track.kind == TrackKind::Text);
-        let mut json = json!({ "kind": kind, "codec": track.codec, "enabled": track.enabled, "supported": is_built });
+        let (kind, is_built) = (
+            format!("{:?}", track.kind).to_lowercase(),
+            track.is_decodable() || track.kind == TrackKind::Text,
+        );
+        let mut json =
+            json!({ "kind": kind, "codec": track.codec, "enabled": track.enabled, "supported": is_built });
         text += &format!("\n  track {number}: {kind}, {}", track.codec);
         if track.kind == TrackKind::Video {
             let ([width, height], frames, depth) = (track.size, track.frame_count(), track.depth());
@@ -29,7 +34,10 @@ pub fn describe(film: &Film) -> (String, Value) {
         tracks.push(json);
     }
     let duration = seconds(film.duration);
-    (text, json!({ "kind": "film", "format": format, "seconds": duration, "width": width, "height": height, "tracks": tracks }))
+    (
+        text,
+        json!({ "kind": "film", "format": format, "seconds": duration, "width": width, "height": height, "tracks": tracks }),
+    )
 }
 
 /// Decodes every track. An extraction writes them in a folder of the film's name.

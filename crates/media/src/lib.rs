@@ -16,7 +16,8 @@ pub use medium::decode_picture;
 fn media<'a>(game: &'a Game, part: Option<&'a str>) -> impl Iterator<Item = (&'a File, Medium)> {
     let listed = game.named_file.is_none().then(|| game.tree.files()).into_iter().flatten();
     let named = game.named().and_then(|file| Some((file, Medium::of(file)?)));
-    let listed = listed.filter_map(|file| Some((file, Medium::of(file).filter(|it| *it != Medium::CommonPicture)?)));
+    let listed =
+        listed.filter_map(|file| Some((file, Medium::of(file).filter(|it| *it != Medium::CommonPicture)?)));
     let is_wanted = move |path: &str| part.is_none_or(|part| path.eq_ignore_ascii_case(part));
     named.into_iter().chain(listed).filter(move |(file, _)| is_wanted(&file.path) || is_wanted(file.name()))
 }
@@ -24,7 +25,10 @@ fn media<'a>(game: &'a Game, part: Option<&'a str>) -> impl Iterator<Item = (&'a
 fn chosen<'a>(game: &'a Game, part: Option<&'a str>) -> Result<Vec<(&'a File, Medium)>> {
     let found: Vec<_> = media(game, part).collect();
     if found.is_empty() {
-        return Err(Error::missing(format!("no film, sound or picture is named {}", part.unwrap_or_default())));
+        return Err(Error::missing(format!(
+            "no film, sound or picture is named {}",
+            part.unwrap_or_default()
+        )));
     }
     Ok(found)
 }
@@ -63,6 +67,11 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
 }
 
 /// `a.pict` gives `a.pict.png` and `b.aiff` gives `b.aiff.wav`. A film gives a folder.
-pub fn extract(game: &Game, part: Option<&str>, sink: &dyn Sink, progress: &dyn Progress) -> Result<Findings> {
+pub fn extract(
+    game: &Game,
+    part: Option<&str>,
+    sink: &dyn Sink,
+    progress: &dyn Progress,
+) -> Result<Findings> {
     decode_all(game, part, Job::extracting(sink), progress)
 }

@@ -81,7 +81,10 @@ impl Medium {
             }
             Self::Pict => {
                 let drawing = greenroom_pict::read_file(&file.read()?)?;
-                picture(&format!("PICT {}", drawing.version), [drawing.pixels.width(), drawing.pixels.height()])
+                picture(
+                    &format!("PICT {}", drawing.version),
+                    [drawing.pixels.width(), drawing.pixels.height()],
+                )
             }
             Self::QuickTimeImage | Self::CommonPicture => {
                 let decoded = decode_picture(&file.read()?)?;
@@ -93,10 +96,16 @@ impl Medium {
 
     pub fn decode(self, file: &File, job: &mut Job) {
         let mut convert = || match self {
-            Self::Sound(_) => job.write(&format!("{}.wav", file.path), &wav::encode(&decode_file(&file.read()?)?)),
+            Self::Sound(_) => {
+                job.write(&format!("{}.wav", file.path), &wav::encode(&decode_file(&file.read()?)?))
+            }
             _ => {
                 let picture = decode_picture(&file.read()?)?;
-                if job.is_extracting() { job.write(&format!("{}.png", file.path), &png::encode(&picture)?) } else { Ok(()) }
+                if job.is_extracting() {
+                    job.write(&format!("{}.png", file.path), &png::encode(&picture)?)
+                } else {
+                    Ok(())
+                }
             }
         };
         if self == Self::Film {

@@ -22,10 +22,19 @@ fn all_decodes_but_the_codecs_that_are_not_built() {
 fn a_lone_file_is_described_and_converted() {
     for (path, description, first_output) in [
         ("pict-quickdrawviewer/radio.pict", "radio.pict: picture (PICT 2), 173x146\n", "radio.pict.png"),
-        ("mace-nanosaur/Crystal.aiff", "Crystal.aiff: sound (AIFF), 0.74 s, 44100 Hz, mono\n", "Crystal.aiff.wav"),
-        ("sorenson/LOOP8.MOV", "LOOP8.MOV: film (QuickTime), 1.17 s, 300x300\n", "LOOP8.MOV/track-1/00001.png"),
+        (
+            "mace-nanosaur/Crystal.aiff",
+            "Crystal.aiff: sound (AIFF), 0.74 s, 44100 Hz, mono\n",
+            "Crystal.aiff.wav",
+        ),
+        (
+            "sorenson/LOOP8.MOV",
+            "LOOP8.MOV: film (QuickTime), 1.17 s, 300x300\n",
+            "LOOP8.MOV/track-1/00001.png",
+        ),
     ] {
-        let (game, sink) = (Game::open(&corpus(&format!("director/media/{path}")), &[]).unwrap(), MemorySink::default());
+        let (game, sink) =
+            (Game::open(&corpus(&format!("director/media/{path}")), &[]).unwrap(), MemorySink::default());
         let text = greenroom_media::info(&game, None).unwrap().text;
         assert!(text.starts_with(description), "{text}");
         assert!(greenroom_media::extract(&game, None, &sink, &()).unwrap().errors.is_empty());

@@ -132,7 +132,8 @@ impl Player {
             0x1F => colours.operand = colour(reader)?,
             0x20..=0x23 => {
                 let from = if opcode.is_multiple_of(2) { point(reader)? } else { self.pen };
-                self.pen = if opcode < 0x22 { point(reader)? } else { moved(from, reader.i8()?, reader.i8()?) };
+                self.pen =
+                    if opcode < 0x22 { point(reader)? } else { moved(from, reader.i8()?, reader.i8()?) };
                 self.line(from, self.pen)?;
             }
             0x28..=0x2B => {
@@ -175,7 +176,8 @@ impl Player {
                 return corners.windows(2).try_for_each(|side| self.line(side[0], side[1]));
             }
             7 => {
-                let bounds = self.polygon.iter().fold(Rect::default(), |all, &at| all.union(Rect::sized(at, 1, 1)));
+                let bounds =
+                    self.polygon.iter().fold(Rect::default(), |all, &at| all.union(Rect::sized(at, 1, 1)));
                 let rows = bounds.intersection(self.port.frame);
                 self.port.count_work((1 + rows.height() as u64) * self.polygon.len() as u64)?;
                 Region::polygon(&self.polygon, rows)
@@ -194,7 +196,8 @@ impl Player {
                 }
                 if kind == 6 {
                     let seen = shape.within(&Region::rect(self.port.frame.intersection(self.rect)));
-                    self.port.count_work(seen.runs().iter().map(|run| 8 * (run.right - run.left) as u64).sum())?;
+                    self.port
+                        .count_work(seen.runs().iter().map(|run| 8 * (run.right - run.left) as u64).sum())?;
                     shape = seen.wedge(self.rect, reader.i16()?.into(), reader.i16()?.into());
                 }
                 shape
@@ -232,9 +235,11 @@ impl Player {
             _ => body.skip((body.clone().u32()? as usize).saturating_add(matte_bytes)),
         };
         if is_compressed {
-            let (mode, source, _accuracy, mask_bytes) = (Mode(body.u16()?), rect(&mut body)?, body.u32()?, body.u32()?);
+            let (mode, source, _accuracy, mask_bytes) =
+                (Mode(body.u16()?), rect(&mut body)?, body.u32()?, body.u32()?);
             skip_matte(&mut body)?;
-            let mask = (mask_bytes > 0).then(|| Region::read(&mut body.take(mask_bytes as usize)?)).transpose()?;
+            let mask =
+                (mask_bytes > 0).then(|| Region::read(&mut body.take(mask_bytes as usize)?)).transpose()?;
             let description = body.take(body.clone().u32()? as usize)?;
             let pixels = greenroom_video::decode_still(description, body.take(body.remaining())?)?;
             let place = |along: i32, scale: usize, shift: usize| -> Result<i32> {
@@ -253,7 +258,9 @@ impl Player {
         // What follows for Macs without QuickTime is a bitmap, or opens with a false pen size that gives its length.
         reader.skip(reader.position() % 2)?;
         match *reader.rest() {
-            [0, 7, 0, 0xAE, high, low, ..] => reader.skip(6 + usize::from(u16::from_be_bytes([high, low])))?,
+            [0, 7, 0, 0xAE, high, low, ..] => {
+                reader.skip(6 + usize::from(u16::from_be_bytes([high, low])))?
+            }
             [0, 0x90 | 0x91 | 0x98..=0x9B, ..] => self.awaits_stand_in = true,
             _ => {}
         }

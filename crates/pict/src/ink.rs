@@ -29,9 +29,9 @@ impl Pattern {
     pub fn at(&self, at: Point) -> Rgb {
         match self {
             Self::Bits(rows) if rows[at.y as usize % 8] << (at.x as usize % 8) >= 0x80 => Rgb::BLACK,
-            Self::Pixels(tile) if !tile.pixels().is_empty() => {
-                tile.row(at.y.rem_euclid(tile.height() as i32) as usize)[at.x.rem_euclid(tile.width() as i32) as usize]
-            }
+            Self::Pixels(tile) if !tile.pixels().is_empty() => tile
+                .row(at.y.rem_euclid(tile.height() as i32) as usize)
+                [at.x.rem_euclid(tile.width() as i32) as usize],
             _ => Rgb::WHITE,
         }
     }
@@ -68,9 +68,12 @@ impl Colours {
         const DITHER: u16 = 64;
         const INVERTED: u16 = 4;
         let mode = mode.0 & !DITHER;
-        let [source, under, fore, back, operand] = [source, under, self.fore, self.back, self.operand].map(<[u8; 3]>::from);
+        let [source, under, fore, back, operand] =
+            [source, under, self.fore, self.back, self.operand].map(<[u8; 3]>::from);
         let source = if mode < 32 && mode & INVERTED != 0 { source.map(|it| !it) } else { source };
-        let picked = |dark: [u8; 3], light: [u8; 3]| std::array::from_fn(|c| !source[c] & dark[c] | source[c] & light[c]);
+        let picked = |dark: [u8; 3], light: [u8; 3]| {
+            std::array::from_fn(|c| !source[c] & dark[c] | source[c] & light[c])
+        };
         let over: [u8; 3] = picked(fore, back);
         let each = |mix: fn(u8, u8, u8) -> u8| std::array::from_fn(|c| mix(over[c], under[c], operand[c]));
         // Bit 3 only tells a pattern's mode from a picture's.

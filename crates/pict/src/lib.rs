@@ -41,7 +41,9 @@ impl Drawing {
 pub fn start_in(head: &[u8]) -> Option<usize> {
     [FILE_HEADER_BYTES, 0].into_iter().find(|start| match head.get(start + 10..) {
         Some([0, 0x11, 2, 0xFF, ..]) => true,
-        Some([0x11, 1, ..]) => records::rect(&mut Reader::big(&head[start + 2..])).is_ok_and(|it| !it.is_empty()),
+        Some([0x11, 1, ..]) => {
+            records::rect(&mut Reader::big(&head[start + 2..])).is_ok_and(|it| !it.is_empty())
+        }
         _ => false,
     })
 }

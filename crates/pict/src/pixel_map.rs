@@ -45,7 +45,8 @@ impl PixelMap {
             }
         }
         let (depth, width) = (map.depth, bounds.width().max(0) as usize);
-        if !matches!((depth, map.planes), (1 | 2 | 4 | 8 | 16, _) | (32, 3 | 4)) || pitch * 8 < width * depth {
+        if !matches!((depth, map.planes), (1 | 2 | 4 | 8 | 16, _) | (32, 3 | 4)) || pitch * 8 < width * depth
+        {
             return Err(reader.damaged(format!("rows of {pitch} bytes for {width} pixels of {depth} bits")));
         }
         Ok(map)
@@ -56,7 +57,10 @@ impl PixelMap {
         let Self { pitch, depth, planes, .. } = *self;
         let (width, height) = (self.bounds.width().max(0) as usize, self.bounds.height().max(0) as usize);
         if width * height > reader.remaining().saturating_mul(limits::PIXELS_A_BYTE) {
-            return Err(Error::too_large(format!("{} bytes claim {width}x{height} pixels", reader.remaining())));
+            return Err(Error::too_large(format!(
+                "{} bytes claim {width}x{height} pixels",
+                reader.remaining()
+            )));
         }
         let has_three_bytes = depth == 32 && self.packing == THREE_BYTES && pitch >= 8;
         let is_packed = may_be_packed && pitch >= 8 && self.packing != UNPACKED && !has_three_bytes;
@@ -65,7 +69,12 @@ impl PixelMap {
             row.clear();
             if is_packed {
                 let length = if pitch > 250 { reader.u16()? } else { reader.u8()?.into() };
-                records::unpack_bits(reader.bytes(length.into())?, 1 + usize::from(depth == 16), pitch, &mut row);
+                records::unpack_bits(
+                    reader.bytes(length.into())?,
+                    1 + usize::from(depth == 16),
+                    pitch,
+                    &mut row,
+                );
             } else {
                 row.extend(reader.bytes(if has_three_bytes { 3 * width } else { pitch })?);
             }

@@ -27,7 +27,8 @@ impl Port {
     /// Coordinates wrap at 16 bits.
     pub fn move_origin(&mut self, by: Point) {
         let wrapped = |at: Point| Point::new((at.x as i16).into(), (at.y as i16).into());
-        self.frame = Rect::sized(wrapped(self.frame.top_left() + by), self.frame.width(), self.frame.height());
+        self.frame =
+            Rect::sized(wrapped(self.frame.top_left() + by), self.frame.width(), self.frame.height());
     }
 
     pub fn count_work(&mut self, steps: u64) -> Result<()> {
@@ -73,14 +74,24 @@ impl Port {
     }
 
     /// Stretches the part `source` of `pixels` over `target`.
-    pub fn copy(&mut self, pixels: &Surface<Rgb>, [source, target]: [Rect; 2], mode: Mode, mask: Option<Region>) -> Result<()> {
+    pub fn copy(
+        &mut self,
+        pixels: &Surface<Rgb>,
+        [source, target]: [Rect; 2],
+        mode: Mode,
+        mask: Option<Region>,
+    ) -> Result<()> {
         self.count_work(pixels.bounds().area())?;
         let (whole, colours) = (Region::rect(target.intersection(self.frame)), self.colours);
-        let scaled = |along: i32, from: i32, to: i32| ((2 * i64::from(along) + 1) * i64::from(from) / (2 * i64::from(to))) as i32;
+        let scaled = |along: i32, from: i32, to: i32| {
+            ((2 * i64::from(along) + 1) * i64::from(from) / (2 * i64::from(to))) as i32
+        };
         self.apply(&mask.map_or(whole.clone(), |mask| mask.within(&whole)), |at, under| {
             let along = at - target.top_left();
-            let within =
-                Point::new(scaled(along.x, source.width(), target.width()), scaled(along.y, source.height(), target.height()));
+            let within = Point::new(
+                scaled(along.x, source.width(), target.width()),
+                scaled(along.y, source.height(), target.height()),
+            );
             pixels.get(source.top_left() + within).map_or(under, |over| colours.transfer(mode, over, under))
         })
     }

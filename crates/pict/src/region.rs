@@ -46,7 +46,8 @@ impl Region {
 
     /// Its corners are quarters of an oval of the size `oval`. A pixel is inside if its centre is.
     pub fn rounded(rect: Rect, oval: Point) -> Self {
-        let (across, down) = (i64::from(oval.x.min(rect.width()).max(0)), i64::from(oval.y.min(rect.height())));
+        let (across, down) =
+            (i64::from(oval.x.min(rect.width()).max(0)), i64::from(oval.y.min(rect.height())));
         let run = |y: i32| {
             let from_centre = down - 2 * i64::from((y - rect.top).min(rect.bottom - 1 - y)) - 1;
             let chord = match from_centre {
@@ -143,12 +144,16 @@ impl Region {
 
     /// The parts of `run` that lie inside.
     pub fn clip(&self, run: Run) -> impl Iterator<Item = Run> {
-        let shared = move |own: &Run| Run { left: own.left.max(run.left), right: own.right.min(run.right), ..run };
+        let shared =
+            move |own: &Run| Run { left: own.left.max(run.left), right: own.right.min(run.right), ..run };
         overlapping(self.row(run.y), run).map(shared)
     }
 
     pub fn offset(&self, by: Point) -> Self {
-        self.0.iter().map(|run| Run { y: run.y + by.y, left: run.left + by.x, right: run.right + by.x }).collect()
+        self.0
+            .iter()
+            .map(|run| Run { y: run.y + by.y, left: run.left + by.x, right: run.right + by.x })
+            .collect()
     }
 
     pub fn within(&self, other: &Self) -> Self {
@@ -157,12 +162,17 @@ impl Region {
 
     /// Its rim, as wide as a pen.
     pub fn rim(&self, pen: Point) -> Self {
-        let mut inner: Self = self.0.iter().map(|run| Run { left: run.left + pen.x, right: run.right - pen.x, ..*run }).collect();
+        let mut inner: Self = self
+            .0
+            .iter()
+            .map(|run| Run { left: run.left + pen.x, right: run.right - pen.x, ..*run })
+            .collect();
         // Each pass may reach as far again as all those before it, and one more.
         let mut reached = 0;
         while reached < pen.y {
             let step = (pen.y - reached).min(reached + 1);
-            inner = inner.within(&inner.offset(Point::new(0, step))).within(&inner.offset(Point::new(0, -step)));
+            inner =
+                inner.within(&inner.offset(Point::new(0, step))).within(&inner.offset(Point::new(0, -step)));
             reached += step;
         }
         self.minus(&inner)
@@ -178,7 +188,8 @@ impl Region {
             let up = f64::from(rect.top + rect.bottom - 2 * run.y - 1) * f64::from(rect.width());
             for x in run.left..run.right {
                 let across = f64::from(2 * x + 1 - rect.left - rect.right) * f64::from(rect.height());
-                if (libm::atan2(across, up).to_degrees() - first).rem_euclid(360.0) < f64::from(extent.abs()) {
+                if (libm::atan2(across, up).to_degrees() - first).rem_euclid(360.0) < f64::from(extent.abs())
+                {
                     match runs.last_mut() {
                         Some(last) if (last.y, last.right) == (run.y, x) => last.right += 1,
                         _ => runs.push(Run { y: run.y, left: x, right: x + 1 }),

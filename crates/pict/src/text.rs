@@ -34,7 +34,17 @@ pub struct Typist {
 impl Default for Typist {
     fn default() -> Self {
         let (names, fonts) = Default::default();
-        Self { font: 0, names, face: 0, size: 0, mode: Mode::OR, space_extra: 0, ratio: [1; 2], place: Point::ZERO, fonts }
+        Self {
+            font: 0,
+            names,
+            face: 0,
+            size: 0,
+            mode: Mode::OR,
+            space_extra: 0,
+            ratio: [1; 2],
+            place: Point::ZERO,
+            fonts,
+        }
     }
 }
 
@@ -62,16 +72,20 @@ impl Typist {
     pub fn draw(&mut self, port: &mut Port, text: &[u8]) -> Result<()> {
         let (font, mut pen, mut dots) = (self.substitute(), self.place, Vec::new());
         let is_hollow = self.face & OUTLINE_OR_SHADOW != 0;
-        let spacing = i32::from(self.face & EXTENDED != 0) + i32::from(is_hollow) - i32::from(self.face & CONDENSED != 0);
+        let spacing = i32::from(self.face & EXTENDED != 0) + i32::from(is_hollow)
+            - i32::from(self.face & CONDENSED != 0);
         port.count_work(16 * text.len() as u64 * u64::from(font.size).pow(2))?;
-        for letter in encoding_rs::MACINTOSH.decode_without_bom_handling(text).0.chars().filter(|it| !it.is_control()) {
+        for letter in
+            encoding_rs::MACINTOSH.decode_without_bom_handling(text).0.chars().filter(|it| !it.is_control())
+        {
             let glyph = self.fonts.glyph(font, letter);
             glyph.draw(pen, |at, _| dots.push(at));
             pen.x += glyph.advance + spacing + if letter == ' ' { self.space_extra } else { 0 };
         }
         let mut shape = region_of(dots.clone());
         if is_hollow {
-            let around = |&at: &Point| [(-1, 0), (1, 0), (0, -1), (0, 1), (1, 1)].map(|(x, y)| at + Point::new(x, y));
+            let around =
+                |&at: &Point| [(-1, 0), (1, 0), (0, -1), (0, 1), (1, 1)].map(|(x, y)| at + Point::new(x, y));
             shape = region_of(dots.iter().flat_map(around).collect()).minus(&shape);
         }
         let (colours, top) = (port.colours, pen.y - font.ascent());
@@ -81,7 +95,8 @@ impl Typist {
         }
         if self.mode == Mode::GREYISH {
             let (fore, back) = (colours.fore, colours.back);
-            port.colours.fore = Rgb::new(fore.r.midpoint(back.r), fore.g.midpoint(back.g), fore.b.midpoint(back.b));
+            port.colours.fore =
+                Rgb::new(fore.r.midpoint(back.r), fore.g.midpoint(back.g), fore.b.midpoint(back.b));
         }
         port.fill(&shape, &Pattern::SOLID, self.mode)?;
         if self.face & UNDERLINE != 0 {

@@ -15,7 +15,10 @@ fn rows(bytes: &[u8]) -> String {
         Rgb::BLACK => '#',
         _ => 'o',
     };
-    (0..pixels.height()).map(|y| pixels.row(y).iter().map(letter).collect::<String>()).collect::<Vec<_>>().join(" ")
+    (0..pixels.height())
+        .map(|y| pixels.row(y).iter().map(letter).collect::<String>())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -33,14 +36,23 @@ fn shapes_cover_what_quickdraw_says() {
             &[0x81, 36, 20, 10, 23, 13, 20, 10, 11, 0x7FFF, 22, 11, 13, 0x7FFF, 23, 10, 13, 0x7FFF, 0x7FFF],
             "#....... #....... ###..... ........ ........ ........",
         ),
-        (&[0x31, 20, 10, 22, 12, 0x33, 21, 11, 23, 13], "##...... #.#..... .##..... ........ ........ ........"),
-        (&[0x71, 26, 0, 0, 0, 0, 21, 11, 21, 14, 23, 14, 23, 11], "........ .###.... .###.... ........ ........ ........"),
+        (
+            &[0x31, 20, 10, 22, 12, 0x33, 21, 11, 23, 13],
+            "##...... #.#..... .##..... ........ ........ ........",
+        ),
+        (
+            &[0x71, 26, 0, 0, 0, 0, 21, 11, 21, 14, 23, 14, 23, 11],
+            "........ .###.... .###.... ........ ........ ........",
+        ),
         // A pattern keeps to the coordinates, and a clip to its place.
         (
             &[1, 10, 20, 10, 22, 14, 0xA, 0xAA55, 0xAA55, 0xAA55, 0xAA55, 0x34, 20, 10, 26, 18],
             "#.#..... .#.#.... ........ ........ ........ ........",
         ),
-        (&[0xC, 2, 1, 0x1A, 0xFFFF, 0, 0, 0x31, 21, 12, 22, 14], "oo...... ........ ........ ........ ........ ........"),
+        (
+            &[0xC, 2, 1, 0x1A, 0xFFFF, 0, 0, 0x31, 21, 12, 22, 14],
+            "oo...... ........ ........ ........ ........ ........",
+        ),
         // Two bits by two, stretched to four by four.
         (
             &[0x90, 2, 0, 0, 2, 2, 0, 0, 2, 2, 20, 10, 24, 14, 0, 0x8000, 0x4000],
@@ -58,7 +70,8 @@ fn version_1_has_opcodes_of_one_byte() {
 
 #[test]
 fn arithmetic_modes_mix_colours() {
-    let (under, over, operand) = ([0x1A, 0x8000, 0x4000, 0xF000], [0x1A, 0x9000, 0x1000, 0x2000], [0x1F, 0xC000, 0xC000, 0xC000]);
+    let (under, over, operand) =
+        ([0x1A, 0x8000, 0x4000, 0xF000], [0x1A, 0x9000, 0x1000, 0x2000], [0x1F, 0xC000, 0xC000, 0xC000]);
     for (mode, expected) in [(33, 0xC050C0), (34, 0x105010), (37, 0x9040F0), (38, 0xF030D0), (39, 0x801020)] {
         let words = [&under[..], &[0x31, 20, 10, 26, 18], &over, &operand, &[8, mode, 0x39]].concat();
         let pixels = greenroom_pict::read(Reader::big(&picture(&words))).unwrap().pixels;
@@ -75,9 +88,9 @@ fn text_stands_on_its_baseline() {
 #[test]
 fn damage_gives_errors_and_no_panic() {
     let whole = picture(&[
-        7, 2, 3, 0x60, 20, 10, 26, 16, 0, 90, 0x80, 28, 20, 10, 23, 13, 20, 10, 11, 0x7FFF, 23, 10, 11, 0x7FFF, 0x7FFF,
-        0x70, 18, 0, 0, 0, 0, 21, 11, 22, 17, 0x79, 0xB, 3, 3, 0x40, 20, 10, 26, 16, 0x90, 2, 0, 0, 2, 2, 0, 0, 2, 2, 20,
-        10, 24, 14, 0, 0x8000, 0x4000,
+        7, 2, 3, 0x60, 20, 10, 26, 16, 0, 90, 0x80, 28, 20, 10, 23, 13, 20, 10, 11, 0x7FFF, 23, 10, 11,
+        0x7FFF, 0x7FFF, 0x70, 18, 0, 0, 0, 0, 21, 11, 22, 17, 0x79, 0xB, 3, 3, 0x40, 20, 10, 26, 16, 0x90, 2,
+        0, 0, 2, 2, 0, 0, 2, 2, 20, 10, 24, 14, 0, 0x8000, 0x4000,
     ]);
     for (place, flip) in (10..whole.len()).flat_map(|place| [(place, 0x80), (place, 0x7F)]) {
         let mut bytes = whole.clone();

@@ -100,7 +100,8 @@ fn packed(game: &Game) -> Option<Error> {
     if game.named_file.is_some() {
         return refusal_of_packed(game.named()?);
     }
-    let refused = game.tree.files().take(MOST_FILES).filter_map(|file| Some((file, refusal_of_packed(file)?)));
+    let refused =
+        game.tree.files().take(MOST_FILES).filter_map(|file| Some((file, refusal_of_packed(file)?)));
     refused.max_by_key(|(file, _)| file.data.size()).map(|(_, refusal)| refusal)
 }
 

@@ -54,7 +54,8 @@ impl Stream {
         match &header.at(0)?.array()? {
             b"vids" => {
                 let first = Description::of_avi(&format)?;
-                (track.kind, track.size, track.shown_size) = (TrackKind::Video, first.coding.size, first.coding.size);
+                (track.kind, track.size, track.shown_size) =
+                    (TrackKind::Video, first.coding.size, first.coding.size);
                 track.codec = match format.at(16)?.array()? {
                     [0, 0, 0, 0] => "DIB".into(),
                     [1 | 2, 0, 0, 0] => "RLE".into(),
@@ -75,7 +76,8 @@ impl Stream {
                     0x55 => "MP3".into(),
                     _ => format!("WAVE {codec:#x}"),
                 };
-                track.coding = greenroom_audio::is_wave_codec(codec).then(|| Coding::Wave(description.clone()));
+                track.coding =
+                    greenroom_audio::is_wave_codec(codec).then(|| Coding::Wave(description.clone()));
             }
             b"txts" => track.kind = TrackKind::Text,
             b"mids" => track.kind = TrackKind::Music,
@@ -151,7 +153,8 @@ pub(crate) fn read(data: &Span) -> Result<Film> {
         let [tens @ b'0'..=b'9', ones @ b'0'..=b'9', kind, _] = chunk.tag else { continue };
         let Some(stream) = streams.get_mut(usize::from((tens - b'0') * 10 + ones - b'0')) else { continue };
         if kind == b'p' {
-            stream.change_palette(&data.read(chunk.offset, chunk.size.min(4 + 4 * 256)).unwrap_or_default())?;
+            stream
+                .change_palette(&data.read(chunk.offset, chunk.size.min(4 + 4 * 256)).unwrap_or_default())?;
         } else if kind.is_ascii_alphanumeric() {
             let time = stream.time(stream.track.samples.len() as u32);
             stream.track.samples.push(Sample { offset: chunk.offset, size: chunk.size as u32, time, is_key });

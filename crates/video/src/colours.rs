@@ -10,15 +10,16 @@ pub fn mac_palette(depth: u16) -> Palette {
         1 => listed(&[0xFFFFFF]),
         2 => listed(&[0xFFFFFF, 0xACACAC, 0x555555]),
         4 => listed(&[
-            0xFFFFFF, 0xFCF305, 0xFF6402, 0xDD0806, 0xF20884, 0x4600A5, 0x0000D4, 0x02ABEA, 0x1FB714, 0x006411,
-            0x562C05, 0x90713A, 0xC0C0C0, 0x808080, 0x404040,
+            0xFFFFFF, 0xFCF305, 0xFF6402, 0xDD0806, 0xF20884, 0x4600A5, 0x0000D4, 0x02ABEA, 0x1FB714,
+            0x006411, 0x562C05, 0x90713A, 0xC0C0C0, 0x808080, 0x404040,
         ]),
         // A cube of six levels without its black, then ramps of red, green, blue and grey, then black.
         _ => {
             let level = |step: u8| 0xFF - 0x33 * (step % 6);
             let cube = (0..215).map(|index| Rgb::new(level(index / 36), level(index / 6), level(index)));
-            let ramp =
-                |unit: u32| (1..15u32).rev().filter(|step| step % 3 != 0).map(move |step| Rgb::hex(unit * step));
+            let ramp = |unit: u32| {
+                (1..15u32).rev().filter(|step| step % 3 != 0).map(move |step| Rgb::hex(unit * step))
+            };
             cube.chain([0x110000, 0x001100, 0x000011, 0x111111].into_iter().flat_map(ramp)).collect()
         }
     }

@@ -79,13 +79,18 @@ impl Decoder {
     pub fn picture(&mut self, film: &Film, track: &Track, frame: usize) -> Result<&Surface<Rgb>> {
         self.seek(film, track, frame)?;
         let Some(running) = &self.running else { return Ok(&self.converted) };
-        running.codec.canvas().colours(running.coding.size, &track.description(frame)?.palette, &mut self.converted)
+        running.codec.canvas().colours(
+            running.coding.size,
+            &track.description(frame)?.palette,
+            &mut self.converted,
+        )
     }
 
     /// The last picture as it is stored, if that is with a palette.
     pub fn indices<'t>(&self, track: &'t Track) -> Option<(Surface<u8>, &'t Palette)> {
         let running = self.running.as_ref()?;
-        let (Canvas::Indexed(indices), [width, height]) = (running.codec.canvas(), running.coding.size) else {
+        let (Canvas::Indexed(indices), [width, height]) = (running.codec.canvas(), running.coding.size)
+        else {
             return None;
         };
         let cropped = Surface::from_fn(width.into(), height.into(), |x, y| indices.row(y)[x]);

@@ -31,7 +31,8 @@ impl Description {
     /// QuickTime's image description, after its size and its codec.
     pub fn of_quicktime(code: [u8; 4], body: &Reader<'_>) -> Result<Self> {
         let (size, stated) = ([body.at(24)?.u16()?, body.at(26)?.u16()?], body.at(74)?.u16()?);
-        let (is_grey, depth) = if (33..=40).contains(&stated) { (true, stated - 32) } else { (false, stated) };
+        let (is_grey, depth) =
+            if (33..=40).contains(&stated) { (true, stated - 32) } else { (false, stated) };
         let mut palette = if is_grey { mac_greys(depth) } else { mac_palette(depth) };
         if depth <= 8
             && body.at(76)?.u16()? == 0
@@ -41,7 +42,8 @@ impl Description {
             palette = entries.map(|&[_, _, r, _, g, _, b, _]| Rgb { r, g, b }).collect();
         }
         let code = code.map(|letter| letter.to_ascii_lowercase());
-        let is_old_ffmpegs = &body.at(12)?.array()? == b"FFMP" && !body.rest().windows(4).any(|tag| tag == b"glbl");
+        let is_old_ffmpegs =
+            &body.at(12)?.array()? == b"FFMP" && !body.rest().windows(4).any(|tag| tag == b"glbl");
         Ok(Self { coding: Coding { code, size, depth, is_grey, is_top_down: true, is_old_ffmpegs }, palette })
     }
 

@@ -115,7 +115,9 @@ impl Film {
         let head = file.data.head(12)?;
         let film = match (head.get(..4), head.get(8..)) {
             (Some(b"RIFF"), Some(b"AVI ")) => avi::read(&file.data)?,
-            _ if greenroom_audio::file_kind(&head).is_some() && !Self::recognises(file) => Self::of_sound_file(&file.data)?,
+            _ if greenroom_audio::file_kind(&head).is_some() && !Self::recognises(file) => {
+                Self::of_sound_file(&file.data)?
+            }
             _ => quicktime::read(file)?,
         };
         for [width, height] in film.tracks.iter().flat_map(|track| [track.size, track.shown_size]) {
@@ -166,7 +168,9 @@ impl Film {
 
     /// Sound editors keep their markers as a text track. Each is a time and a name.
     pub fn cue_points(&self) -> Vec<(Time, Vec<u8>)> {
-        let Some(track) = self.tracks.iter().find(|track| track.kind == TrackKind::Text) else { return Vec::new() };
+        let Some(track) = self.tracks.iter().find(|track| track.kind == TrackKind::Text) else {
+            return Vec::new();
+        };
         let point = |sample: usize| {
             let name = self.text(track, sample).filter(|name| !name.is_empty())?;
             Some((track.start() + track.samples[sample].time, name))

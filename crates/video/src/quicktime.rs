@@ -133,7 +133,8 @@ fn track(trak: &Reader<'_>, movie_scale: u32, budget: usize) -> Result<Track> {
     if kind == TrackKind::Video {
         let described = |(code, body)| Description::of_quicktime(code, &body).map(Arc::new);
         let listed: Vec<_> = atoms(&entries).take(MOST_DESCRIPTIONS).map(described).collect::<Result<_>>()?;
-        let numbered = |number: u32| listed.get((number as usize).wrapping_sub(1)).unwrap_or(&listed[0]).clone();
+        let numbered =
+            |number: u32| listed.get((number as usize).wrapping_sub(1)).unwrap_or(&listed[0]).clone();
         track.descriptions = changes.into_iter().map(|(first, number)| (first, numbered(number))).collect();
         track.size = listed[0].coding.size;
         let shown = [header.at(76)?.u16()?, header.at(80)?.u16()?];

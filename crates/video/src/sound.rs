@@ -8,7 +8,11 @@ use crate::Track;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Coding {
-    Apple { coding: greenroom_audio::Coding, channels: u16, rate: u32 },
+    Apple {
+        coding: greenroom_audio::Coding,
+        channels: u16,
+        rate: u32,
+    },
     /// As a WAV file's `fmt ` chunk describes it.
     Wave(Vec<u8>),
     /// A whole sound file.

@@ -127,7 +127,11 @@ impl Sheet {
                 (offset, position) = (offset + stored.size(), end.unwrap_or(position));
                 let first_sector = next.saturating_add(gap);
                 let pause = listed.plays.saturating_sub(listed.begins.unwrap_or(0).max(skipped));
-                let track = Track { pause, samples, ..Track::new(first_sector, listed.layout, listed.stride, stored) };
+                let track = Track {
+                    pause,
+                    samples,
+                    ..Track::new(first_sector, listed.layout, listed.stride, stored)
+                };
                 next = first_sector.saturating_add(track.sector_count());
                 tracks.push(track);
             }

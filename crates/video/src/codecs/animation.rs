@@ -73,7 +73,11 @@ fn lines<T: Copy, const BYTES: usize, const PIXELS: usize>(
 }
 
 /// At one bit, every code comes with a skip, whose top bit starts a new line.
-fn one_bit_lines(surface: &mut Surface<u8>, changed: std::ops::Range<usize>, mut frame: Reader<'_>) -> Result<usize> {
+fn one_bit_lines(
+    surface: &mut Surface<u8>,
+    changed: std::ops::Range<usize>,
+    mut frame: Reader<'_>,
+) -> Result<usize> {
     let (mut x, mut y, mut rows, mut written) = (0, None, changed, 0);
     while let Ok([skip, code @ 1..=255]) = frame.array() {
         if skip >= 0x80 {
@@ -106,7 +110,9 @@ impl Codec for Animation {
             (Pixels::Indexed(to), 2) => lines(to, changed, frame, unpacked::<4, 16>),
             (Pixels::Indexed(to), 4) => lines(to, changed, frame, unpacked::<4, 8>),
             (Pixels::Indexed(to), _) => lines(to, changed, frame, |four: [u8; 4]| four),
-            (Pixels::Direct(to), 16) => lines(to, changed, frame, |word| [from_555(u16::from_be_bytes(word))]),
+            (Pixels::Direct(to), 16) => {
+                lines(to, changed, frame, |word| [from_555(u16::from_be_bytes(word))])
+            }
             (Pixels::Direct(to), 24) => lines(to, changed, frame, |[r, g, b]: [u8; 3]| [Rgb { r, g, b }]),
             (Pixels::Direct(to), _) => lines(to, changed, frame, |[_, r, g, b]: [u8; 4]| [Rgb { r, g, b }]),
         }?;

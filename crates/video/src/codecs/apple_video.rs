@@ -18,7 +18,8 @@ pub fn new(coding: Coding) -> Result<Box<dyn Codec>> {
 /// From `near` to `far` in about thirds.
 fn ramp(far: u16, near: u16) -> [Rgb; 4] {
     [0, 11, 21, 32].map(|share| {
-        let channel = |shift: u16| ((share * (far >> shift & 31) + (32 - share) * (near >> shift & 31)) / 32) << shift;
+        let channel =
+            |shift: u16| ((share * (far >> shift & 31) + (32 - share) * (near >> shift & 31)) / 32) << shift;
         from_555(channel(10) | channel(5) | channel(0))
     })
 }

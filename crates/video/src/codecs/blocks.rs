@@ -10,7 +10,10 @@ pub type Block<T> = [T; 16];
 
 /// Picks each pixel's colour by `BITS` bits of `choices`, the first pixel by the highest.
 #[inline]
-pub fn chosen<T: Copy, const BITS: usize, const COLOURS: usize>(colours: [T; COLOURS], choices: u64) -> Block<T> {
+pub fn chosen<T: Copy, const BITS: usize, const COLOURS: usize>(
+    colours: [T; COLOURS],
+    choices: u64,
+) -> Block<T> {
     std::array::from_fn(|pixel| colours[(choices >> (BITS * (15 - pixel))) as usize % COLOURS])
 }
 
@@ -44,7 +47,8 @@ impl<'a, T: Copy> Blocks<'a, T> {
         if !self.is_full() {
             put(self.surface, self.next, block);
             let [across, down] = self.next;
-            self.next = if 4 * across + 4 < self.surface.width() { [across + 1, down] } else { [0, down + 1] };
+            self.next =
+                if 4 * across + 4 < self.surface.width() { [across + 1, down] } else { [0, down + 1] };
         }
     }
 

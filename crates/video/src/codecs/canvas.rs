@@ -59,7 +59,12 @@ fn convert_row(row: &mut [Rgb], luma: &[u8], [u, v]: [&[u8]; 2]) {
 
 impl<'a> Canvas<'a> {
     /// Cropped to `size`. `spare` is used unless the canvas is already just that.
-    pub fn colours(self, size: [u16; 2], palette: &Palette, spare: &'a mut Surface<Rgb>) -> Result<&'a Surface<Rgb>> {
+    pub fn colours(
+        self,
+        size: [u16; 2],
+        palette: &Palette,
+        spare: &'a mut Surface<Rgb>,
+    ) -> Result<&'a Surface<Rgb>> {
         let [width, height] = size.map(usize::from);
         let fits = |surface: &Surface<Rgb>| (surface.width(), surface.height()) == (width, height);
         if let Self::Direct(colours) = self
@@ -78,7 +83,8 @@ impl<'a> Canvas<'a> {
                     row.iter_mut().zip(indices.row(y)).for_each(|(to, &index)| *to = palette[index]);
                 }
                 Self::Planes([luma, u, v]) => {
-                    let chroma = [u, v].map(|it| it.height().checked_sub(1).map_or(&[][..], |last| it.row(last.min(y / 4))));
+                    let chroma = [u, v]
+                        .map(|it| it.height().checked_sub(1).map_or(&[][..], |last| it.row(last.min(y / 4))));
                     convert_row(row, luma.row(y), chroma);
                 }
             }

@@ -136,7 +136,8 @@ fn paint(
 
 impl Codec for Cinepak {
     fn decode(&mut self, mut frame: Reader<'_>, palette: &Palette) -> Result<Frame> {
-        let (kind, palette) = (Frame::whole_if(stands_alone(frame.rest())), self.has_palette.then_some(palette));
+        let (kind, palette) =
+            (Frame::whole_if(stands_alone(frame.rest())), self.has_palette.then_some(palette));
         let [flags, .., high, low] = frame.array::<10>()?;
         let mut last_bottom = 0;
         let strips = usize::from(u16::from_be_bytes([high, low]));

@@ -52,7 +52,9 @@ impl Codec for MicrosoftRle {
                 }
                 [0, _] => copy(pixels, frame.bytes((count * depth).div_ceil(16) * 2)?, depth),
                 [_, index] if depth == 8 => pixels.fill(index),
-                [_, both] => pixels.iter_mut().zip([both >> 4, both & 15].repeat(count)).for_each(|(to, it)| *to = it),
+                [_, both] => {
+                    pixels.iter_mut().zip([both >> 4, both & 15].repeat(count)).for_each(|(to, it)| *to = it)
+                }
             }
             (x, written) = (x + count, written + pixels.len());
         }

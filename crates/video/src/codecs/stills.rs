@@ -23,8 +23,14 @@ impl Codec for Stills {
             fields.push(image::decode(&bytes[second..])?);
         }
         for (first, field) in fields.iter().enumerate() {
-            for (y, stored) in (first..height).step_by(fields.len()).zip(field.pixels().chunks(field.width().max(1))) {
-                self.0.row_mut(y).iter_mut().zip(stored).for_each(|(to, &[r, g, b, _])| *to = Rgb { r, g, b });
+            for (y, stored) in
+                (first..height).step_by(fields.len()).zip(field.pixels().chunks(field.width().max(1)))
+            {
+                self.0
+                    .row_mut(y)
+                    .iter_mut()
+                    .zip(stored)
+                    .for_each(|(to, &[r, g, b, _])| *to = Rgb { r, g, b });
             }
         }
         Ok(Frame::Whole)

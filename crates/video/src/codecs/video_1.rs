@@ -70,7 +70,8 @@ impl Codec for Video1 {
                     (0x8000.., _) => [from_555(code); 16],
                     (_, [_, 0x80..=0xFF, ..]) => {
                         let words = bytes.array::<16>()?;
-                        let colour = |at: usize| from_555(u16::from_le_bytes([words[2 * at], words[2 * at + 1]]));
+                        let colour =
+                            |at: usize| from_555(u16::from_le_bytes([words[2 * at], words[2 * at + 1]]));
                         quartered(std::array::from_fn(colour), code)
                     }
                     _ => two_coloured([bytes.u16()?, bytes.u16()?].map(from_555), code),

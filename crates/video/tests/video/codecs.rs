@@ -22,7 +22,12 @@ fn brightnesses(ours: &[u8], theirs: &[u8]) -> (Vec<u8>, Vec<u8>) {
         [r, g, b].iter().all(|it| (1..255).contains(it)).then_some(level as u8)
     };
     assert_eq!(ours.len(), theirs.len());
-    ours.as_chunks().0.iter().zip(theirs.as_chunks().0).filter_map(|(ours, theirs)| of(ours).zip(of(theirs))).unzip()
+    ours.as_chunks()
+        .0
+        .iter()
+        .zip(theirs.as_chunks().0)
+        .filter_map(|(ours, theirs)| of(ours).zip(of(theirs)))
+        .unzip()
 }
 
 fn worst(ours: &[u8], theirs: &[u8]) -> u8 {
@@ -33,10 +38,17 @@ fn worst(ours: &[u8], theirs: &[u8]) -> u8 {
 /// Of the film `name` in `scratch`. Also seeks backwards.
 fn compare(scratch: &Scratch, name: &str, bound: u8, label: &str) {
     let film = open(scratch.read(name));
-    let (track, mut decoder, mut frames, mut planes) = (&film.tracks[0], Decoder::default(), Vec::new(), Vec::new());
+    let (track, mut decoder, mut frames, mut planes) =
+        (&film.tracks[0], Decoder::default(), Vec::new(), Vec::new());
     let [width, height] = track.size.map(usize::from);
     let bytes = |decoder: &mut Decoder, frame| -> Vec<u8> {
-        decoder.picture(&film, track, frame).unwrap().pixels().iter().flat_map(|it| [it.r, it.g, it.b]).collect()
+        decoder
+            .picture(&film, track, frame)
+            .unwrap()
+            .pixels()
+            .iter()
+            .flat_map(|it| [it.r, it.g, it.b])
+            .collect()
     };
     for frame in 0..track.frame_count() {
         frames.push(bytes(&mut decoder, frame));
@@ -49,16 +61,19 @@ fn compare(scratch: &Scratch, name: &str, bound: u8, label: &str) {
     }
     assert_eq!(decoder.take_damage(), None, "{label}");
     let unedited = if name.ends_with("avi") { "" } else { "-ignore_editlist 1" };
-    // Past damage, ffmpeg searches for more frames.
-    let count = if track.lost_frames > 0 { frames.len() } else { 9999 };
-    let theirs = |options| ffmpeg(scratch, &format!("{unedited} -i {name} -map 0:v -vsync 0 -frames:v {count} {options} -f rawvideo -"));
+    let theirs =
+        |options| ffmpeg(scratch, &format!("{unedited} -i {name} -map 0:v -vsync 0 {options} -f rawvideo -"));
     if bound == FROM_PLANES {
-        assert_eq!(worst(&planes, &theirs(String::new())), 0, "{label}");
+        assert_eq!(worst(&planes, &theirs("")), 0, "{label}");
     }
     // ffmpeg stretches chroma that does not divide evenly.
     if bound != FROM_PLANES || (width | height) % 4 == 0 {
-        let rgb = theirs(format!("-sws_flags neighbor+accurate_rnd+full_chroma_int -pix_fmt rgb24"));
-        let (ours, rgb) = if bound == JPEG_BRIGHTNESS { brightnesses(&frames.concat(), &rgb) } else { (frames.concat(), rgb) };
+        let rgb = theirs("-sws_flags neighbor+accurate_rnd+full_chroma_int -pix_fmt rgb24");
+        let (ours, rgb) = if bound == JPEG_BRIGHTNESS {
+            brightnesses(&frames.concat(), &rgb)
+        } else {
+            (frames.concat(), rgb)
+        };
         let worst = worst(&ours, &rgb);
         assert!(worst <= bound, "{label}: {worst}");
     }
@@ -81,7 +96,19 @@ fn real_films_equal_ffmpegs() {
         ("qt-qdm2/ibed-noclock.mov", JPEG_BRIGHTNESS),
     ] {
         let name = format!("film{}", &path[path.len() - 4..]);
-        scratch.write(&name, std::fs::read(corpus(&format!("director/media/{path}"))).unwrap());
+        let mut film = std::fs::read(corpus(&format!("director/media/{path}"))).unwrap();
+        // This one's line ends were once converted, so it is sound only up to the first line feed in a frame.
+        if path.starts_with("msrle") {
+            let sound = 4104 + film[4104..].iter().position(|&byte| byte == b'\n').unwrap();
+            film[sound..].fill(0);
+        }
+        // Before version 6, ffmpeg confuses two of Sorenson's means, which speckles real films. We follow it only
+        // in films that say that it made them.
+        if path.starts_with("sorenson") && ffmpeg(&scratch, "-version").starts_with(b"ffmpeg version 5") {
+            let vendor = crate::find(&film, b"SVis");
+            film[vendor..][..4].copy_from_slice(b"FFMP");
+        }
+        scratch.write(&name, film);
         compare(&scratch, &name, bound, path);
     }
 }
@@ -115,7 +142,10 @@ const MADE: &[(&str, &str, &str, u8)] = &[
 
 fn make(scratch: &Scratch, (codec, size, container, _): (&str, &str, &str, u8), frames: usize) -> String {
     let name = format!("film.{container}");
-    ffmpeg(scratch, &format!("-f lavfi -i testsrc2=s=160x120:r=10 -frames:v {frames} -s {size} -g 5 -c:v {codec} {name}"));
+    ffmpeg(
+        scratch,
+        &format!("-f lavfi -i testsrc2=s=160x120:r=10 -frames:v {frames} -s {size} -g 5 -c:v {codec} {name}"),
+    );
     name
 }
 
@@ -145,13 +175,16 @@ fn damaged_frames_give_errors_and_no_panic() {
 
 /// An AVI film of 8x4 pixels with a palette, and no index. ffmpeg writes none of these codecs' forms.
 fn avi(code: &[u8; 4], depth: u16, chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
-    let chunk = |tag: &[u8], body: &[u8]| [tag, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat();
+    let chunk = |tag: &[u8], body: &[u8]| {
+        [tag, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
+    };
     let list = |tag: &[u8], body: &[u8]| chunk(b"LIST", &[tag, body].concat());
     let (mut stream, mut format) = (Writer::little(), Writer::little());
     stream.bytes(b"vids").pad_to(20).u32(1).u32(10).u32(0).u32(3).pad_to(56);
     format.u32(40).u32(8).u32(4).u16(1).u16(depth).bytes(code).pad_to(40);
     (0..1u32 << depth).for_each(|index| _ = format.u32((index * 0x0B_1D_35) & 0xFF_FFFF));
-    let described = list(b"strl", &[chunk(b"strh", &stream.finish()), chunk(b"strf", &format.finish())].concat());
+    let described =
+        list(b"strl", &[chunk(b"strh", &stream.finish()), chunk(b"strf", &format.finish())].concat());
     let header = list(b"hdrl", &[chunk(b"avih", &[0; 56]), described].concat());
     let movie: Vec<u8> = chunks.iter().flat_map(|(tag, body)| chunk(*tag, body)).collect();
     chunk(b"RIFF", &[b"AVI ".as_slice(), &header, &list(b"movi", &movie)].concat())
@@ -170,7 +203,10 @@ fn paletted_avi_films_equal_ffmpegs() {
         (b"\x02\0\0\0", 4, nibbles, jump),
         (b"CRAM", 8, blocks, b"\x01\x84\x02\x80\0\0"),
     ] {
-        scratch.write("film.avi", avi(code, depth, &[(b"00dc", first), (b"00dc", second), new_colours, (b"00dc", second)]));
+        scratch.write(
+            "film.avi",
+            avi(code, depth, &[(b"00dc", first), (b"00dc", second), new_colours, (b"00dc", second)]),
+        );
         compare(&scratch, "film.avi", EXACT, &format!("{code:?}"));
     }
 }
@@ -181,7 +217,8 @@ fn animation_of_few_bits_equals_ffmpegs() {
     // Two lines, each a run, a skip and a copy. At one bit the codes are of another kind.
     let lines = b"\x01\xfe\x1b\xe4\x5a\x0f\0\x02\x01\x12\x34\x56\x78\xff\x02\xff".as_slice();
     let bits = b"\x80\xfe\xa5\x0f\x01\x01\x12\x34\x81\x01\xf0\x33\0\0".as_slice();
-    for (depth, body) in [(1, bits), (33, bits), (2, lines), (34, lines), (4, lines), (36, lines), (8, lines)] {
+    for (depth, body) in [(1, bits), (33, bits), (2, lines), (34, lines), (4, lines), (36, lines), (8, lines)]
+    {
         ffmpeg(&scratch, "-f lavfi -i testsrc=s=64x2:r=10 -frames:v 2 -c:v rawvideo -pix_fmt rgb24 film.mov");
         let mut film = scratch.read("film.mov");
         let (description, data) = (crate::find(&film, b"raw "), crate::find(&film, b"mdat") + 4);

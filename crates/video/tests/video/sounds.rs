@@ -11,7 +11,12 @@ fn compare(scratch: &Scratch, name: &str, label: &str) {
     let ours = film.sound(&film.tracks[0]).unwrap().samples;
     let theirs = ffmpeg(scratch, &format!("-i {name} -f s16le -"));
     let theirs: Vec<_> = theirs.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
-    assert!(ours.len() >= 4000 && theirs.len().abs_diff(ours.len()) < 2048, "{label}: {}, {}", ours.len(), theirs.len());
+    assert!(
+        ours.len() >= 4000 && theirs.len().abs_diff(ours.len()) < 2048,
+        "{label}: {}, {}",
+        ours.len(),
+        theirs.len()
+    );
     assert_eq!(ours.iter().zip(&theirs).position(|(ours, theirs)| ours != theirs), None, "{label}");
 }
 
@@ -28,7 +33,10 @@ fn what_ffmpeg_writes_equals_what_it_reads() {
         ("pcm_mulaw", 1, "a.au"),
         ("pcm_alaw", 2, "a.wav"),
     ] {
-        ffmpeg(&scratch, &format!("-f lavfi -i anoisesrc=r=11025:d=0.5:seed=1 -ac {channels} -c:a {codec} {name}"));
+        ffmpeg(
+            &scratch,
+            &format!("-f lavfi -i anoisesrc=r=11025:d=0.5:seed=1 -ac {channels} -c:a {codec} {name}"),
+        );
         compare(&scratch, name, &format!("{codec} in {name}"));
     }
 }
@@ -37,12 +45,18 @@ fn what_ffmpeg_writes_equals_what_it_reads() {
 #[program_test("ffmpeg")]
 fn mace_of_noise_equals_ffmpegs() {
     let (scratch, mut random) = (Scratch::default(), Random::new(1));
-    for (code, channels, name) in
-        [(b"MAC3", 1, "a.aiff"), (b"MAC3", 2, "a.aiff"), (b"MAC6", 1, "a.aiff"), (b"MAC6", 2, "a.aiff"), (b"MAC3", 2, "a.mov"), (b"MAC6", 1, "a.mov")]
-    {
+    for (code, channels, name) in [
+        (b"MAC3", 1, "a.aiff"),
+        (b"MAC3", 2, "a.aiff"),
+        (b"MAC6", 1, "a.aiff"),
+        (b"MAC6", 2, "a.aiff"),
+        (b"MAC3", 2, "a.mov"),
+        (b"MAC6", 1, "a.mov"),
+    ] {
         ffmpeg(&scratch, &format!("-f lavfi -i anullsrc=r=24000 -t 4 -ac {channels} -c:a pcm_mulaw {name}"));
         let mut file = scratch.read(name);
-        let (codec, data) = (find(&file, b"ulaw"), find(&file, if name == "a.mov" { b"mdat" } else { b"SSND" }) + 12);
+        let (codec, data) =
+            (find(&file, b"ulaw"), find(&file, if name == "a.mov" { b"mdat" } else { b"SSND" }) + 12);
         file[codec..][..4].copy_from_slice(code);
         for (index, byte) in file[data..][..95_000].iter_mut().enumerate() {
             let noise = random.below(256) as u8;

@@ -94,7 +94,8 @@ impl BuiltInPalette {
 /// The whole cube between the colours that Windows keeps at each end. Its white and black are one level
 /// off, so that only the first and last index have those.
 fn web_216() -> Palette {
-    let (mac, mut colours) = (greenroom_video::colours::mac_palette(8), palette_colours::SYSTEM_WIN.map(Rgb::hex));
+    let (mac, mut colours) =
+        (greenroom_video::colours::mac_palette(8), palette_colours::SYSTEM_WIN.map(Rgb::hex));
     colours[10..245].fill(Rgb::hex(1));
     colours[10..225].copy_from_slice(&mac.0[..215]);
     (colours[10], colours[245]) = (Rgb::hex(0xFFFFFE), Rgb::hex(0xDDDDDD));

@@ -9,14 +9,14 @@ use std::sync::Arc;
 pub use bitmap::{Animation, Bitmap, Image, PaletteId};
 pub(crate) use films::FilmFrame;
 use greenroom_audio::Clip;
-use greenroom_core::{Cache, Error, Output, Reader, Result, limits};
+use greenroom_core::{Cache, Error, Output, Result, limits};
 use greenroom_files::{File, Tree};
 use greenroom_gfx::{Palette, Point};
 pub(crate) use recent::Recent;
 
 pub use crate::format::AssetId;
 use crate::format::{
-    EmbeddedFont, Movie, PaletteRef, Pixels, Score, StyledText, decode_animation, decode_sound_file, pict,
+    EmbeddedFont, Movie, PaletteRef, Pixels, Score, StyledText, decode_animation, decode_sound_file,
 };
 use crate::holdings::Holdings;
 

@@ -152,14 +152,14 @@ fn a_save_resumes_alike_and_dirty_redraw_equals_full() {
 
 #[program_test("ffmpeg")]
 fn a_wait_ends_for_another_codec_and_for_a_broken_film() {
-    let mut stage = Stage::new(&film("mjpeg", "a.mov")[0], true, VideoInfo::default());
+    let mut stage = Stage::new(&film("mpeg4", "a.mov")[0], true, VideoInfo::default());
     stage.run(60);
     assert_eq!(stage.eval("the frame"), "1");
     stage.run(1);
     assert_eq!(stage.eval("the frame"), "2");
-    assert!(stage.output.problems.contains(&Problem::unimplemented("video codec", "jpeg")));
+    assert!(stage.output.problems.contains(&Problem::unimplemented("video codec", "mp4v")));
     let errors = tools::check(&stage.game, &()).unwrap().errors;
-    assert_eq!(errors.iter().map(|error| error.cause()).collect::<Vec<_>>(), ["codec jpeg"]);
+    assert_eq!(errors.iter().map(|error| error.cause()).collect::<Vec<_>>(), ["codec mp4v"]);
 
     let mut stage = Stage::new(b"no film", true, VideoInfo::default());
     stage.run(6);

@@ -22,7 +22,8 @@ struct Indeo {
 
 fn planes(size: [u16; 2], rows_above: usize, [luma, chroma]: [u8; 2]) -> Result<Planes> {
     let plane = |scale: usize, level| {
-        let [width, height] = size.map(|side| (usize::from(side).next_multiple_of(4) / scale).next_multiple_of(4));
+        let [width, height] =
+            size.map(|side| (usize::from(side).next_multiple_of(4) / scale).next_multiple_of(4));
         Surface::new(width, height + rows_above, level)
     };
     Ok([plane(1, luma)?, plane(4, chroma)?, plane(4, chroma)?])
@@ -80,7 +81,10 @@ impl Walk<'_> {
             match (self.code()?, prediction) {
                 (0, _) => {
                     let upper = first_half(height);
-                    let halves = [Area { y: y + upper, height: height - upper, ..area }, Area { height: upper, ..area }];
+                    let halves = [
+                        Area { y: y + upper, height: height - upper, ..area },
+                        Area { height: upper, ..area },
+                    ];
                     pending.extend(halves.map(|half| (half, prediction)));
                 }
                 (1, _) => {
@@ -89,7 +93,8 @@ impl Walk<'_> {
                         2 => self.strip,
                         _ => 2 * self.strip,
                     };
-                    let halves = [Area { x: x + left, width: width - left, ..area }, Area { width: left, ..area }];
+                    let halves =
+                        [Area { x: x + left, width: width - left, ..area }, Area { width: left, ..area }];
                     pending.extend(halves.map(|half| (half, prediction)));
                 }
                 (2, None) => pending.push((area, Some(Prediction::FromAbove))),
@@ -117,7 +122,9 @@ impl Walk<'_> {
 
     /// The corner in the last frame that a cell comes from.
     fn source(&self, area: Area, [down, across]: [u8; 2]) -> Result<[usize; 2]> {
-        let moved = |from: usize, by: u8, room: usize| from.checked_add_signed((by as i8).into()).filter(|to| *to <= room);
+        let moved = |from: usize, by: u8, room: usize| {
+            from.checked_add_signed((by as i8).into()).filter(|to| *to <= room)
+        };
         let x = moved(area.x, across, self.last.width() - area.width);
         let corner = x.zip(moved(area.y, down, self.last.height() - area.height));
         corner.map(Into::into).ok_or_else(|| self.bytes.damaged("a motion that leads out of the picture"))
@@ -158,7 +165,9 @@ impl Walk<'_> {
         let (plane, is_predicted) = (&mut *self.plane, matches!(prediction, Prediction::Moved(_)));
         match (mode, is_predicted) {
             (0 | 1, _) => Cell::<4, 1> { plane, area, is_predicted }.decode([even, odd], &mut self.bytes),
-            (3 | 4, false) | (11, true) => Cell::<4, 2> { plane, area, is_predicted }.decode([even, odd], &mut self.bytes),
+            (3 | 4, false) | (11, true) => {
+                Cell::<4, 2> { plane, area, is_predicted }.decode([even, odd], &mut self.bytes)
+            }
             (10, _) => Cell::<8, 2> { plane, area, is_predicted }.decode([even, odd], &mut self.bytes),
             _ => Err(self.bytes.damaged(format!("a cell of mode {mode}"))),
         }
@@ -183,12 +192,16 @@ impl Codec for Indeo {
         let [first, second] = &mut self.buffers;
         let (next, last) = if flags & SECOND_BUFFER == 0 { (first, second) } else { (second, first) };
         let places = [(16, 160), (24, 40), (20, 40)];
-        for (((plane, last), shown), (field, strip)) in next.iter_mut().zip(last).zip(&mut self.showing).zip(places) {
+        for (((plane, last), shown), (field, strip)) in
+            next.iter_mut().zip(last).zip(&mut self.showing).zip(places)
+        {
             let mut bytes = header.at(header.at(field)?.u32()? as usize)?;
-            let motions = bytes.u32().and_then(|count| bytes.bytes((count as usize).saturating_mul(2)))?.as_chunks().0;
+            let motions =
+                bytes.u32().and_then(|count| bytes.bytes((count as usize).saturating_mul(2)))?.as_chunks().0;
             let (first_table, table_pairs) = (header.at(8)?.u8()?.into(), header.at(32)?.array()?);
             let whole = Area { x: 0, y: 1, width: shown.width(), height: shown.height() };
-            Walk { plane, last, bytes, codes: 0, codes_left: 0, motions, strip, first_table, table_pairs }.tree(whole)?;
+            Walk { plane, last, bytes, codes: 0, codes_left: 0, motions, strip, first_table, table_pairs }
+                .tree(whole)?;
             let levels = &plane.pixels()[plane.width()..];
             shown.pixels_mut().iter_mut().zip(levels).for_each(|(to, level)| *to = level << 1);
         }

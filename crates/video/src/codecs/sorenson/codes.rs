@@ -21,9 +21,10 @@ impl<'a> Bits<'a> {
     #[inline]
     fn peek(&self) -> u32 {
         let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
-        let eight = rest.first_chunk().copied().unwrap_or_else(|| {
-            std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0))
-        });
+        let eight = rest
+            .first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
         (u64::from_be_bytes(eight) << (self.position % 8) >> 32) as u32
     }
 
@@ -82,7 +83,9 @@ impl Code {
 
     #[cold]
     fn long(&self, next: u32) -> Result<(i16, u8)> {
-        let found = (self.least..).zip(&self.words).find(|&(_, &(word, length))| next >> (32 - length) == u32::from(word));
+        let found = (self.least..)
+            .zip(&self.words)
+            .find(|&(_, &(word, length))| next >> (32 - length) == u32::from(word));
         found.map(|(number, &(_, length))| (number, length)).ok_or_else(|| Error::damaged("an unknown word"))
     }
 }

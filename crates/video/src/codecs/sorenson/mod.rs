@@ -31,7 +31,13 @@ fn black([width, height]: [usize; 2]) -> Result<Planes> {
 
 pub fn new(coding: Coding) -> Result<Box<dyn Codec>> {
     let size = coding.size.map(usize::from);
-    Ok(Box::new(Sorenson { size, books: codes::books(coding.is_old_ffmpegs), frames: [black(size)?, black(size)?], reference: 0, showing: 0 }))
+    Ok(Box::new(Sorenson {
+        size,
+        books: codes::books(coding.is_old_ffmpegs),
+        frames: [black(size)?, black(size)?],
+        reference: 0,
+        showing: 0,
+    }))
 }
 
 const PLAIN: usize = 0x20;
@@ -51,7 +57,8 @@ fn unscrambled(frame: &[u8]) -> Vec<u8> {
 
 /// Gives the kind of frame, and a key frame's size.
 fn header(bits: &mut Bits<'_>) -> Result<(usize, Option<[usize; 2]>)> {
-    const SIZES: [[usize; 2]; 7] = [[160, 120], [128, 96], [176, 144], [352, 288], [704, 576], [240, 180], [320, 240]];
+    const SIZES: [[usize; 2]; 7] =
+        [[160, 120], [128, 96], [176, 144], [352, 288], [704, 576], [240, 180], [320, 240]];
     let (code, _time, kind) = (bits.take(22), bits.take(8), bits.take(2));
     if !matches!(code, 0x20 | 0x30 | 0x40 | 0x50 | 0x60 | 0x70) || kind > DROPPABLE {
         return Err(Error::damaged("no Sorenson frame begins so"));
@@ -79,8 +86,12 @@ impl Codec for Sorenson {
         let (kind, size) = header(&mut bits)?;
         // Some encoders round the size up.
         if let Some([width, height]) = size.filter(|size| *size != self.size) {
-            if !(0..16).contains(&width.wrapping_sub(self.size[0])) || !(0..16).contains(&height.wrapping_sub(self.size[1])) {
-                return Err(frame.damaged(format!("a frame of {width}x{height}, which is not the film's size")));
+            if !(0..16).contains(&width.wrapping_sub(self.size[0]))
+                || !(0..16).contains(&height.wrapping_sub(self.size[1]))
+            {
+                return Err(
+                    frame.damaged(format!("a frame of {width}x{height}, which is not the film's size"))
+                );
             }
             self.frames = [black([width, height])?, black([width, height])?];
         }

@@ -40,7 +40,8 @@ fn add_parts(block: &mut Block, book: &Book, bits: &mut Bits<'_>) -> Result<()> 
         if level > 0 && bits.flag() {
             let half = 2 << (level / 2);
             queue[count] = (x, y, level - 1);
-            queue[count + 1] = if level % 2 == 1 { (x, y + half, level - 1) } else { (x + half, y, level - 1) };
+            queue[count + 1] =
+                if level % 2 == 1 { (x, y + half, level - 1) } else { (x + half, y, level - 1) };
             count += 2;
             continue;
         }
@@ -77,7 +78,8 @@ fn predict<const SIDE: usize>(
             row.copy_from_slice(source(line, 0));
             continue;
         }
-        let four = [source(line, 0), source(line, x % 2), source(line + y % 2, 0), source(line + y % 2, x % 2)];
+        let four =
+            [source(line, 0), source(line, x % 2), source(line + y % 2, 0), source(line + y % 2, x % 2)];
         for (at, pixel) in row.iter_mut().enumerate() {
             *pixel = ((four.iter().map(|row| u16::from(row[at])).sum::<u16>() + 2) / 4) as u8;
         }
@@ -94,7 +96,12 @@ fn motion(code: &Code, bits: &mut Bits<'_>, [a, b, c]: [Motion; 3]) -> Result<Mo
 }
 
 /// `last` is `None` in a key frame.
-pub fn decode(plane: &mut Surface<u8>, last: Option<&Surface<u8>>, books: &Books, bits: &mut Bits<'_>) -> Result<()> {
+pub fn decode(
+    plane: &mut Surface<u8>,
+    last: Option<&Surface<u8>>,
+    books: &Books,
+    bits: &mut Bits<'_>,
+) -> Result<()> {
     // The latest motion in each column of 8 pixels, with a spare column on either side.
     let mut columns = vec![Motion::default(); plane.width() / 8 + 2];
     for y in (0..plane.height()).step_by(16) {

@@ -105,8 +105,12 @@ fn real_films_equal_ffmpegs() {
         // Before version 6, ffmpeg confuses two of Sorenson's means, which speckles real films. We follow it only
         // in films that say that it made them.
         if path.starts_with("sorenson") && ffmpeg(&scratch, "-version").starts_with(b"ffmpeg version 5") {
-            let vendor = crate::find(&film, b"SVis");
-            film[vendor..][..4].copy_from_slice(b"FFMP");
+            let packed = &film[crate::find(&film, b"cmvd") + 8..];
+            let mut movie = miniz_oxide::inflate::decompress_to_vec_zlib(packed).unwrap();
+            let vendor = crate::find(&movie, b"SVQ1") + 16;
+            movie[vendor..][..4].copy_from_slice(b"FFMP");
+            film[4..8].copy_from_slice(b"free");
+            film.extend(movie);
         }
         scratch.write(&name, film);
         compare(&scratch, &name, bound, path);

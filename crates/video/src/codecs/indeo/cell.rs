@@ -106,7 +106,9 @@ impl<const WIDTH: usize, const ROWS: usize> Cell<'_, WIDTH, ROWS> {
                         0xFE if line < 3 => (line, 3),
                         0xFF if line < 2 => (line, 2),
                         _ => {
-                            return Err(bytes.damaged(format!("the code {code:#x} in line {line} of a block")));
+                            return Err(
+                                bytes.damaged(format!("the code {code:#x} in line {line} of a block"))
+                            );
                         }
                     };
                     self.repeat(x, y, first..end);

@@ -100,6 +100,23 @@ pub const SPRITE_SIDE: f64 = 4096.0;
 /// The corners of a sector.
 pub const SECTOR_CORNERS: usize = 256;
 
+// 3D worlds
+
+/// The vertices, faces and changes of detail of all of a 3D file's meshes, and the keys of its motions.
+pub const WORLD_RECORDS: usize = 4 << 20;
+/// The nodes, resources, shaders, textures or motions of one 3D world, and the bodies of its physics.
+pub const WORLD_THINGS: usize = 20_000;
+/// The faces of a mesh that a script makes.
+pub const MESH_FACES: usize = 1 << 18;
+/// The triangles of one picture of a 3D world.
+pub const DRAWN_TRIANGLES: usize = 1 << 19;
+/// The side of a texture as it is drawn. A larger one is scaled down.
+pub const TEXTURE_SIDE: usize = 2048;
+/// The particles of one emitter.
+pub const PARTICLES: usize = 100_000;
+/// The parts of one step of physics.
+pub const PHYSICS_SUBSTEPS: u32 = 200;
+
 // Script machines
 
 /// The values on one task's stack.

@@ -171,6 +171,19 @@ impl Quat {
         Self::new(axis.x * sine, axis.y * sine, axis.z * sine, cosine)
     }
 
+    /// The turn that takes x, y and z to these axes, which are square to each other and have length 1.
+    pub fn of_axes(x: Vec3, y: Vec3, z: Vec3) -> Self {
+        let candidates = [
+            Self::new(y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z),
+            Self::new(1.0 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y),
+            Self::new(x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z),
+            Self::new(x.z + z.x, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x),
+        ];
+        // All are multiples of the answer, and the longest is the most exact.
+        let longer = |a: Self, b: Self| if b.dot(b) > a.dot(a) { b } else { a };
+        candidates.into_iter().fold(candidates[0], longer).normalised()
+    }
+
     pub const fn to_array(self) -> [f32; 4] {
         [self.x, self.y, self.z, self.w]
     }
@@ -260,6 +273,22 @@ impl Mat4 {
         Self { x: Vec3::X * by.x, y: Vec3::Y * by.y, z: Vec3::Z * by.z, origin: Vec3::ZERO }
     }
 
+    /// Scales, turns, then moves.
+    pub fn composed(origin: Vec3, turn: Quat, scale: Vec3) -> Self {
+        Self::placed(origin, turn) * Self::scale(scale)
+    }
+
+    /// The turn and the scale that [`Self::composed`] would take. A mirror is a negative scale along x.
+    pub fn turn_and_scale(&self) -> (Quat, Vec3) {
+        let sign = if self.is_mirrored() { -1.0 } else { 1.0 };
+        let turn = Quat::of_axes(self.x.normalised() * sign, self.y.normalised(), self.z.normalised());
+        (turn, Vec3::new(self.x.length() * sign, self.y.length(), self.z.length()))
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.x.dot(self.y.cross(self.z)) < 0.0
+    }
+
     /// From the world to the space of a camera: x right, y up, looking along -z.
     pub fn look_at(eye: Vec3, target: Vec3, up: Vec3) -> Self {
         let z = (eye - target).normalised();
@@ -310,7 +339,7 @@ impl Mul for Mat4 {
 }
 
 /// A box along the axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub min: Vec3,
     pub max: Vec3,
@@ -376,6 +405,16 @@ mod tests {
             Vec3::Z + Vec3::X,
         );
         assert_near(Quat::IDENTITY.slerp(z, 1.0 / 3.0).rotate(Vec3::X), Vec3::new(0.75f32.sqrt(), 0.5, 0.0));
+    }
+
+    #[test]
+    fn a_matrix_comes_apart_as_it_was_put_together() {
+        for angle in [0.3, 2.0, std::f32::consts::PI] {
+            let (turn, scale) = (Quat::about(Vec3::new(0.6, 0.0, 0.8), angle), Vec3::new(-2.0, 3.0, 0.5));
+            let (found_turn, found_scale) = Mat4::composed(Vec3::X, turn, scale).turn_and_scale();
+            assert_near(found_scale, scale);
+            assert_near(found_turn.rotate(Vec3::ONE), turn.rotate(Vec3::ONE));
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! What `info`, `extract` and `check` exchange with an engine.
 
 mod job;
-mod threads;
+pub mod threads;
 
 pub use job::Job;
 

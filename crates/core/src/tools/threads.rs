@@ -37,4 +37,4 @@ mod pool {
     }
 }
 
-pub(super) use pool::{count, map};
+pub use pool::{count, map};

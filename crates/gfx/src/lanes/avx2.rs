@@ -130,6 +130,7 @@ impl Lanes for Avx2 {
 
     integers! {
         add_int _mm256_add_epi32;
+        sub_int _mm256_sub_epi32;
         mul_int _mm256_mullo_epi32;
         shift_left _mm256_sllv_epi32;
         shift_right _mm256_srlv_epi32;

@@ -41,6 +41,7 @@ pub trait Lanes: Copy {
     fn to_float(self) -> Self;
 
     fn add_int(self, other: Self) -> Self;
+    fn sub_int(self, other: Self) -> Self;
     fn mul_int(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
@@ -195,6 +196,7 @@ impl<const N: usize> Lanes for [u32; N] {
         truncate() |a| real(a) as i32 as u32;
         to_float() |a| (a as i32 as f32).to_bits();
         add_int(other) |a, b| a.wrapping_add(b);
+        sub_int(other) |a, b| a.wrapping_sub(b);
         mul_int(other) |a, b| a.wrapping_mul(b);
         and(other) |a, b| a & b;
         or(other) |a, b| a | b;

@@ -115,6 +115,7 @@ impl Lanes for v128 {
         at_least(other) f32x4_ge;
         to_float() f32x4_convert_i32x4;
         add_int(other) i32x4_add;
+        sub_int(other) i32x4_sub;
         mul_int(other) i32x4_mul;
         and(other) v128_and;
         or(other) v128_or;
@@ -222,7 +223,8 @@ impl Lanes for Pair {
 
     both! {
         add(other) sub(other) mul(other) div(other) min(other) max(other) sqrt() floor() at_least(other)
-        truncate() to_float() add_int(other) mul_int(other) and(other) or(other) shift_left(by) shift_right(by)
+        truncate() to_float() add_int(other) sub_int(other) mul_int(other) and(other) or(other)
+        shift_left(by) shift_right(by)
         select(set, clear)
     }
 

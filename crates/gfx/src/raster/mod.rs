@@ -14,6 +14,7 @@
 //! assert_eq!(raster.picture().get(32, 24), Some(Rgb::WHITE));
 //! ```
 
+pub mod batch;
 mod cover;
 mod material;
 mod setup;

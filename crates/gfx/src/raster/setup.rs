@@ -82,11 +82,11 @@ pub(super) struct Slope {
 }
 
 /// How much of each corner there is at a pixel.
-struct Weights([[f64; 3]; 3]);
+pub(super) struct Weights([[f64; 3]; 3]);
 
 impl Weights {
     #[inline(always)]
-    fn new([a, b, c]: [[f64; 3]; 3], area: Rect) -> Self {
+    pub fn new([a, b, c]: [[f64; 3]; 3], area: Rect) -> Self {
         let rows = [cross(b, c), cross(c, a), cross(a, b)];
         let scale = 1.0 / dot(a, rows[0]);
         let first = [f64::from(area.left) + 0.5, f64::from(area.top) + 0.5, 1.0];
@@ -98,7 +98,7 @@ impl Weights {
     }
 
     #[inline(always)]
-    fn slope(&self, a: f32, b: f32, c: f32) -> Slope {
+    pub fn slope(&self, a: f32, b: f32, c: f32) -> Slope {
         let ([across, down, first], values) = (self.0, [a as f64, b as f64, c as f64]);
         Slope {
             across: dot(across, values) as f32,

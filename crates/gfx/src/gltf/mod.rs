@@ -3,11 +3,14 @@
 //! Numbers that are not finite become 0, and triangles that name no vertex are left out, so that
 //! a damaged model still gives a valid file.
 
+mod motion;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_core::{Result, Writer, limits};
 use serde_json::{Map, Value, json};
 
+pub use self::motion::{Influences, Key};
 use crate::{Bounds, Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,10 +98,20 @@ fn unit(value: f32) -> f32 {
 impl Scene {
     /// It repeats, and its nearest texel is taken.
     pub fn texture(&mut self, name: &str, png: &[u8]) -> TextureId {
+        self.sampled(name, png, json!({ "magFilter": 9728, "minFilter": 9986 }))
+    }
+
+    /// It repeats, and is filtered.
+    pub fn smooth_texture(&mut self, name: &str, png: &[u8]) -> TextureId {
+        self.sampled(name, png, json!({ "magFilter": 9729, "minFilter": 9987 }))
+    }
+
+    fn sampled(&mut self, name: &str, png: &[u8], sampler: Value) -> TextureId {
         let view = self.view(png, None);
         let source = self.add("images", json!({ "name": name, "bufferView": view, "mimeType": "image/png" }));
-        self.lists.insert("samplers", vec![json!({ "magFilter": 9728, "minFilter": 9986 })]);
-        TextureId(self.add("textures", json!({ "source": source, "sampler": 0 })))
+        let known = self.lists.get("samplers").and_then(|all| all.iter().position(|it| *it == sampler));
+        let sampler = known.unwrap_or_else(|| self.add("samplers", sampler));
+        TextureId(self.add("textures", json!({ "source": source, "sampler": sampler })))
     }
 
     pub fn material(&mut self, material: Material) -> MaterialId {

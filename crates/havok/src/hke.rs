@@ -52,7 +52,7 @@ pub struct Body {
     pub turn: Quat,
     pub velocity: Vec3,
     pub spin: Vec3,
-    /// Of its centre of mass.
+    /// Where its centre of mass is, in itself.
     pub displacement: Vec3,
     pub is_active: bool,
     pub is_ghost: bool,

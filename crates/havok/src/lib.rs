@@ -14,8 +14,6 @@ mod link;
 mod simulation;
 mod solid;
 mod step;
-#[cfg(test)]
-mod tests;
 
 pub use body::{Body, BodyId, Corrector};
 pub use link::{Link, LinkId, LinkKind};

@@ -59,7 +59,7 @@ impl Simulation {
             (body.velocity, body.spin) = (stored.velocity / scale, stored.spin);
             (body.restitution, body.friction) = (stored.restitution, stored.friction);
             (body.is_active, body.is_ghost) = (stored.is_active && body.can_move(), stored.is_ghost);
-            body.centre_of_mass += stored.displacement / scale;
+            body.centre_of_mass = stored.displacement / scale;
         }
         Ok(simulation)
     }

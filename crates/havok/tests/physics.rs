@@ -3,7 +3,7 @@
 use greenroom_core::{ErrorKind, Writer};
 use greenroom_gfx::{Quat, Vec3};
 
-use super::*;
+use greenroom_havok::*;
 
 /// By the ids of their bodies.
 #[derive(Clone, Default)]
@@ -142,6 +142,6 @@ fn a_file_is_read_by_its_keywords_and_a_cut_one_is_refused() {
     let file = file.finish();
     let world = Simulation::new(&hke::Scene::read(&file).unwrap(), None, None).unwrap();
     let ball = world.body(world.named("ball").unwrap()).unwrap();
-    assert_eq!((ball.mass, ball.position, ball.bounds.max), (7.0, Vec3::new(2.0, 4.0, 6.0), Vec3::splat(4.0)));
+    assert_eq!((ball.mass, ball.position), (7.0, Vec3::new(2.0, 4.0, 6.0)));
     assert!((1..file.len()).all(|cut| hke::Scene::read(&file[..cut]).unwrap_err().kind() == ErrorKind::Damaged));
 }

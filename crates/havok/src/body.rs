@@ -60,8 +60,12 @@ impl Body {
     pub(crate) fn new(id: BodyId, name: &str, mass: f32, parts: &[Part]) -> Self {
         let bounds = Bounds::of(parts.iter().map(Part::bounds).flat_map(|it| [it.min, it.max]));
         let solids = parts.iter().filter(|_| mass > 0.0).filter_map(|part| part.filled().solid());
-        let whole: MassProperties = solids.map(|(pose, solid)| solid.mass_properties(1.0).transform_by(&pose)).sum();
-        let (inertia, least) = (ours(whole.principal_inertia()) / whole.mass(), bounds.min.distance(bounds.max).max(1e-3) / 20.0);
+        let whole: MassProperties =
+            solids.map(|(pose, solid)| solid.mass_properties(1.0).transform_by(&pose)).sum();
+        let (inertia, least) = (
+            ours(whole.principal_inertia()) / whole.mass(),
+            bounds.min.distance(bounds.max).max(1e-3) / 20.0,
+        );
         let has_volume = inertia.is_finite() && whole.mass() > 0.0;
         Self {
             id,
@@ -80,7 +84,11 @@ impl Body {
             is_ghost: false,
             centre_of_mass: if has_volume { ours(whole.local_com) } else { bounds.centre() },
             corrector: Corrector { is_enabled: false, max_tries: 10, max_distance: 100.0 },
-            inertia: if has_volume { inertia.max(Vec3::splat(least * least / 4.0)) } else { Vec3::splat(30.0 * least * least) },
+            inertia: if has_volume {
+                inertia.max(Vec3::splat(least * least / 4.0))
+            } else {
+                Vec3::splat(30.0 * least * least)
+            },
             inertia_frame: turn(whole.principal_inertia_local_frame),
             bounds,
             rest: (Vec3::ZERO, Quat::IDENTITY, 0.0),
@@ -133,7 +141,8 @@ impl Body {
     /// In the world's units.
     pub fn twist(&mut self, impulse: Vec3) {
         if self.can_move() {
-            self.spin += self.about_own_axes(impulse, self.inertia.to_array().map(|it| 1.0 / (it * self.mass)).into());
+            self.spin +=
+                self.about_own_axes(impulse, self.inertia.to_array().map(|it| 1.0 / (it * self.mass)).into());
             self.wake();
         }
     }

@@ -70,6 +70,8 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     /// What was left out.
     pub problems: Vec<Error>,
+    /// Of its file.
+    pub length: usize,
 }
 
 type Geometry = (Arc<[Vec3]>, Arc<[[u32; 3]]>);
@@ -88,7 +90,11 @@ fn turn(reader: &mut Reader) -> Result<Quat> {
 }
 
 /// Gives `read` each keyword up to `end`. It says whether it knew it; if not, we seek the next that it knows.
-fn section(reader: &mut Reader, end: u32, mut read: impl FnMut(u32, &mut Reader) -> Result<bool>) -> Result<()> {
+fn section(
+    reader: &mut Reader,
+    end: u32,
+    mut read: impl FnMut(u32, &mut Reader) -> Result<bool>,
+) -> Result<()> {
     loop {
         let (start, word) = (reader.position(), reader.u32()?);
         if word == end {
@@ -109,7 +115,8 @@ fn geometry(reader: &mut Reader) -> Result<Geometry> {
 
 fn primitive(reader: &mut Reader, geometries: &BTreeMap<String, Geometry>, body: &mut Body) -> Result<()> {
     reader.skip(4).and_then(|()| name(reader))?;
-    let (mut position, mut own_turn, mut shape, mut mesh, mut is_convex) = (Vec3::ZERO, Quat::IDENTITY, None, None, false);
+    let (mut position, mut own_turn, mut shape, mut mesh, mut is_convex) =
+        (Vec3::ZERO, Quat::IDENTITY, None, None, false);
     section(reader, END_PRIMITIVE, |word, reader| {
         match word {
             MASS => body.mass += reader.f32()?,
@@ -123,7 +130,9 @@ fn primitive(reader: &mut Reader, geometries: &BTreeMap<String, Geometry>, body:
         }
         Ok(true)
     })?;
-    let of_mesh = mesh.cloned().map(|(points, faces)| if is_convex { Shape::Hull(points) } else { Shape::Mesh(points, faces) });
+    let of_mesh = mesh
+        .cloned()
+        .map(|(points, faces)| if is_convex { Shape::Hull(points) } else { Shape::Mesh(points, faces) });
     body.parts.extend(shape.or(of_mesh).map(|shape| Part { shape, position, turn: own_turn }));
     limits::count("primitives of a body", body.parts.len(), limits::MODEL_BOXES)
 }
@@ -161,7 +170,8 @@ impl Scene {
             Some(b'A') => return Err(Error::unsupported("an HKE file that was exported as text")),
             _ => return Err(Error::damaged("this is no HKE file").at(0)),
         }
-        let (mut reader, mut scene, mut geometries) = (Reader::little(bytes), Self::default(), BTreeMap::new());
+        let (mut reader, mut scene, mut geometries) =
+            (Reader::little(bytes), Self { length: bytes.len(), ..Self::default() }, BTreeMap::new());
         reader.skip(5).and_then(|()| name(&mut reader))?;
         section(&mut reader, END_WORLD, |word, reader| {
             match word {
@@ -170,13 +180,16 @@ impl Scene {
                 TOLERANCE => scene.tolerance = Some(reader.f32()?),
                 BEGIN_GEOMETRY => match (reader.u32()?, name(reader)?) {
                     (INLINE_GEOMETRY, name) => _ = geometries.insert(name, geometry(reader)?),
-                    (_, name) => scene.problems.push(Error::unsupported(format!("the geometry {name:?}, of another file"))),
+                    (_, name) => scene
+                        .problems
+                        .push(Error::unsupported(format!("the geometry {name:?}, of another file"))),
                 },
                 BEGIN_RIGID_BODY => scene.bodies.push(body(reader, &geometries)?),
                 BEGIN_ACTION => scene.action(reader)?,
                 _ => return Ok(false),
             }
-            limits::count("bodies", scene.bodies.len() + scene.problems.len(), limits::WORLD_THINGS).map(|()| true)
+            limits::count("bodies", scene.bodies.len() + scene.problems.len(), limits::WORLD_THINGS)
+                .map(|()| true)
         })?;
         Ok(scene)
     }
@@ -188,7 +201,10 @@ impl Scene {
         }
         section(reader, END_ACTION, |word, reader| {
             let place = [LINEAR_DRAG, ANGULAR_DRAG].iter().position(|&it| it == word && kind == DRAG_ACTION);
-            place.map(|place| reader.f32().map(|drag| self.drag[place] = drag)).transpose().map(|done| done.is_some())
+            place
+                .map(|place| reader.f32().map(|drag| self.drag[place] = drag))
+                .transpose()
+                .map(|done| done.is_some())
         })
     }
 }

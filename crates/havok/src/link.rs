@@ -55,19 +55,37 @@ fn turn_softness(body: &RigidBody, axis: Vec3) -> f32 {
 }
 
 impl Link {
-    pub(crate) fn act(&self, handles: [Option<RigidBodyHandle>; 2], bodies: &mut RigidBodySet, time: f32, scale: f32) {
+    pub(crate) fn act(
+        &self,
+        handles: [Option<RigidBodyHandle>; 2],
+        bodies: &mut RigidBodySet,
+        time: f32,
+        scale: f32,
+    ) {
         match self.kind {
             LinkKind::AngularDashpot => self.twist(handles, bodies, time, scale),
             LinkKind::Spring => self.tug(handles, bodies, time, None),
-            LinkKind::LinearDashpot => [Vec3::X, Vec3::Y, Vec3::Z].into_iter().for_each(|axis| self.tug(handles, bodies, time, Some(axis))),
+            LinkKind::LinearDashpot => [Vec3::X, Vec3::Y, Vec3::Z]
+                .into_iter()
+                .for_each(|axis| self.tug(handles, bodies, time, Some(axis))),
         }
     }
 
     /// Along `axis`, or else along the spring.
-    fn tug(&self, handles: [Option<RigidBodyHandle>; 2], bodies: &mut RigidBodySet, time: f32, axis: Option<Vec3>) {
+    fn tug(
+        &self,
+        handles: [Option<RigidBodyHandle>; 2],
+        bodies: &mut RigidBodySet,
+        time: f32,
+        axis: Option<Vec3>,
+    ) {
         let ends = handles.map(|handle| bodies.get(handle?));
-        let points = [0, 1].map(|end| ends[end].map_or(self.points[end], |it| ours(it.position().transform_point(theirs(self.points[end])))));
-        let speeds = [0, 1].map(|end| ends[end].map_or(Vec3::ZERO, |it| ours(it.velocity_at_point(theirs(points[end])))));
+        let points = [0, 1].map(|end| {
+            ends[end]
+                .map_or(self.points[end], |it| ours(it.position().transform_point(theirs(self.points[end]))))
+        });
+        let speeds = [0, 1]
+            .map(|end| ends[end].map_or(Vec3::ZERO, |it| ours(it.velocity_at_point(theirs(points[end])))));
         let gap = points[0] - points[1];
         let (along, stretch, gain) = match axis {
             Some(axis) => (axis, gap.dot(axis), LINEAR_GAIN),
@@ -78,9 +96,13 @@ impl Link {
         }
         let softness = |end: usize| {
             let body = ends[end].filter(|body| body.is_dynamic())?;
-            Some(1.0 / body.mass() + turn_softness(body, (points[end] - ours(body.center_of_mass())).cross(along)))
+            Some(
+                1.0 / body.mass()
+                    + turn_softness(body, (points[end] - ours(body.center_of_mass())).cross(along)),
+            )
         };
-        let (softness, gains) = ((0..2).filter_map(softness).sum(), [self.strength, self.damping].map(|it| it.max(0.0) * gain));
+        let (softness, gains) =
+            ((0..2).filter_map(softness).sum(), [self.strength, self.damping].map(|it| it.max(0.0) * gain));
         let impulse = along * pull(stretch, (speeds[0] - speeds[1]).dot(along), gains, softness, time);
         for (end, impulse) in [impulse, -impulse].into_iter().enumerate() {
             if let Some(body) = handles[end].and_then(|handle| bodies.get_mut(handle)) {
@@ -100,7 +122,10 @@ impl Link {
             let softness = ends.iter().flatten().map(|body| turn_softness(body, axis)).sum();
             let impulse = axis * pull(angles.dot(axis), (spin - other_spin).dot(axis), gains, softness, time);
             for (handle, impulse) in handles.into_iter().zip([impulse, -impulse]) {
-                handle.and_then(|it| bodies.get_mut(it)).into_iter().for_each(|it| it.apply_torque_impulse(theirs(impulse), true));
+                handle
+                    .and_then(|it| bodies.get_mut(it))
+                    .into_iter()
+                    .for_each(|it| it.apply_torque_impulse(theirs(impulse), true));
             }
         }
     }

@@ -40,7 +40,10 @@ impl Simulation {
         let scale = scale.filter(is_sound).or(scene.scale.filter(is_sound)).unwrap_or(0.0254);
         let mut simulation = Self {
             scale,
-            tolerance: tolerance.or(scene.tolerance.map(|metres| metres / scale)).filter(is_sound).unwrap_or(0.1),
+            tolerance: tolerance
+                .or(scene.tolerance.map(|metres| metres / scale))
+                .filter(is_sound)
+                .unwrap_or(0.1),
             gravity: scene.gravity.unwrap_or(Vec3::Z * -9.81) / scale,
             time: 0.0,
             time_step: 1.0 / 60.0,
@@ -77,11 +80,25 @@ impl Simulation {
     }
 
     pub fn add_link(&mut self, name: &str, kind: LinkKind, bodies: [Option<BodyId>; 2]) -> Result<&mut Link> {
-        let points = bodies.map(|id| id.and_then(|id| self.body(id)).map_or(Vec3::ZERO, |body| body.centre_of_mass));
+        let points =
+            bodies.map(|id| id.and_then(|id| self.body(id)).map_or(Vec3::ZERO, |body| body.centre_of_mass));
         let (id, name, turn) = (LinkId(self.next_id()?), name.into(), Quat::IDENTITY);
-        let (strength, damping, rest_length, acts_on_compression, acts_on_extension) = (0.5, 0.1, 0.0, true, true);
+        let (strength, damping, rest_length, acts_on_compression, acts_on_extension) =
+            (0.5, 0.1, 0.0, true, true);
         self.wake_all(bodies);
-        let link = Link { id, name, kind, bodies, points, turn, strength, damping, rest_length, acts_on_compression, acts_on_extension };
+        let link = Link {
+            id,
+            name,
+            kind,
+            bodies,
+            points,
+            turn,
+            strength,
+            damping,
+            rest_length,
+            acts_on_compression,
+            acts_on_extension,
+        };
         Ok(self.links.push_mut(link))
     }
 
@@ -119,12 +136,17 @@ impl Simulation {
     }
 
     pub(crate) fn collide(&self, one: &Body, other: &Body) -> bool {
-        (one.is_ghost || other.is_ghost) == self.exceptions.contains(&[one.id.min(other.id), one.id.max(other.id)])
+        (one.is_ghost || other.is_ghost)
+            == self.exceptions.contains(&[one.id.min(other.id), one.id.max(other.id)])
     }
 
     pub fn set_collides(&mut self, one: BodyId, other: BodyId, collides: bool) {
         let pair = [one.min(other), one.max(other)];
-        if self.body(one).zip(self.body(other)).is_some_and(|(one, other)| self.collide(one, other) != collides) {
+        if self
+            .body(one)
+            .zip(self.body(other))
+            .is_some_and(|(one, other)| self.collide(one, other) != collides)
+        {
             _ = self.exceptions.remove(&pair) || self.exceptions.insert(pair);
             self.wake_all(pair.map(Some));
         }
@@ -144,13 +166,21 @@ impl Simulation {
     /// Whether a body would cut into no other there.
     pub fn is_free(&self, id: BodyId, position: Vec3, turn: Quat, shapes: &mut dyn Shapes) -> bool {
         let Some(body) = self.body(id) else { return false };
-        let (reach, place, own) = (body.bounds.transformed(&Mat4::placed(position, turn)), pose(position, turn), body.solids(shapes));
-        let mut near = self.bodies.iter().filter(|it| it.id != id && self.collide(body, it) && it.reach(0.0).meets(&reach));
+        let (reach, place, own) = (
+            body.bounds.transformed(&Mat4::placed(position, turn)),
+            pose(position, turn),
+            body.solids(shapes),
+        );
+        let mut near = self
+            .bodies
+            .iter()
+            .filter(|it| it.id != id && self.collide(body, it) && it.reach(0.0).meets(&reach));
         !near.any(|other| {
             let (other_place, others) = (pose(other.position, other.turn), other.solids(shapes));
             own.iter().any(|(at, solid)| {
                 let meets = |(other_at, other): &(_, rapier3d::prelude::SharedShape)| {
-                    intersection_test(&(place * *at), &**solid, &(other_place * *other_at), &**other).is_ok_and(|it| it.intersecting)
+                    intersection_test(&(place * *at), &**solid, &(other_place * *other_at), &**other)
+                        .is_ok_and(|it| it.intersecting)
                 };
                 others.iter().any(meets)
             })
@@ -159,7 +189,9 @@ impl Simulation {
 
     /// Moves a body as far towards a place as it is free, and gives the share of the way.
     pub fn put_towards(&mut self, id: BodyId, position: Vec3, turn: Quat, shapes: &mut dyn Shapes) -> f32 {
-        let Some((from, from_turn)) = self.body(id).map(|body| (body.position, body.turn)) else { return 0.0 };
+        let Some((from, from_turn)) = self.body(id).map(|body| (body.position, body.turn)) else {
+            return 0.0;
+        };
         let at = |share: f32| (from.lerp(position, share), from_turn.slerp(turn, share));
         let mut shares = (1..=16u8).rev().map(|sixteenths| f32::from(sixteenths) / 16.0);
         let share = shares.find(|&share| self.is_free(id, at(share).0, at(share).1, shapes));
@@ -168,10 +200,15 @@ impl Simulation {
 
     /// Moves a body to a place, or as little above it as frees it.
     pub fn put_corrected(&mut self, id: BodyId, position: Vec3, turn: Quat, shapes: &mut dyn Shapes) {
-        let Some((corrector, radius)) = self.body(id).map(|body| (body.corrector, body.radius())) else { return };
+        let Some((corrector, radius)) = self.body(id).map(|body| (body.corrector, body.radius())) else {
+            return;
+        };
         let tries = if corrector.is_enabled { corrector.max_tries.min(100) } else { 0 };
-        let step = self.gravity.normalised() * -(corrector.max_distance / tries.max(1) as f32).min(radius / 2.0);
-        let free = (0..=tries).map(|count| position + step * count as f32).find(|&at| self.is_free(id, at, turn, shapes));
+        let step =
+            self.gravity.normalised() * -(corrector.max_distance / tries.max(1) as f32).min(radius / 2.0);
+        let free = (0..=tries)
+            .map(|count| position + step * count as f32)
+            .find(|&at| self.is_free(id, at, turn, shapes));
         free.inspect(|&position| self.put(id, position, turn));
     }
 }

@@ -21,7 +21,10 @@ pub enum Shape {
     Hull(Arc<[Vec3]>),
     Mesh(Arc<[Vec3]>, Arc<[[u32; 3]]>),
     /// Solid behind the points whose product with the normal, plus the offset, is 0.
-    Plane { normal: Vec3, offset: f32 },
+    Plane {
+        normal: Vec3,
+        offset: f32,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +40,11 @@ pub trait Shapes {
 }
 
 pub(crate) fn tame(vector: Vec3) -> Vec3 {
-    if vector.is_finite() { vector.min(Vec3::splat(FARTHEST)).max(Vec3::splat(-FARTHEST)) } else { Vec3::ZERO }
+    if vector.is_finite() {
+        vector.min(Vec3::splat(FARTHEST)).max(Vec3::splat(-FARTHEST))
+    } else {
+        Vec3::ZERO
+    }
 }
 
 pub(crate) fn theirs(vector: Vec3) -> Vector {
@@ -115,18 +122,28 @@ impl Part {
                 let (half, length) = ((bounds.max - bounds.min) / 2.0, bounds.min.distance(bounds.max));
                 let is_near = |a: Vec3, b: Vec3| a.distance(b) <= length * 1e-4;
                 // A box is quicker and steadier as a box, and what is flat has no hull.
-                let is_box = bounds.corners().iter().all(|&corner| all.iter().any(|&point| is_near(point, corner)));
+                let is_box =
+                    bounds.corners().iter().all(|&corner| all.iter().any(|&point| is_near(point, corner)));
                 let is_flat = half.x.min(half.y).min(half.z) <= length * 1e-4 || all.len() < 4;
                 let hull = (!is_box && !is_flat).then(|| SharedShape::convex_hull(&points(all))).flatten();
                 hull.map_or_else(|| (bounds.centre(), cuboid(half)), |hull| (Vec3::ZERO, hull))
             }
             Shape::Mesh(all, faces) => {
-                let has_area = |face: &&[u32; 3]| match face.map(|corner| all.get(corner as usize).copied().map(tame)) {
-                    [Some(a), Some(b), Some(c)] => (b - a).cross(c - a).normalised() != Vec3::ZERO,
-                    _ => false,
-                };
+                let has_area =
+                    |face: &&[u32; 3]| match face.map(|corner| all.get(corner as usize).copied().map(tame)) {
+                        [Some(a), Some(b), Some(c)] => (b - a).cross(c - a).normalised() != Vec3::ZERO,
+                        _ => false,
+                    };
                 let faces: Vec<_> = faces.iter().filter(has_area).copied().collect();
-                (Vec3::ZERO, SharedShape::trimesh_with_flags(points(all), faces, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED).ok()?)
+                (
+                    Vec3::ZERO,
+                    SharedShape::trimesh_with_flags(
+                        points(all),
+                        faces,
+                        TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
+                    )
+                    .ok()?,
+                )
             }
         };
         Some((pose(self.position + self.turn.rotate(offset), self.turn), solid))

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use greenroom_core::limits;
 use greenroom_gfx::Vec3;
 use rapier3d::prelude::{
-    ActiveHooks, CoefficientCombineRule, ColliderBuilder, MassProperties, PairFilterContext, PhysicsHooks, PhysicsWorld,
-    RigidBody, RigidBodyBuilder, RigidBodyHandle, SolverFlags,
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, MassProperties, PairFilterContext, PhysicsHooks,
+    PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, SolverFlags,
 };
 
 use crate::solid::{FARTHEST, ours, pose, rotation, theirs, turn};
@@ -33,7 +33,8 @@ struct Filter<'a>(&'a Simulation);
 
 impl PhysicsHooks for Filter<'_> {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let [one, other] = [pair.collider1, pair.collider2].map(|it| &self.0.bodies[pair.colliders[it].user_data as usize]);
+        let [one, other] =
+            [pair.collider1, pair.collider2].map(|it| &self.0.bodies[pair.colliders[it].user_data as usize]);
         self.0.collide(one, other).then(SolverFlags::default)
     }
 }
@@ -47,17 +48,27 @@ impl Simulation {
     fn involved(&self, time: f32) -> Vec<usize> {
         let is_moving = |place: &usize| self.bodies[*place].is_active && self.bodies[*place].can_move();
         let (mut found, mut others): (Vec<_>, Vec<_>) = (0..self.bodies.len()).partition(is_moving);
-        let speed = |body: &Body| (body.velocity + body.force * (time / body.mass)).length() + body.spin.length() * body.radius();
+        let speed = |body: &Body| {
+            (body.velocity + body.force * (time / body.mass)).length() + body.spin.length() * body.radius()
+        };
         let fastest = found.iter().map(|&place| speed(&self.bodies[place])).fold(0.0, f32::max);
         let margin = (fastest + self.gravity.length() * time) * time + 2.0 * self.tolerance;
-        let reaches: Vec<_> = self.bodies.iter().take(if found.is_empty() { 0 } else { usize::MAX }).map(|it| it.reach(0.0)).collect();
+        let reaches: Vec<_> = self
+            .bodies
+            .iter()
+            .take(if found.is_empty() { 0 } else { usize::MAX })
+            .map(|it| it.reach(0.0))
+            .collect();
         let mut next = 0;
         while let Some(body) = found.get(next).map(|&place| &self.bodies[place]) {
             next += 1;
             if body.can_move() {
                 let links = self.links.iter().filter(|link| link.bodies.contains(&Some(body.id)));
-                let (reach, linked): (_, Vec<_>) = (body.reach(margin), links.flat_map(|link| link.bodies).flatten().collect());
-                found.extend(others.extract_if(.., |&mut it| reaches[it].meets(&reach) || linked.contains(&self.bodies[it].id)));
+                let (reach, linked): (_, Vec<_>) =
+                    (body.reach(margin), links.flat_map(|link| link.bodies).flatten().collect());
+                found.extend(others.extract_if(.., |&mut it| {
+                    reaches[it].meets(&reach) || linked.contains(&self.bodies[it].id)
+                }));
             }
         }
         found.sort_unstable();
@@ -69,7 +80,8 @@ impl Simulation {
         if !body.can_move() {
             return RigidBodyBuilder::fixed().pose(place).build();
         }
-        let (inertia, size) = (body.inertia.max(Vec3::splat(1e-9)) * body.mass, body.bounds.max - body.bounds.min);
+        let (inertia, size) =
+            (body.inertia.max(Vec3::splat(1e-9)) * body.mass, body.bounds.max - body.bounds.min);
         let turning = (inertia.x + inertia.y + inertia.z) / 3.0 * self.scale * self.scale;
         let mass = MassProperties::with_principal_inertia_frame(
             theirs(body.centre_of_mass),
@@ -89,7 +101,13 @@ impl Simulation {
             .build()
     }
 
-    fn stage(&self, involved: &[usize], time: f32, substeps: u32, shapes: &mut dyn Shapes) -> (PhysicsWorld, Vec<RigidBodyHandle>) {
+    fn stage(
+        &self,
+        involved: &[usize],
+        time: f32,
+        substeps: u32,
+        shapes: &mut dyn Shapes,
+    ) -> (PhysicsWorld, Vec<RigidBodyHandle>) {
         let (mut world, tolerance) = (PhysicsWorld::new(), within(self.tolerance, 1e5).max(1e-6));
         world.gravity = theirs(self.gravity);
         let laws = &mut world.integration_parameters;
@@ -128,15 +146,22 @@ impl Simulation {
         if involved.is_empty() || part < 1e-7 {
             return (Vec::new(), 0);
         }
-        for body in self.bodies.iter_mut().filter(|body| body.force != Vec3::ZERO || body.torque != Vec3::ZERO) {
+        for body in
+            self.bodies.iter_mut().filter(|body| body.force != Vec3::ZERO || body.torque != Vec3::ZERO)
+        {
             let (force, torque) = (std::mem::take(&mut body.force), std::mem::take(&mut body.torque));
             body.push(force * part);
             body.twist(torque * part);
         }
-        let ((mut world, handles), mut collisions) = (self.stage(&involved, part, substeps, shapes), BTreeMap::new());
+        let ((mut world, handles), mut collisions) =
+            (self.stage(&involved, part, substeps, shapes), BTreeMap::new());
         let handle_of = |id: Option<BodyId>| Some(handles[involved.binary_search(&self.place(id?)?).ok()?]);
         for _ in 0..substeps {
-            for link in self.links.iter().filter(|link| link.bodies.iter().all(|&id| id.is_none() || handle_of(id).is_some())) {
+            for link in self
+                .links
+                .iter()
+                .filter(|link| link.bodies.iter().all(|&id| id.is_none() || handle_of(id).is_some()))
+            {
                 link.act(link.bodies.map(handle_of), &mut world.bodies, part, self.scale);
             }
             let motion = |body: &RigidBody| [body.linvel(), body.angvel(), body.center_of_mass()].map(ours);
@@ -144,14 +169,22 @@ impl Simulation {
             world.step_with_events(&Filter(self), &());
             for pair in world.contact_pairs().filter(|pair| pair.total_impulse_magnitude() > 0.0) {
                 let Some((manifold, contact)) = pair.find_deepest_contact() else { continue };
-                let places = [pair.collider1, pair.collider2].map(|it| world.colliders[it].user_data as usize);
-                let point = ours(world.colliders[pair.collider1].position().transform_point(contact.local_p1));
+                let places =
+                    [pair.collider1, pair.collider2].map(|it| world.colliders[it].user_data as usize);
+                let point =
+                    ours(world.colliders[pair.collider1].position().transform_point(contact.local_p1));
                 let [own, other] = places.map(|place| {
                     let [velocity, spin, centre] = before[involved.partition_point(|&it| it < place)];
                     velocity + spin.cross(point - centre)
                 });
-                let (bodies, normal) = (places.map(|place| self.bodies[place].id), -ours(manifold.data.normal));
-                let new = Collision { bodies, point, normal, speed: (other - own).dot(normal).max(0.0) * self.scale };
+                let (bodies, normal) =
+                    (places.map(|place| self.bodies[place].id), -ours(manifold.data.normal));
+                let new = Collision {
+                    bodies,
+                    point,
+                    normal,
+                    speed: (other - own).dot(normal).max(0.0) * self.scale,
+                };
                 let new = if bodies[0] < bodies[1] { new } else { new.reversed() };
                 let known: &mut Collision = collisions.entry(new.bodies).or_insert(new);
                 *known = if new.speed > known.speed { new } else { *known };
@@ -173,7 +206,10 @@ impl Body {
     fn note_rest(&mut self, time: f32, slack: f32, patience: f32) {
         let (position, turn, rested) = self.rest;
         let change = self.turn * turn.inverse();
-        if self.position.distance(position) + Vec3::new(change.x, change.y, change.z).length() * 2.0 * self.radius() > slack {
+        if self.position.distance(position)
+            + Vec3::new(change.x, change.y, change.z).length() * 2.0 * self.radius()
+            > slack
+        {
             (self.rest, self.is_active) = ((self.position, self.turn, 0.0), true);
         } else if self.is_active && rested >= patience {
             (self.is_active, self.velocity, self.spin) = (false, Vec3::ZERO, Vec3::ZERO);

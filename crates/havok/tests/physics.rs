@@ -25,7 +25,8 @@ impl Lab {
     fn new() -> Self {
         let world = Simulation::new(&hke::Scene::default(), Some(0.02), Some(1.0)).unwrap();
         let mut lab = Self { world, parts: Parts::default() };
-        let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| Vec3::new(x, y, 0.0) * 100.0);
+        let corners =
+            [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| Vec3::new(x, y, 0.0) * 100.0);
         lab.add(Shape::Mesh(corners.into(), [[0, 1, 2], [0, 2, 3]].into()), 0.0, 0.0);
         lab
     }
@@ -99,10 +100,12 @@ fn a_spring_stretches_by_hookes_law_and_dashpots_hold_their_place() {
     let mut lab = Lab::new();
     let [weight, held] = [9.0, 20.0].map(|height| lab.add(Shape::Sphere(0.2), 2.0, height));
     let spring = lab.world.add_link("", LinkKind::Spring, [Some(weight), None]).unwrap();
-    (spring.points[1], spring.strength, spring.damping, spring.rest_length) = (Vec3::Z * 10.0, 40.0, 15.0, 1.0);
+    (spring.points[1], spring.strength, spring.damping, spring.rest_length) =
+        (Vec3::Z * 10.0, 40.0, 15.0, 1.0);
     let dashpot = lab.world.add_link("", LinkKind::LinearDashpot, [Some(held), None]).unwrap();
     (dashpot.points[1], dashpot.strength, dashpot.damping) = (Vec3::new(3.0, 0.0, 20.0), 100.0, 10.0);
-    lab.world.add_link("", LinkKind::AngularDashpot, [Some(held), None]).unwrap().turn = Quat::about(Vec3::Z, 1.0);
+    lab.world.add_link("", LinkKind::AngularDashpot, [Some(held), None]).unwrap().turn =
+        Quat::about(Vec3::Z, 1.0);
     lab.run(4.0);
     assert_about(lab.body(weight).position.z, 9.0 - 2.0 * 9.81 / 40.0, 0.03);
     assert_about(lab.body(held).position.distance(Vec3::new(3.0, 0.0, 20.0)), 0.0, 0.03);
@@ -129,19 +132,26 @@ fn a_saved_simulation_goes_on_exactly_as_the_first() {
     lab.run(0.7);
     let saved = greenroom_core::snapshot::encode(&lab.world).unwrap();
     let mut twin = Lab { world: greenroom_core::snapshot::decode(&saved).unwrap(), parts: lab.parts.clone() };
-    let [one, other] = [&mut lab, &mut twin].map(|lab| (lab.run(1.0).len(), greenroom_core::snapshot::encode(&lab.world).unwrap()));
+    let [one, other] = [&mut lab, &mut twin]
+        .map(|lab| (lab.run(1.0).len(), greenroom_core::snapshot::encode(&lab.world).unwrap()));
     assert!(one.0 > 0 && one == other);
 }
 
 #[test]
 fn a_file_is_read_by_its_keywords_and_a_cut_one_is_refused() {
     let mut file = Writer::little();
-    file.bytes(b"B\xe4\xde\x0e\x04w\0\x05\x33\x1b\x0a").f32(0.5).bytes(b"\x99\x77\xe3\x03Ball\0\x0e\xec\x5f\x08");
+    file.bytes(b"B\xe4\xde\x0e\x04w\0\x05\x33\x1b\x0a")
+        .f32(0.5)
+        .bytes(b"\x99\x77\xe3\x03Ball\0\x0e\xec\x5f\x08");
     file.f32(1.0).f32(2.0).f32(3.0).bytes(b"\x55\x8d\xfa\x07\xc5\x6b\x12\x06Ball\0\x83\x16\x05\x00").f32(7.0);
-    file.bytes(b"\xa3\x8e\x65\x05").f32(2.0).bytes(b"\xef\xcd\xab\x12\x85\xcb\x34\x08\x89\x1a\x47\x0f\x24\x0d\x4c\x0a");
+    file.bytes(b"\xa3\x8e\x65\x05")
+        .f32(2.0)
+        .bytes(b"\xef\xcd\xab\x12\x85\xcb\x34\x08\x89\x1a\x47\x0f\x24\x0d\x4c\x0a");
     let file = file.finish();
     let world = Simulation::new(&hke::Scene::read(&file).unwrap(), None, None).unwrap();
     let ball = world.body(world.named("ball").unwrap()).unwrap();
     assert_eq!((ball.mass, ball.position), (7.0, Vec3::new(2.0, 4.0, 6.0)));
-    assert!((1..file.len()).all(|cut| hke::Scene::read(&file[..cut]).unwrap_err().kind() == ErrorKind::Damaged));
+    assert!(
+        (1..file.len()).all(|cut| hke::Scene::read(&file[..cut]).unwrap_err().kind() == ErrorKind::Damaged)
+    );
 }

@@ -12,7 +12,7 @@ use crate::mentions::{Destinations, last_part, strings};
 use crate::title::{is_directors, is_movie, stem};
 
 const MEDIA: &[&str] = &[
-    "aif", "aifc", "aiff", "au", "avi", "bmp", "cct", "cst", "cxt", "dcr", "dib", "dir", "dxr", "gif",
+    "aif", "aifc", "aiff", "au", "avi", "bmp", "cct", "cst", "cxt", "dcr", "dib", "dir", "dxr", "gif", "hke",
     "jpeg", "jpg", "mid", "mov", "mp3", "pct", "pic", "pict", "png", "snd", "swa", "swf", "w3d", "wav",
 ];
 

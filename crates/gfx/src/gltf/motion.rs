@@ -42,8 +42,7 @@ impl Scene {
             let influences: Vec<_> = (0..primitive.positions.len()).map(of_vertex).collect();
             let bytes: Vec<u8> = influences.iter().flatten().flat_map(|it| it.0.to_le_bytes()).collect();
             let view = self.view(&bytes, Some(34962));
-            let places =
-                json!({ "bufferView": view, "componentType": 5123, "count": influences.len(), "type": "VEC4" });
+            let places = json!({ "bufferView": view, "componentType": 5123, "count": influences.len(), "type": "VEC4" });
             let weights = self.floats(influences.iter().map(|four| four.map(|it| it.1)));
             entry["attributes"]["JOINTS_0"] = self.add("accessors", places).into();
             entry["attributes"]["WEIGHTS_0"] = self.add("accessors", weights).into();
@@ -56,7 +55,8 @@ impl Scene {
         let columns = |Mat4 { x, y, z, origin }: Mat4| {
             [(x, 0.0), (y, 0.0), (z, 0.0), (origin, 1.0)].map(|(it, last)| [it.x, it.y, it.z, last])
         };
-        let inverses = self.series("MAT4", 16, joints.iter().flat_map(|it| columns(it.1)).flatten().collect());
+        let inverses =
+            self.series("MAT4", 16, joints.iter().flat_map(|it| columns(it.1)).flatten().collect());
         let inverses = self.add("accessors", inverses);
         let joints: Vec<_> = joints.iter().map(|(NodeId(node), _)| node).collect();
         let skin = self.add("skins", json!({ "joints": joints, "inverseBindMatrices": inverses }));

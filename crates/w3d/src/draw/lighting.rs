@@ -35,7 +35,8 @@ impl Lamp {
         }
         let distance = self.position.distance(point).max(1e-9);
         let towards = (self.position - point) / distance;
-        let strength = 1.0 / self.light.attenuation.dot(Vec3::new(1.0, distance, distance * distance)).max(1e-6);
+        let strength =
+            1.0 / self.light.attenuation.dot(Vec3::new(1.0, distance, distance * distance)).max(1e-6);
         let within = towards.dot(self.back) - self.edge;
         let cone = match self.light.kind {
             LightKind::Spot if within < 0.0 => 0.0,
@@ -70,7 +71,8 @@ impl Vertices {
         self.positions.clear();
         self.positions.extend(mesh.positions.iter().take(count).map(|&position| by.point(position)));
         self.normals.clear();
-        self.normals.extend(mesh.normals.iter().take(count).map(|&normal| for_normals.vector(normal).normalised()));
+        self.normals
+            .extend(mesh.normals.iter().take(count).map(|&normal| for_normals.vector(normal).normalised()));
         self.normals.resize(self.positions.len(), Vec3::Z);
     }
 }
@@ -82,20 +84,29 @@ impl Lighting {
             self.ambient += colour;
         } else if self.lamps.len() < MOST_LAMPS && colour != Vec3::ZERO {
             let edge = libm::cosf(light.spot_angle.to_radians());
-            self.lamps.push(Lamp { light: *light, colour, position: place.origin, back: place.z.normalised(), edge });
+            self.lamps.push(Lamp {
+                light: *light,
+                colour,
+                position: place.origin,
+                back: place.z.normalised(),
+                edge,
+            });
         }
     }
 
     /// `own` are the mesh's own colours, if it has any.
     pub fn colour(&self, vertices: &mut Vertices, shader: &Shader, is_textured: bool, own: &[Rgb]) {
-        let diffuse = if is_textured && !shader.uses_diffuse_with_texture { Vec3::ONE } else { levels(shader.diffuse) };
-        let (emissive, ambient, specular) = (levels(shader.emissive), levels(shader.ambient), levels(shader.specular));
+        let diffuse =
+            if is_textured && !shader.uses_diffuse_with_texture { Vec3::ONE } else { levels(shader.diffuse) };
+        let (emissive, ambient, specular) =
+            (levels(shader.emissive), levels(shader.ambient), levels(shader.specular));
         let (shines, power) = (shader.shininess > 0.0 && specular != Vec3::ZERO, shader.shininess * 1.28);
         let alpha = if shader.is_transparent { shader.blend / 100.0 } else { 1.0 };
         let Vertices { positions, normals, colours, .. } = vertices;
         colours.clear();
         colours.extend(positions.iter().zip(&*normals).enumerate().map(|(index, (&position, &normal))| {
-            let (ambient, diffuse) = own.get(index).map_or((ambient, diffuse), |&own| (levels(own), levels(own)));
+            let (ambient, diffuse) =
+                own.get(index).map_or((ambient, diffuse), |&own| (levels(own), levels(own)));
             let mut sum = emissive + self.ambient * ambient;
             for lamp in &self.lamps {
                 let (towards, strength) = lamp.reaching(position);
@@ -118,8 +129,17 @@ impl Lighting {
     }
 
     /// For the layer at `place` in its shader, as the `slot`th that is drawn.
-    pub fn map(&self, vertices: &mut Vertices, slot: usize, layer: &Layer, place: usize, mesh: &Mesh, bounds: Bounds) {
-        let own = mesh.uvs.get(place).filter(|uvs| !uvs.is_empty()).or(mesh.uvs.first()).map_or(&[][..], |uvs| uvs);
+    pub fn map(
+        &self,
+        vertices: &mut Vertices,
+        slot: usize,
+        layer: &Layer,
+        place: usize,
+        mesh: &Mesh,
+        bounds: Bounds,
+    ) {
+        let own =
+            mesh.uvs.get(place).filter(|uvs| !uvs.is_empty()).or(mesh.uvs.first()).map_or(&[][..], |uvs| uvs);
         let (unwrap, untransform) = (layer.wrap_transform.inverse(), layer.transform.inverse());
         let size = (bounds.max - bounds.min).max(Vec3::splat(1e-9));
         let round = |at: Vec3| (libm::atan2f(at.x, -at.y) / TAU).rem_euclid(1.0);
@@ -138,14 +158,18 @@ impl Lighting {
                 Mapping::Own => own.get(index).copied().unwrap_or_default(),
                 Mapping::Planar => [0.5 + wrapped().x / size.x, 0.5 + wrapped().y / size.y],
                 Mapping::Cylindrical => [round(wrapped()), 0.5 + wrapped().z / size.z],
-                Mapping::Spherical => [round(wrapped()), 0.5 + libm::asinf(wrapped().normalised().z.clamp(-1.0, 1.0)) / PI],
+                Mapping::Spherical => {
+                    [round(wrapped()), 0.5 + libm::asinf(wrapped().normalised().z.clamp(-1.0, 1.0)) / PI]
+                }
                 Mapping::Reflection => {
                     let sight = position.normalised();
                     let halfway = (sight - normal * (2.0 * sight.dot(normal)) + Vec3::Z).normalised();
                     [0.5 + halfway.x / 2.0, 0.5 + halfway.y / 2.0]
                 }
                 Mapping::DiffuseLight => on_disc(normal, towards_light()),
-                Mapping::SpecularLight => on_disc(normal, (towards_light() - position.normalised()).normalised()),
+                Mapping::SpecularLight => {
+                    on_disc(normal, (towards_light() - position.normalised()).normalised())
+                }
             }
         };
         uvs[slot].clear();

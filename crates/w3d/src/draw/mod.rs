@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use self::lighting::{Lighting, Vertices, levels};
 use crate::shapes::{Geometry, Sphere};
 use crate::world::{
-    BlendFunction, Camera, Decal, FogDecay, Layer, Model, NodeId, Particles, Quality, RenderFormat, RenderStyle,
-    Shader, Shape, TextureId, Visibility,
+    BlendFunction, Camera, Decal, FogDecay, Layer, Model, NodeId, Particles, Quality, RenderFormat,
+    RenderStyle, Shader, Shape, TextureId, Visibility,
 };
 use crate::{Library, Pixels, World};
 
@@ -57,21 +57,29 @@ impl Canvas for Batch {
 impl View {
     /// `batch` is only for its memory.
     pub fn picture(&self, batch: &mut Batch, library: &mut dyn Library) -> Pixels {
-        let [width, height] = [self.size.x, self.size.y].map(|side| side.clamp(0, limits::SPRITE_SIDE as i32) as usize);
+        let [width, height] =
+            [self.size.x, self.size.y].map(|side| side.clamp(0, limits::SPRITE_SIDE as i32) as usize);
         batch.begin(width, height);
         self.draw(batch, library);
         if batch.is_full() {
-            library.report(Error::too_large(format!("a 3D picture of more than {} triangles", limits::DRAWN_TRIANGLES)));
+            library.report(Error::too_large(format!(
+                "a 3D picture of more than {} triangles",
+                limits::DRAWN_TRIANGLES
+            )));
         }
         batch.picture()
     }
 
     pub fn draw(&self, canvas: &mut dyn Canvas, library: &mut dyn Library) {
         let mut vertices = Vertices::default();
-        for (place, (id, camera)) in self.cameras.iter().filter_map(|&id| Some((id, self.world.camera(id)?))).enumerate() {
-            let area = if place == 0 { Rect::sized(Point::ZERO, self.size.x, self.size.y) } else { camera.rect };
+        for (place, (id, camera)) in
+            self.cameras.iter().filter_map(|&id| Some((id, self.world.camera(id)?))).enumerate()
+        {
+            let area =
+                if place == 0 { Rect::sized(Point::ZERO, self.size.x, self.size.y) } else { camera.rect };
             let (lens, lighting) = (camera.lens(area), Lighting::default());
-            Shot { view: self, camera, area, lens, lighting, vertices: &mut vertices, canvas, library }.take(id);
+            Shot { view: self, camera, area, lens, lighting, vertices: &mut vertices, canvas, library }
+                .take(id);
         }
     }
 }
@@ -99,7 +107,12 @@ struct Piece<'a> {
 
 enum Contents<'a> {
     /// Each layer has its place in the shader.
-    Mesh { geometry: Arc<Geometry>, index: usize, shader: &'a Shader, layers: Vec<(usize, batch::Layer)> },
+    Mesh {
+        geometry: Arc<Geometry>,
+        index: usize,
+        shader: &'a Shader,
+        layers: Vec<(usize, batch::Layer)>,
+    },
     Particles(&'a Particles),
 }
 
@@ -110,7 +123,9 @@ impl<'a> Shot<'a> {
         for (id, place) in world.under(camera.root) {
             if let Some(light) = world.light(id) {
                 self.lighting.add(light, &(to_camera * place));
-            } else if let Some(model) = world.model(id).filter(|model| model.visibility != Visibility::Neither) {
+            } else if let Some(model) =
+                world.model(id).filter(|model| model.visibility != Visibility::Neither)
+            {
                 self.gather(id, model, to_camera * place, &mut pieces);
             }
         }
@@ -120,7 +135,8 @@ impl<'a> Shot<'a> {
             false => piece.sphere.centre.length() + piece.sphere.radius,
         };
         pieces.sort_by(|a, b| a.is_blended.cmp(&b.is_blended).then(order(a).total_cmp(&order(b))));
-        let projection = if camera.is_orthographic { Projection::Parallel } else { Projection::Perspective }(self.lens);
+        let projection =
+            if camera.is_orthographic { Projection::Parallel } else { Projection::Perspective }(self.lens);
         self.canvas.look(self.area, projection);
         self.canvas.clear(camera.clears.then_some(camera.clear_colour), camera.yon);
         self.decals(&camera.backdrops);
@@ -168,21 +184,32 @@ impl<'a> Shot<'a> {
         self.layer(layer.texture, combine, if layer.repeats { Wrap::Repeat } else { Wrap::Clamp })
     }
 
-    fn gather(&mut self, id: NodeId, model: &'a Model, place: Mat4, pieces: &mut Vec<Piece<'a>>) -> Option<()> {
+    fn gather(
+        &mut self,
+        id: NodeId,
+        model: &'a Model,
+        place: Mat4,
+        pieces: &mut Vec<Piece<'a>>,
+    ) -> Option<()> {
         let world = &*self.view.world;
         if let Shape::Particles(particles) = world.resources.get(model.resource?)?.shape() {
             let (sphere, contents) = (particles.sphere().transformed(&place), Contents::Particles(particles));
-            return self.may_show(sphere).then(|| pieces.push(Piece { model, place, sphere, is_blended: true, contents }));
+            return self
+                .may_show(sphere)
+                .then(|| pieces.push(Piece { model, place, sphere, is_blended: true, contents }));
         }
         let geometry = world.posed(id, self.library)?;
         let sphere = Some(geometry.sphere().transformed(&place)).filter(|&sphere| self.may_show(sphere))?;
         for (index, mesh) in geometry.meshes().iter().enumerate() {
             let shader = world.shaders.get(world.shader_of(id, index))?;
             // A mesh's own colours take the place of the default texture.
-            let shows = |layer: &Layer| mesh.colours.is_empty() || layer.texture != Some(World::DEFAULT_TEXTURE);
+            let shows =
+                |layer: &Layer| mesh.colours.is_empty() || layer.texture != Some(World::DEFAULT_TEXTURE);
             let layers = shader.layers().iter().enumerate().filter(|(_, layer)| shows(layer));
-            let layers: Vec<_> = layers.filter_map(|(place, layer)| Some((place, self.shader_layer(layer)?))).collect();
-            let has_holes = layers.iter().any(|(_, it)| it.texture.has_alpha() && it.combine != Combine::MixByAlpha);
+            let layers: Vec<_> =
+                layers.filter_map(|(place, layer)| Some((place, self.shader_layer(layer)?))).collect();
+            let has_holes =
+                layers.iter().any(|(_, it)| it.texture.has_alpha() && it.combine != Combine::MixByAlpha);
             let is_blended = shader.is_transparent && (shader.blend < 100.0 || has_holes);
             if !is_blended || shader.blend > 0.0 {
                 let contents = Contents::Mesh { geometry: geometry.clone(), index, shader, layers };
@@ -199,7 +226,9 @@ impl<'a> Shot<'a> {
         let decay = match fog.decay {
             FogDecay::Linear => Decay::Linear { near: fog.near, far: fog.far },
             FogDecay::Exponential => Decay::Exponential(SATURATED / fog.far),
-            FogDecay::Squared => Decay::Squared(SATURATED.sqrt() / if fog.near > 0.0 { fog.near } else { fog.far }),
+            FogDecay::Squared => {
+                Decay::Squared(SATURATED.sqrt() / if fog.near > 0.0 { fog.near } else { fog.far })
+            }
         };
         let fog = fog.is_enabled.then_some((fog.colour, decay));
         Finish { layers, is_blended, is_flat: false, depth: Depth::TestAndWrite, cull: Cull::Neither, fog }
@@ -210,11 +239,20 @@ impl<'a> Shot<'a> {
             Contents::Particles(particles) => return self.particles(particles, &place),
             Contents::Mesh { geometry, index, shader, layers } => (geometry, index, shader, layers),
         };
-        let (mesh, share) = (&geometry.meshes()[index], model.detail.share(sphere.radius * self.magnification(sphere.centre)));
+        let (mesh, share) = (
+            &geometry.meshes()[index],
+            model.detail.share(sphere.radius * self.magnification(sphere.centre)),
+        );
         let reduced = (share < 1.0).then(|| mesh.reduced((geometry.full_resolution() as f32 * share) as u32));
-        let (count, faces) = reduced.as_ref().map_or((mesh.positions.len(), &mesh.faces), |(count, faces)| (*count, faces));
+        let (count, faces) =
+            reduced.as_ref().map_or((mesh.positions.len(), &mesh.faces), |(count, faces)| (*count, faces));
         self.vertices.place(mesh, count, &place);
-        self.lighting.colour(self.vertices, shader, layers.first().is_some_and(|it| it.0 == 0), &mesh.colours);
+        self.lighting.colour(
+            self.vertices,
+            shader,
+            layers.first().is_some_and(|it| it.0 == 0),
+            &mesh.colours,
+        );
         for (slot, (place, _)) in layers.iter().enumerate().take(batch::MOST_LAYERS) {
             self.lighting.map(self.vertices, slot, &shader.layer(*place), *place, mesh, geometry.bounds());
         }
@@ -240,21 +278,32 @@ impl<'a> Shot<'a> {
     /// The vertices, four at a time.
     fn add_quads(&mut self, finish: Finish) {
         let firsts = (0..self.vertices.positions.len() as u32).step_by(4);
-        self.add(&firsts.flat_map(|at| [[at, at + 1, at + 2], [at, at + 2, at + 3]]).collect::<Vec<_>>(), finish);
+        self.add(
+            &firsts.flat_map(|at| [[at, at + 1, at + 2], [at, at + 2, at + 3]]).collect::<Vec<_>>(),
+            finish,
+        );
     }
 
     /// The edges or the corners of faces, a pixel wide.
     fn strokes(&mut self, faces: &[[u32; 3]], style: RenderStyle, finish: Finish) {
         let old = std::mem::take(self.vertices);
         for face in faces.iter().map(|face| face.map(|vertex| vertex as usize)) {
-            let [Some(&a), Some(&b), Some(&c)] = face.map(|vertex| old.positions.get(vertex)) else { continue };
-            let is_front = (b - a).cross(c - a).dot(if self.camera.is_orthographic { -Vec3::Z } else { a }) < 0.0;
+            let [Some(&a), Some(&b), Some(&c)] = face.map(|vertex| old.positions.get(vertex)) else {
+                continue;
+            };
+            let is_front =
+                (b - a).cross(c - a).dot(if self.camera.is_orthographic { -Vec3::Z } else { a }) < 0.0;
             for corner in (0..3).filter(|_| finish.cull != if is_front { Cull::Front } else { Cull::Back }) {
                 let (from, to) = (face[corner], face[(corner + usize::from(style == RenderStyle::Wire)) % 3]);
-                let [start, end] = [from, to].map(|it| old.positions[it] * self.magnification(old.positions[it]));
-                let along = Some(Vec3 { z: 0.0, ..end - start }.normalised()).filter(|&it| it != Vec3::ZERO).unwrap_or(Vec3::X);
+                let [start, end] =
+                    [from, to].map(|it| old.positions[it] * self.magnification(old.positions[it]));
+                let along = Some(Vec3 { z: 0.0, ..end - start }.normalised())
+                    .filter(|&it| it != Vec3::ZERO)
+                    .unwrap_or(Vec3::X);
                 let aside = Vec3::Z.cross(along);
-                for (vertex, offset) in [(from, aside - along), (from, -aside - along), (to, along - aside), (to, along + aside)] {
+                for (vertex, offset) in
+                    [(from, aside - along), (from, -aside - along), (to, along - aside), (to, along + aside)]
+                {
                     let position = old.positions[vertex];
                     self.vertices.positions.push(position + offset * (0.5 / self.magnification(position)));
                     self.vertices.colours.push(old.colours[vertex]);
@@ -298,7 +347,8 @@ impl<'a> Shot<'a> {
             let Some(layer) = self.layer(decal.texture, Combine::Replace, Wrap::Clamp) else { continue };
             let (width, height) = (layer.texture.width() as f32, layer.texture.height() as f32);
             let (sin, cos) = libm::sincosf(decal.rotation.to_radians());
-            let pivot = Vec3::new(self.area.left as f32 + decal.place[0], self.area.top as f32 + decal.place[1], 0.0);
+            let pivot =
+                Vec3::new(self.area.left as f32 + decal.place[0], self.area.top as f32 + decal.place[1], 0.0);
             let corner = |[u, v]: [f32; 2]| {
                 let (x, y) = (u * width - decal.registration[0], v * height - decal.registration[1]);
                 pivot + Vec3::new(x * cos + y * sin, y * cos - x * sin, 0.0) * decal.scale
@@ -306,7 +356,11 @@ impl<'a> Shot<'a> {
             let is_blended = decal.blend < 100.0 || layer.texture.has_alpha();
             self.start_quads();
             self.push_quad(corner, [1.0, 1.0, 1.0, decal.blend / 100.0]);
-            self.add_quads(Finish { depth: Depth::Ignore, fog: None, ..self.finish(vec![layer], is_blended) });
+            self.add_quads(Finish {
+                depth: Depth::Ignore,
+                fog: None,
+                ..self.finish(vec![layer], is_blended)
+            });
         }
     }
 }

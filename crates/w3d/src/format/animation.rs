@@ -16,7 +16,13 @@ pub fn skeleton(reader: &mut Reader) -> Result<Vec<Bone>> {
         let [length, x, y, z, w, i, j, k] = floats(reader)?;
         reader.skip(4)?;
         place += 1;
-        Ok(Bone { name, parent, length, offset: Vec3::new(x, y, z), turn: Quat::new(i, j, k, w).normalised() })
+        Ok(Bone {
+            name,
+            parent,
+            length,
+            offset: Vec3::new(x, y, z),
+            turn: Quat::new(i, j, k, w).normalised(),
+        })
     })
 }
 
@@ -25,7 +31,8 @@ pub fn tracks(stream: &mut Stream, budget: &mut Budget) -> Result<Vec<Track>> {
     let (count, time_step, turn_step) = (stream.u32()?, stream.f32()?, stream.f32()?);
     let mut tracks = Vec::new();
     for _ in 0..count {
-        let (name, length, position_step, scale_step) = (stream.string()?, stream.u32()?, stream.f32()?, stream.f32()?);
+        let (name, length, position_step, scale_step) =
+            (stream.string()?, stream.u32()?, stream.f32()?, stream.f32()?);
         budget.take(length as usize)?;
         let (mut keys, mut seconds, mut pose) = (Vec::new(), 0.0, Pose::REST);
         for place in 0..length {
@@ -52,7 +59,8 @@ pub fn tracks(stream: &mut Stream, budget: &mut Budget) -> Result<Vec<Track>> {
 fn turn(stream: &mut Stream, step: f32) -> Result<Quat> {
     let signs = stream.byte(5)?;
     let signed = |place: u32, part: f32| if signs >> place & 1 == 0 { part } else { -part };
-    let [x, y, z] = [stream.number(6)?, stream.number(6)?, stream.number(6)?].map(|it| (it as f32 * step).min(1.0));
+    let [x, y, z] =
+        [stream.number(6)?, stream.number(6)?, stream.number(6)?].map(|it| (it as f32 * step).min(1.0));
     let w = (1.0 - x * x - y * y - z * z).abs().sqrt();
     Ok(Quat::new(signed(1, x), signed(2, y), signed(3, z), signed(0, w)))
 }

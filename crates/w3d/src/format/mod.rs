@@ -16,7 +16,8 @@ use self::stream::{Memory, Stream};
 use self::surfaces::{Edition, Image};
 use crate::shapes::{Bone, Geometry};
 use crate::world::{
-    Light, Model, Modifier, Motion, Node, NodeId, NodeKind, Resource, Shader, Shape, Texels, Texture, Track, World,
+    Light, Model, Modifier, Motion, Node, NodeId, NodeKind, Resource, Shader, Shape, Texels, Texture, Track,
+    World,
 };
 use crate::{Source, Stored};
 
@@ -25,7 +26,7 @@ const MAGIC: &[u8] = b"IFX\0";
 const MEMBER_MAGIC: &[u8] = b"3DEM";
 
 /// What a W3D file holds.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct File {
     /// As it is before any script has run.
     pub world: World,
@@ -134,11 +135,19 @@ impl File {
         if !bytes.starts_with(MAGIC) {
             return Err(Error::damaged("this is no W3D file").at(0));
         }
-        let (geometries, images, motions, problems) = Default::default();
-        let file = Self { world: World::default(), geometries, images, motions, problems, length: bytes.len() };
+        let file = Self { length: bytes.len(), ..Self::default() };
         let (materials, lights, models, skeletons, parents, textures) = Default::default();
-        let mut reading =
-            Reading { file, source, budget: Budget(0), materials, lights, models, skeletons, parents, textures };
+        let mut reading = Reading {
+            file,
+            source,
+            budget: Budget(0),
+            materials,
+            lights,
+            models,
+            skeletons,
+            parents,
+            textures,
+        };
         let mut blocks = blocks(bytes, &mut reading.file.problems)?;
         blocks.sort_by_key(|block| block.kind);
         for block in &blocks {
@@ -167,7 +176,9 @@ fn blocks<'a>(bytes: &'a [u8], problems: &mut Vec<Error>) -> Result<Vec<Block<'a
             let block = Block { kind, code, origin: reader.position() as u64, bytes: reader.bytes(length)? };
             reader.skip((length.wrapping_neg() % 4).min(reader.remaining())).map(|()| block)
         });
-        match block.and_then(|it| limits::count("blocks", blocks.len(), limits::WORLD_THINGS * 4).map(|()| it)) {
+        match block
+            .and_then(|it| limits::count("blocks", blocks.len(), limits::WORLD_THINGS * 4).map(|()| it))
+        {
             Ok(block) => blocks.push(block),
             Err(error) => {
                 problems.push(error);
@@ -221,7 +232,9 @@ impl Reading<'_> {
                 self.file.images.push(image);
                 self.textures.insert(key, index);
             }
-            Kind::TextureData => self.file.images[*self.textures.get(&key).ok_or_else(undeclared)?].add_part(reader)?,
+            Kind::TextureData => {
+                self.file.images[*self.textures.get(&key).ok_or_else(undeclared)?].add_part(reader)?
+            }
             Kind::Material => _ = self.materials.insert(key, surfaces::material(reader)?),
             Kind::Shader => {
                 let edition = match block.code {
@@ -234,13 +247,16 @@ impl Reading<'_> {
                 self.file.world.shaders.put(Shader { name: name.into(), ..shader })?;
             }
             Kind::Resource => {
-                let (model, index) = (progressive::Model::declared(reader, &mut self.budget)?, self.file.geometries.len());
+                let (model, index) =
+                    (progressive::Model::declared(reader, &mut self.budget)?, self.file.geometries.len());
                 let resource = Resource::new(name, Shape::Stored(self.stored(index)));
                 self.file.world.resources.put(resource)?;
                 self.file.geometries.push(Arc::default());
                 self.models.insert(key, (index, model));
             }
-            Kind::Schedule => self.models.get_mut(&key).ok_or_else(undeclared)?.1.read_schedule(&mut stream())?,
+            Kind::Schedule => {
+                self.models.get_mut(&key).ok_or_else(undeclared)?.1.read_schedule(&mut stream())?
+            }
             Kind::Geometry => {
                 let mut stream = stream();
                 self.models.get_mut(&key).ok_or_else(undeclared)?.1.grow(&mut stream)?;
@@ -269,7 +285,9 @@ impl Reading<'_> {
         reader.skip(if code >= 0x75 { 32 } else { 0 })?;
         let kind = match code {
             0x70 | 0x77 => NodeKind::Group,
-            0x71 | 0x76 => NodeKind::Light(self.lights.get(&string(reader)?.to_lowercase()).copied().unwrap_or_default()),
+            0x71 | 0x76 => {
+                NodeKind::Light(self.lights.get(&string(reader)?.to_lowercase()).copied().unwrap_or_default())
+            }
             0x72 | 0x78 => NodeKind::Model(self.model(nodes::model(reader)?)),
             _ => NodeKind::Camera(nodes::camera(reader, code == 0x73)?),
         };
@@ -286,9 +304,11 @@ impl Reading<'_> {
     fn model(&self, names: nodes::ModelNames) -> Model {
         let world = &self.file.world;
         let lists = self.models.get(&names.resource.to_lowercase()).map_or(&[][..], |it| &it.1.shader_lists);
-        let list = lists.iter().find(|(name, _)| name.eq_ignore_ascii_case(&names.shader_list)).or(lists.first());
+        let list =
+            lists.iter().find(|(name, _)| name.eq_ignore_ascii_case(&names.shader_list)).or(lists.first());
         let shaders = list.map_or(std::slice::from_ref(&names.shader), |(_, shaders)| shaders).iter();
-        let shaders = shaders.map(|name| world.shaders.named(name).unwrap_or(World::DEFAULT_SHADER)).collect();
+        let shaders =
+            shaders.map(|name| world.shaders.named(name).unwrap_or(World::DEFAULT_SHADER)).collect();
         Model { shaders, visibility: names.visibility, ..Model::new(world.resources.named(&names.resource)) }
     }
 
@@ -296,8 +316,10 @@ impl Reading<'_> {
         let world = &mut self.file.world;
         let (player, id) = (animation::player(reader, world)?, world.find(crate::world::Class::Model, name));
         let resource = id.and_then(|id| world.resources.get(world.model(id)?.resource?));
-        let has_bones = resource.is_some_and(|resource| self.skeletons.contains_key(&resource.name.to_lowercase()));
-        let model = id.and_then(|id| world.model_mut(id)).ok_or_else(|| Error::damaged("there is no such model"))?;
+        let has_bones =
+            resource.is_some_and(|resource| self.skeletons.contains_key(&resource.name.to_lowercase()));
+        let model =
+            id.and_then(|id| world.model_mut(id)).ok_or_else(|| Error::damaged("there is no such model"))?;
         model.add_modifier(if has_bones { Modifier::BonesPlayer } else { Modifier::KeyframePlayer });
         *if has_bones { &mut model.bones } else { &mut model.keyframes } = Some(player.into());
         Ok(())
@@ -306,7 +328,9 @@ impl Reading<'_> {
     fn finish(mut self) -> File {
         for (name, (index, model)) in self.models {
             if !model.is_whole() {
-                self.file.problems.push(Error::damaged("a part of the model is missing").within(format!("{name:?}")));
+                self.file
+                    .problems
+                    .push(Error::damaged("a part of the model is missing").within(format!("{name:?}")));
             }
             let mut geometry = model.finish();
             geometry.skeleton = self.skeletons.remove(&name).unwrap_or_default();
@@ -321,6 +345,7 @@ impl Reading<'_> {
                 world.set_parent(id, Some(World::ROOT));
             }
         }
+        world.moved.clear();
         self.file
     }
 }

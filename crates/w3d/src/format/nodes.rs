@@ -39,7 +39,8 @@ pub fn model(reader: &mut Reader) -> Result<ModelNames> {
 pub fn camera(reader: &mut Reader, is_early: bool) -> Result<Camera> {
     let flags = if is_early { 0 } else { reader.u32()? };
     let [hither, yon, field_of_view] = floats(reader)?;
-    let mut camera = Camera { hither, yon, field_of_view, is_orthographic: flags & 1 != 0, ..Camera::default() };
+    let mut camera =
+        Camera { hither, yon, field_of_view, is_orthographic: flags & 1 != 0, ..Camera::default() };
     if !is_early {
         // The viewport, and which buffers are cleared.
         reader.skip(20)?;

@@ -61,7 +61,14 @@ impl Model {
         let [position, height, uv, bearing, weight] = super::floats(reader)?;
         let (steps, full_resolution) = (Steps { position, height, uv, bearing, weight }, reader.u32()?);
         budget.take((full_resolution as usize).saturating_mul(count.div_ceil(16)))?;
-        Ok(Self { meshes, has_neighbours: flags & 2 != 0, steps, resolution: 0, full_resolution, shader_lists })
+        Ok(Self {
+            meshes,
+            has_neighbours: flags & 2 != 0,
+            steps,
+            resolution: 0,
+            full_resolution,
+            shader_lists,
+        })
     }
 
     pub fn read_schedule(&mut self, stream: &mut Stream) -> Result<()> {
@@ -83,9 +90,14 @@ impl Model {
         for _ in 0..if self.meshes.is_empty() { 0 } else { count } {
             self.resolution += 1;
             for growing in &mut self.meshes {
-                while growing.schedule.get(growing.mesh.growth.len()).is_some_and(|&due| due <= self.resolution) {
+                while growing
+                    .schedule
+                    .get(growing.mesh.growth.len())
+                    .is_some_and(|&due| due <= self.resolution)
+                {
                     let (steps, resolution) = (&self.steps, self.resolution);
-                    Step { growing, stream, steps, resolution, nearby: Vec::new() }.read(self.has_neighbours)?;
+                    Step { growing, stream, steps, resolution, nearby: Vec::new() }
+                        .read(self.has_neighbours)?;
                 }
             }
         }
@@ -125,7 +137,8 @@ impl Step<'_, '_> {
         let Growing { mesh, promised, .. } = &*self.growing;
         let (first_vertex, old_faces) = (mesh.positions.len() as u32, mesh.faces.len() as u32);
         let has = [mesh.positions.len(), mesh.faces.len(), mesh.patches.len()];
-        let fits = |(place, &more): (usize, &u32)| more as usize <= promised[place].saturating_sub(has[place]);
+        let fits =
+            |(place, &more): (usize, &u32)| more as usize <= promised[place].saturating_sub(has[place]);
         if nearby > old_faces || ![vertices, faces, patches].iter().enumerate().all(fits) {
             return Err(self.stream.damaged("a mesh grows past its declared size"));
         }
@@ -140,7 +153,8 @@ impl Step<'_, '_> {
         (0..vertices).try_for_each(|_| self.vertex())?;
         let patches = (0..patches).map(|_| self.patch(first_vertex)).collect::<Result<Vec<_>>>()?;
         for _ in 0..faces {
-            let corners = [self.corner(first_vertex)?, self.corner(first_vertex)?, self.corner(first_vertex)?];
+            let corners =
+                [self.corner(first_vertex)?, self.corner(first_vertex)?, self.corner(first_vertex)?];
             if has_neighbours {
                 self.skip_neighbours()?;
             }
@@ -151,14 +165,18 @@ impl Step<'_, '_> {
             let vertex = std::mem::replace(&mut mesh.faces[face as usize][usize::from(corner)], vertex);
             mesh.patches.push(Patch { face, corner, vertex });
         }
-        let [vertices, faces, patches] = [mesh.positions.len(), mesh.faces.len(), mesh.patches.len()].map(|it| it as u32);
+        let [vertices, faces, patches] =
+            [mesh.positions.len(), mesh.faces.len(), mesh.patches.len()].map(|it| it as u32);
         mesh.growth.push(Growth { resolution: self.resolution, vertices, faces, patches });
         Ok(())
     }
 
     fn nearby_face(&mut self, context: usize) -> Result<u32> {
         let place = self.stream.number(context)? as usize;
-        self.nearby.get(place).copied().ok_or_else(|| self.stream.damaged("a mesh refers to a face that it lacks"))
+        self.nearby
+            .get(place)
+            .copied()
+            .ok_or_else(|| self.stream.damaged("a mesh refers to a face that it lacks"))
     }
 
     /// The vertex at a corner of a nearby face, as it was two resolutions ago: the exporter looks no later.
@@ -169,17 +187,26 @@ impl Step<'_, '_> {
         };
         let settled = mesh.growth.iter().rev().take(4).find(|step| step.resolution + 2 <= self.resolution);
         let recent = mesh.patches[settled.map_or(0, |step| step.patches as usize)..].iter();
-        let mut undone = recent.take(4096).filter(|patch| (patch.face, patch.corner.into()) == (face, corner));
+        let mut undone =
+            recent.take(4096).filter(|patch| (patch.face, patch.corner.into()) == (face, corner));
         Ok(undone.next().map_or(vertex, |patch| patch.vertex))
     }
 
-    fn predicted<T: Copy>(&mut self, contexts: [usize; 2], list: impl Fn(&Mesh) -> &[T], plain: T) -> Result<T> {
+    fn predicted<T: Copy>(
+        &mut self,
+        contexts: [usize; 2],
+        list: impl Fn(&Mesh) -> &[T],
+        plain: T,
+    ) -> Result<T> {
         let corner = self.stream.byte(contexts[0])?;
         if corner == NO_PREDICTION {
             return Ok(plain);
         }
         let vertex = self.earlier_vertex(contexts[1], corner)? as usize;
-        list(&self.growing.mesh).get(vertex).copied().ok_or_else(|| self.stream.damaged("a face has no such vertex"))
+        list(&self.growing.mesh)
+            .get(vertex)
+            .copied()
+            .ok_or_else(|| self.stream.damaged("a face has no such vertex"))
     }
 
     fn vertex(&mut self) -> Result<()> {
@@ -218,13 +245,18 @@ impl Step<'_, '_> {
         let height = (f64::from(self.stream.number(12)?) * step).min(1.0);
         let radius = ((1.0 - height) * (1.0 + height)).sqrt();
         let arc = self.stream.choice(((radius * FRAC_PI_2 / step + 0.5) as u32).saturating_add(1))?;
-        let bearing = if radius > 0.0 { f64::from(arc) * f64::from(self.steps.bearing) / radius } else { 0.0 };
+        let bearing =
+            if radius > 0.0 { f64::from(arc) * f64::from(self.steps.bearing) / radius } else { 0.0 };
         let signed = |place: u32, length: f64| if signs >> place & 1 == 0 { length } else { -length };
         let (sin, cos) = libm::sincos(bearing);
         let (x, y, z) = (signed(0, cos * radius), signed(1, sin * radius), signed(2, height));
         let level = (1.0 - pz * pz).sqrt();
         let turned = match level > 0.0 {
-            true => [(px * pz * x - py * y) / level + px * z, (py * pz * x + px * y) / level + py * z, pz * z - level * x],
+            true => [
+                (px * pz * x - py * y) / level + px * z,
+                (py * pz * x + px * y) / level + py * z,
+                pz * z - level * x,
+            ],
             false => [x, y, z],
         };
         Ok(turned.map(|along| along as f32).into())

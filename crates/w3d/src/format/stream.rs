@@ -73,7 +73,8 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub fn new(bytes: &'a [u8], origin: u64, memory: Memory) -> Self {
         let histograms = vec![Histogram { escapes: 1, counts: Vec::new(), total: 1 }; CONTEXTS];
-        let mut stream = Self { bytes, origin, next_bit: 0, low: 0, high: u16::MAX, code: 0, memory, histograms };
+        let mut stream =
+            Self { bytes, origin, next_bit: 0, low: 0, high: u16::MAX, code: 0, memory, histograms };
         (0..16).for_each(|_| stream.code = stream.code << 1 | stream.bit());
         stream
     }
@@ -96,7 +97,8 @@ impl<'a> Stream<'a> {
 
     #[inline]
     fn target(&self, total: u32) -> u32 {
-        let (offset, range) = (u32::from(self.code.wrapping_sub(self.low)), u32::from(self.high - self.low) + 1);
+        let (offset, range) =
+            (u32::from(self.code.wrapping_sub(self.low)), u32::from(self.high - self.low) + 1);
         ((total * (offset + 1) - 1) / range).min(total - 1)
     }
 
@@ -126,7 +128,8 @@ impl<'a> Stream<'a> {
 
     /// Little-endian, and not compressed.
     fn plain(&mut self, length: u32) -> Result<u32> {
-        (0..length).try_fold(0, |value, place| Ok(value | self.evenly(256)?.reverse_bits() >> 24 << (8 * place)))
+        (0..length)
+            .try_fold(0, |value, place| Ok(value | self.evenly(256)?.reverse_bits() >> 24 << (8 * place)))
     }
 
     pub fn u32(&mut self) -> Result<u32> {
@@ -138,7 +141,8 @@ impl<'a> Stream<'a> {
     }
 
     pub fn string(&mut self) -> Result<String> {
-        let bytes: Result<Vec<_>> = (0..self.plain(2)?).map(|_| self.plain(1).map(|byte| byte as u8)).collect();
+        let bytes: Result<Vec<_>> =
+            (0..self.plain(2)?).map(|_| self.plain(1).map(|byte| byte as u8)).collect();
         Ok(windows_1252::decode(&bytes?))
     }
 

@@ -101,7 +101,8 @@ impl Image {
         match reader.u8()? {
             1 => self.colours.extend_from_slice(reader.rest()),
             3 => {
-                let [width, height, length] = [reader.u32()?, reader.u32()?, reader.u32()?].map(|it| it as usize);
+                let [width, height, length] =
+                    [reader.u32()?, reader.u32()?, reader.u32()?].map(|it| it as usize);
                 self.alpha = Some(([width, height], reader.bytes(length)?.to_vec()));
             }
             other => return Err(Error::unsupported(format!("a texture's data of kind {other}"))),
@@ -113,7 +114,10 @@ impl Image {
         let picture = image::decode(&self.colours)?;
         let mut pixels = Surface::from_pixels(picture.width(), picture.height(), picture.pixels().to_vec())?;
         let Some(([width, height], packed)) = &self.alpha else { return Ok(pixels) };
-        let plane = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(packed, limits::picture_pixels(*width, *height)?);
+        let plane = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(
+            packed,
+            limits::picture_pixels(*width, *height)?,
+        );
         let plane = plane.map_err(|error| Error::damaged(format!("its alpha: {error}")))?;
         let plane = Surface::from_pixels(*width, *height, plane)?;
         for y in (0..picture.height()).filter(|_| width * height > 0) {

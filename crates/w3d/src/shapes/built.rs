@@ -58,16 +58,24 @@ impl MeshPlan {
     /// A mesh for each shader, in the order in which the faces name them.
     pub fn build(&self) -> (Geometry, Vec<Option<ShaderId>>) {
         let Bounds { min, max } = Bounds::of(self.vertices.iter().copied());
-        let planar = |at: Vec3| [(at.x - min.x) / (max.x - min.x).max(1e-9), (at.y - min.y) / (max.y - min.y).max(1e-9)];
+        let planar = |at: Vec3| {
+            [(at.x - min.x) / (max.x - min.x).max(1e-9), (at.y - min.y) / (max.y - min.y).max(1e-9)]
+        };
         let mut groups = Vec::<(Option<ShaderId>, Vec<&Face>)>::new();
-        for face in self.faces.iter().filter(|face| face.vertices.iter().all(|&it| entry(&self.vertices, it).is_some())) {
+        for face in self
+            .faces
+            .iter()
+            .filter(|face| face.vertices.iter().all(|&it| entry(&self.vertices, it).is_some()))
+        {
             match groups.iter_mut().find(|(shader, _)| *shader == face.shader) {
                 Some((_, faces)) => faces.push(face),
                 None => groups.push((face.shader, vec![face])),
             }
         }
         let mesh = |faces: &Vec<&Face>| {
-            let key = |face: &Face, at: usize| [face.vertices[at], face.normals[at], face.colours[at], face.uvs[at]];
+            let key = |face: &Face, at: usize| {
+                [face.vertices[at], face.normals[at], face.colours[at], face.uvs[at]]
+            };
             // In the order of the plan's vertices, so that a script which deforms the mesh finds them there.
             let mut corners: BTreeMap<_, _> =
                 faces.iter().flat_map(|face| (0..3).map(|at| (key(face, at), (*face, 0)))).collect();
@@ -75,7 +83,8 @@ impl MeshPlan {
             for (&[vertex, normal, colour, uv], (face, place)) in &mut corners {
                 let position = entry(&self.vertices, vertex).unwrap_or_default();
                 let normal = entry(&self.normals, normal).unwrap_or_else(|| self.normal(face));
-                *place = mesh.push(position, normal, entry(&self.uvs, uv).unwrap_or_else(|| planar(position)));
+                *place =
+                    mesh.push(position, normal, entry(&self.uvs, uv).unwrap_or_else(|| planar(position)));
                 if !self.colours.is_empty() {
                     mesh.colours.push(entry(&self.colours, colour).unwrap_or(Rgb::WHITE));
                 }
@@ -83,6 +92,9 @@ impl MeshPlan {
             mesh.faces = faces.iter().map(|face| [0, 1, 2].map(|at| corners[&key(face, at)].1)).collect();
             mesh
         };
-        (Geometry::new(groups.iter().map(|(_, faces)| mesh(faces)).collect()), groups.iter().map(|it| it.0).collect())
+        (
+            Geometry::new(groups.iter().map(|(_, faces)| mesh(faces)).collect()),
+            groups.iter().map(|it| it.0).collect(),
+        )
     }
 }

@@ -47,7 +47,9 @@ impl Letter {
         let mut points = Vec::new();
         for ((from, own), (to, next)) in (0..4).map(|at| (corners[at], corners[(at + 1) % 4])) {
             points.extend((own > HALF).then_some((from, false)));
-            points.extend(((own > HALF) != (next > HALF)).then(|| (from.lerp(to, (HALF - own) / (next - own)), true)));
+            points.extend(
+                ((own > HALF) != (next > HALF)).then(|| (from.lerp(to, (HALF - own) / (next - own)), true)),
+            );
         }
         points
     }
@@ -64,10 +66,13 @@ impl Extruder {
     fn mesh(&self, letter: &Letter) -> Mesh {
         let (mut mesh, back, width) = (Mesh::default(), Vec3::Z * -self.depth, i32::from(letter.width));
         for y in -1..(letter.coverage.len() / usize::from(letter.width.max(1))) as i32 {
-            let is_full = |x: i32| [(0, 0), (0, 1), (1, 0), (1, 1)].iter().all(|it| letter.level(x + it.0, y + it.1) > HALF);
+            let is_full = |x: i32| {
+                [(0, 0), (0, 1), (1, 0), (1, 1)].iter().all(|it| letter.level(x + it.0, y + it.1) > HALF)
+            };
             let mut x = -1;
             while x < width {
-                let (run, mut points) = ((x..width).take_while(|&x| is_full(x)).count().max(1) as i32, letter.cell(x, y));
+                let (run, mut points) =
+                    ((x..width).take_while(|&x| is_full(x)).count().max(1) as i32, letter.cell(x, y));
                 if run > 1 {
                     points[2..].iter_mut().for_each(|(point, _)| point.x += (run - 1) as f32 * letter.step);
                 }
@@ -81,7 +86,12 @@ impl Extruder {
                 for pair in (0..points.len()).map(|at| [points[at], points[(at + 1) % points.len()]]) {
                     if let ([(from, true), (to, true)], true) = (pair, self.faces[2]) {
                         let normal = (to - from).cross(Vec3::Z).normalised();
-                        Self::polygon(&mut mesh, [from, from + back, to + back, to].into_iter(), normal, letter);
+                        Self::polygon(
+                            &mut mesh,
+                            [from, from + back, to + back, to].into_iter(),
+                            normal,
+                            letter,
+                        );
                     }
                 }
             }

@@ -62,7 +62,8 @@ impl Mesh {
         if self.growth.is_empty() {
             return (self.positions.len(), self.faces.clone());
         }
-        let step = self.growth.iter().rfind(|step| step.resolution <= resolution).copied().unwrap_or_default();
+        let step =
+            self.growth.iter().rfind(|step| step.resolution <= resolution).copied().unwrap_or_default();
         let mut faces: Vec<_> = self.faces.iter().take(step.faces as usize).copied().collect();
         for patch in self.patches.iter().skip(step.patches as usize).rev() {
             if let Some(face) = faces.get_mut(patch.face as usize) {
@@ -168,7 +169,12 @@ impl Geometry {
 
     /// At which nothing is left out. It is 0 unless the meshes are progressive.
     pub fn full_resolution(&self) -> u32 {
-        self.meshes.iter().filter_map(|mesh| mesh.growth.last()).map(|step| step.resolution).max().unwrap_or(0)
+        self.meshes
+            .iter()
+            .filter_map(|mesh| mesh.growth.last())
+            .map(|step| step.resolution)
+            .max()
+            .unwrap_or(0)
     }
 
     fn extent(&self) -> &(Bounds, Sphere) {
@@ -192,7 +198,10 @@ impl Geometry {
     pub fn neighbours(&self, own: Corner) -> Vec<(Corner, bool)> {
         let edge = |(mesh, face, corner): Corner| {
             let corners = self.meshes.get(mesh)?.corners(face)?;
-            Some([1, 2].map(|step| corners[(corner + step) % 3].to_array().map(|along| (along + 0.0).to_bits())))
+            Some(
+                [1, 2]
+                    .map(|step| corners[(corner + step) % 3].to_array().map(|along| (along + 0.0).to_bits())),
+            )
         };
         let in_order = |[from, to]: [[u32; 3]; 2]| [from.min(to), from.max(to)];
         let edges = self.derived.edges.get_or_init(|| {
@@ -227,7 +236,8 @@ impl Geometry {
 
     /// With its bones at `joints`.
     pub fn posed(&self, joints: &[Mat4]) -> Self {
-        let moves: Vec<_> = joints.iter().zip(self.joints_at_rest()).map(|(&now, rest)| now * rest.inverse()).collect();
+        let moves: Vec<_> =
+            joints.iter().zip(self.joints_at_rest()).map(|(&now, rest)| now * rest.inverse()).collect();
         let mut meshes = self.meshes.clone();
         for Mesh { positions, normals, influences, .. } in &mut meshes {
             for ((position, normal), influences) in positions.iter_mut().zip(normals).zip(&*influences) {

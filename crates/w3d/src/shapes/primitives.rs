@@ -87,7 +87,8 @@ impl Primitive {
 
     /// Away from the y axis, at a share of the sweep.
     fn outwards(&self, share: f32) -> Vec3 {
-        let (sin, cos) = libm::sincosf((self.start_angle + (self.end_angle - self.start_angle) * share).to_radians());
+        let (sin, cos) =
+            libm::sincosf((self.start_angle + (self.end_angle - self.start_angle) * share).to_radians());
         Vec3::new(-sin, 0.0, -cos)
     }
 
@@ -115,7 +116,9 @@ impl Primitive {
         })];
         for (end, up) in [Vec3::Y, -Vec3::Y].into_iter().enumerate().filter(|(end, _)| self.caps[*end]) {
             let (radius, inwards) = (self.radii[end], |v: f32| if end == 0 { 1.0 - v } else { v });
-            let mut cap = grid(around, 2, |u, v| (self.outwards(u) * (radius * inwards(v)) + up * (self.height / 2.0), up));
+            let mut cap = grid(around, 2, |u, v| {
+                (self.outwards(u) * (radius * inwards(v)) + up * (self.height / 2.0), up)
+            });
             let across = |at: &Vec3| [at.x, -at.z * up.y].map(|along| 0.5 + along / (2.0 * radius).max(1e-9));
             cap.uvs = vec![cap.positions.iter().map(across).collect()];
             meshes.push(cap);

@@ -36,14 +36,16 @@ impl Ray {
         let (first, second, from) = (b - a, c - a, self.origin - a);
         let (across, along) = (self.direction.cross(second), from.cross(first));
         let facing = first.dot(across);
-        let [u, v, distance] = [from.dot(across), self.direction.dot(along), second.dot(along)].map(|it| it / facing);
+        let [u, v, distance] =
+            [from.dot(across), self.direction.dot(along), second.dot(along)].map(|it| it / facing);
         let is_inside = u >= -MARGIN && v >= -MARGIN && u + v <= 1.0 + MARGIN && distance >= 0.0;
         (is_inside && sides[usize::from(facing < 0.0)]).then_some((distance, [u, v]))
     }
 
     fn meets(&self, bounds: &Bounds, reach: f32) -> bool {
         let (mut near, mut far) = (0.0f32, reach);
-        let [origin, direction, min, max] = [self.origin, self.direction, bounds.min, bounds.max].map(Vec3::to_array);
+        let [origin, direction, min, max] =
+            [self.origin, self.direction, bounds.min, bounds.max].map(Vec3::to_array);
         for axis in 0..3 {
             let [one, other] = [min[axis], max[axis]].map(|side| (side - origin[axis]) / direction[axis]);
             (near, far) = (near.max(one.min(other)), far.min(one.max(other)));
@@ -72,8 +74,13 @@ pub(super) struct Tree {
 impl Tree {
     fn grow(&mut self, faces: &mut [(Bounds, [u32; 2])]) {
         let Bounds { min, max } = Bounds::of(faces.iter().flat_map(|(bounds, _)| [bounds.min, bounds.max]));
-        let (own, first, margin) = (self.branches.len(), self.faces.len() as u32, Vec3::splat(min.distance(max) * 1e-5));
-        self.branches.push(Branch { bounds: Bounds { min: min - margin, max: max + margin }, faces: 0..0, after: 0 });
+        let (own, first, margin) =
+            (self.branches.len(), self.faces.len() as u32, Vec3::splat(min.distance(max) * 1e-5));
+        self.branches.push(Branch {
+            bounds: Bounds { min: min - margin, max: max + margin },
+            faces: 0..0,
+            after: 0,
+        });
         if faces.len() <= LEAF_FACES {
             self.faces.extend(faces.iter().map(|(_, face)| face));
             self.branches[own].faces = first..self.faces.len() as u32;
@@ -109,7 +116,9 @@ impl Geometry {
                 continue;
             }
             next += 1;
-            for [mesh, face] in tree.faces[faces.start as usize..faces.end as usize].iter().map(|it| it.map(|it| it as usize)) {
+            for [mesh, face] in
+                tree.faces[faces.start as usize..faces.end as usize].iter().map(|it| it.map(|it| it as usize))
+            {
                 self.meshes[mesh].corners(face).inspect(|&corners| visit(mesh, face, corners));
             }
         }
@@ -121,7 +130,8 @@ impl Geometry {
         self.search(
             |bounds| ray.meets(bounds, reach.get()),
             |mesh, face, corners| {
-                if let Some((distance, shares)) = ray.crosses(corners, sides).filter(|it| it.0 < reach.get()) {
+                if let Some((distance, shares)) = ray.crosses(corners, sides).filter(|it| it.0 < reach.get())
+                {
                     reach.set(distance);
                     nearest = Some(Crossing { mesh, face, distance, shares });
                 }

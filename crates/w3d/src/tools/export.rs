@@ -7,7 +7,9 @@ use greenroom_gfx::gltf::{self, Alpha, Material, MaterialId, MeshId, Primitive, 
 use greenroom_gfx::{Mat4, Vec3, png};
 
 use crate::shapes::Geometry;
-use crate::world::{LightKind, Mapping, Motion, NodeId, Pose, ResourceId, ShaderId, Texels, TextureId, Track, Visibility};
+use crate::world::{
+    LightKind, Mapping, Motion, NodeId, Pose, ResourceId, ShaderId, Texels, TextureId, Track, Visibility,
+};
 use crate::{Alone, World};
 
 struct Export<'a> {
@@ -39,12 +41,20 @@ fn linear(colour: greenroom_core::Rgb) -> [f32; 3] {
 
 fn placed(name: &str, parent: Option<gltf::NodeId>, transform: Mat4) -> gltf::Node {
     let (rotation, scale) = transform.turn_and_scale();
-    gltf::Node { name: name.into(), parent, translation: transform.origin, rotation, scale: Some(scale), ..Default::default() }
+    gltf::Node {
+        name: name.into(),
+        parent,
+        translation: transform.origin,
+        rotation,
+        scale: Some(scale),
+        ..Default::default()
+    }
 }
 
 fn keys(track: &Track, frame: Mat4) -> Vec<gltf::Key> {
     let key = |time: f32, pose: Pose| {
-        let (translation, (rotation, scale)) = (frame.point(pose.position), (frame * pose.matrix()).turn_and_scale());
+        let (translation, (rotation, scale)) =
+            (frame.point(pose.position), (frame * pose.matrix()).turn_and_scale());
         gltf::Key { seconds: time / 1000.0, translation, rotation, scale }
     };
     track.keys.iter().map(|it| key(it.time, it.pose)).collect()
@@ -63,9 +73,14 @@ impl Export<'_> {
         *self.textures.entry(id).or_insert_with(|| {
             let pixels = file.images.get(stored.index as usize)?.pixels();
             let encoded = pixels.and_then(|it| Ok((png::encode(&it.to_picture(|pixel| pixel))?, it)));
-            let report = |error: greenroom_core::Error| self.library.errors.push(error.within(format!("texture {:?}", texture.name)));
+            let report = |error: greenroom_core::Error| {
+                self.library.errors.push(error.within(format!("texture {:?}", texture.name)))
+            };
             let (png, pixels) = encoded.map_err(report).ok()?;
-            Some((self.scene.smooth_texture(&texture.name, &png), pixels.pixels().iter().any(|pixel| pixel[3] < 255)))
+            Some((
+                self.scene.smooth_texture(&texture.name, &png),
+                pixels.pixels().iter().any(|pixel| pixel[3] < 255),
+            ))
         })
     }
 
@@ -81,7 +96,11 @@ impl Export<'_> {
             name: shader.name.clone(),
             texture: texture.map(|it| it.0),
             colour: Some([r, g, b, shader.blend / 100.0]),
-            alpha: if shader.blend < 100.0 || texture.is_some_and(|it| it.1) { Alpha::Blend } else { Alpha::Opaque },
+            alpha: if shader.blend < 100.0 || texture.is_some_and(|it| it.1) {
+                Alpha::Blend
+            } else {
+                Alpha::Opaque
+            },
             double_sided,
             unlit: false,
         });
@@ -89,13 +108,21 @@ impl Export<'_> {
         Some(material)
     }
 
-    fn primitives(&mut self, geometry: &Geometry, shaders: &[ShaderId], double_sided: bool) -> Vec<Primitive> {
+    fn primitives(
+        &mut self,
+        geometry: &Geometry,
+        shaders: &[ShaderId],
+        double_sided: bool,
+    ) -> Vec<Primitive> {
         let primitive = |(mesh, &shader): (&crate::shapes::Mesh, &ShaderId)| {
-            let untransform = self.world.shaders.get(shader).map(|it| it.layer(0).transform.inverse()).unwrap_or_default();
-            let uvs = mesh.uvs.iter().take(1).flatten().map(|&[u, v]| untransform.point(Vec3::new(u, v, 0.0)));
+            let untransform =
+                self.world.shaders.get(shader).map(|it| it.layer(0).transform.inverse()).unwrap_or_default();
+            let uvs =
+                mesh.uvs.iter().take(1).flatten().map(|&[u, v]| untransform.point(Vec3::new(u, v, 0.0)));
             let uvs: Vec<_> = uvs.map(|uv| [uv.x, 1.0 - uv.y]).collect();
             let material = self.material(shader, double_sided, uvs.len() == mesh.positions.len());
-            let (positions, normals, triangles) = (mesh.positions.clone(), mesh.normals.clone(), mesh.faces.clone());
+            let (positions, normals, triangles) =
+                (mesh.positions.clone(), mesh.normals.clone(), mesh.faces.clone());
             Primitive { positions, normals, uvs, triangles, material, ..Primitive::default() }
         };
         geometry.meshes().iter().zip(shaders).map(primitive).collect()
@@ -103,18 +130,22 @@ impl Export<'_> {
 
     fn node(&mut self, id: NodeId) -> Option<()> {
         let (world, node) = (self.world, self.world.nodes.get(id)?);
-        let mut entry = placed(&node.name, node.parent().and_then(|it| self.nodes.get(&it).copied()), node.transform());
+        let mut entry =
+            placed(&node.name, node.parent().and_then(|it| self.nodes.get(&it).copied()), node.transform());
         entry.extras = node.user_properties().map(|(name, value)| (name.into(), value.into())).collect();
         let light = world.light(id).filter(|light| matches!(light.kind, LightKind::Point | LightKind::Spot));
-        entry.light = light.map(|light| gltf::Light { colour: linear(light.colour).into(), candela: 1.0, range: None });
+        entry.light =
+            light.map(|light| gltf::Light { colour: linear(light.colour).into(), candela: 1.0, range: None });
         let model = world.model(id).filter(|model| model.visibility != Visibility::Neither);
-        let (shaders, double_sided) = (world.shader_list(id, self.library), model.is_some_and(|it| it.visibility != Visibility::Front));
+        let (shaders, double_sided) =
+            (world.shader_list(id, self.library), model.is_some_and(|it| it.visibility != Visibility::Front));
         let shape = model.and_then(|model| Some((model.resource?, world.geometry(id, self.library)?)));
         if let Some((resource, geometry)) = shape.filter(|(_, geometry)| geometry.skeleton.is_empty()) {
             let key = (resource, shaders.clone(), double_sided);
             if !self.meshes.contains_key(&key) {
                 let primitives = self.primitives(geometry, &shaders, double_sided);
-                self.meshes.insert(key.clone(), self.scene.mesh(&world.resources.get(resource)?.name, &primitives));
+                self.meshes
+                    .insert(key.clone(), self.scene.mesh(&world.resources.get(resource)?.name, &primitives));
             }
             entry.mesh = self.meshes[&key];
         }
@@ -127,9 +158,11 @@ impl Export<'_> {
             let transform = tip(geometry, index) * Mat4::placed(bone.offset, bone.turn);
             bones.push(self.scene.node(placed(&bone.name, Some(parent), transform)));
         }
-        let joints: Vec<_> = bones.iter().copied().zip(geometry.joints_at_rest().iter().map(Mat4::inverse)).collect();
+        let joints: Vec<_> =
+            bones.iter().copied().zip(geometry.joints_at_rest().iter().map(Mat4::inverse)).collect();
         let influences = geometry.meshes().iter().map(|mesh| mesh.influences.clone());
-        let parts: Vec<_> = self.primitives(geometry, &shaders, double_sided).into_iter().zip(influences).collect();
+        let parts: Vec<_> =
+            self.primitives(geometry, &shaders, double_sided).into_iter().zip(influences).collect();
         self.scene.skinned(&node.name, &parts, &joints);
         self.bones.push((id, bones));
         Some(())
@@ -148,8 +181,10 @@ impl Export<'_> {
         if let Some(track) = motion.first_track(self.library).filter(|_| tracks.is_empty()) {
             for (model, node) in world.nodes.iter() {
                 let player = world.model(model).and_then(|model| model.keyframes.as_ref());
-                let plays = player.is_some_and(|player| player.playlist.iter().any(|entry| entry.motion == id));
-                let own = self.nodes.get(&model).filter(|_| plays || node.name.eq_ignore_ascii_case(&track.name));
+                let plays =
+                    player.is_some_and(|player| player.playlist.iter().any(|entry| entry.motion == id));
+                let own =
+                    self.nodes.get(&model).filter(|_| plays || node.name.eq_ignore_ascii_case(&track.name));
                 tracks.extend(own.map(|&own| (own, keys(track, node.transform()))));
             }
         }

@@ -45,7 +45,9 @@ pub fn outline(world: &World, library: &mut dyn Library) -> Vec<(usize, NodeId, 
             NodeKind::Group => "group".into(),
             NodeKind::Camera(_) => "camera".into(),
             NodeKind::Light(light) => format!("{:?} light", light.kind).to_lowercase(),
-            NodeKind::Model(_) => format!("model of {} faces", world.geometry(id, library).map_or(0, |it| it.face_count())),
+            NodeKind::Model(_) => {
+                format!("model of {} faces", world.geometry(id, library).map_or(0, |it| it.face_count()))
+            }
         };
         Some((depth, id, what))
     };

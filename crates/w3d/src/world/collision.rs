@@ -54,11 +54,16 @@ struct Collider {
 fn nearest_on(corners @ [a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
     let normal = (b - a).cross(c - a).normalised();
     let edges = [0, 1, 2].map(|at| (corners[at], corners[(at + 1) % 3] - corners[at]));
-    if normal != Vec3::ZERO && edges.iter().all(|&(from, along)| along.cross(point - from).dot(normal) >= 0.0) {
+    if normal != Vec3::ZERO && edges.iter().all(|&(from, along)| along.cross(point - from).dot(normal) >= 0.0)
+    {
         return point - normal * (point - a).dot(normal);
     }
-    let on_edges = edges.map(|(from, along)| from + along * ((point - from).dot(along) / along.dot(along).max(1e-20)).clamp(0.0, 1.0));
-    on_edges.into_iter().fold(a, |best, other| if other.distance(point) < best.distance(point) { other } else { best })
+    let on_edges = edges.map(|(from, along)| {
+        from + along * ((point - from).dot(along) / along.dot(along).max(1e-20)).clamp(0.0, 1.0)
+    });
+    on_edges
+        .into_iter()
+        .fold(a, |best, other| if other.distance(point) < best.distance(point) { other } else { best })
 }
 
 impl Collider {
@@ -66,7 +71,10 @@ impl Collider {
     fn faces_near(&self, bounds: Bounds, mut visit: impl FnMut([Vec3; 3])) {
         if let Some((geometry, place)) = &self.faces {
             let local = bounds.transformed(&place.inverse());
-            geometry.search(|bounds| bounds.meets(&local), |_, _, corners| visit(corners.map(|it| place.point(it))));
+            geometry.search(
+                |bounds| bounds.meets(&local),
+                |_, _, corners| visit(corners.map(|it| place.point(it))),
+            );
         }
     }
 
@@ -78,14 +86,17 @@ impl Collider {
     /// A point of both, and the way from `other` to this.
     fn touches(&self, other: &Self) -> Option<(Vec3, Vec3)> {
         let (Sphere { centre, radius }, mut found) = (self.sphere, Vec::new());
-        let (away, reach) = ((centre - other.sphere.centre).normalised(), |it: Sphere| Bounds::around(it.centre, Vec3::splat(it.radius)));
+        let (away, reach) = ((centre - other.sphere.centre).normalised(), |it: Sphere| {
+            Bounds::around(it.centre, Vec3::splat(it.radius))
+        });
         match (&self.faces, &other.faces) {
             _ if centre.distance(other.sphere.centre) > radius + other.sphere.radius => return None,
             (None, None) => return Some((other.sphere.centre + away * other.sphere.radius, away)),
             (Some(_), None) => return other.touches(self).map(|(point, normal)| (point, -normal)),
             (None, Some(_)) => {
                 other.faces_near(reach(self.sphere), |corners| found.push(nearest_on(corners, centre)));
-                let nearest = found.into_iter().min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
+                let nearest =
+                    found.into_iter().min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre)));
                 if let Some(point) = nearest.filter(|point| point.distance(centre) <= radius) {
                     return Some((point, (centre - point).normalised()));
                 }
@@ -95,8 +106,13 @@ impl Collider {
                 self.faces_near(reach(other.sphere), |own| {
                     other.faces_near(Bounds::of(own), |others @ [a, b, c]| {
                         for (edges, face) in [(own, others), (others, own)] {
-                            for ray in (0..3).map(|at| Ray { origin: edges[at], direction: edges[(at + 1) % 3] - edges[at] }) {
-                                if let Some((along, _)) = ray.crosses(face, [true; 2]).filter(|it| it.0 <= 1.0) {
+                            for ray in (0..3).map(|at| Ray {
+                                origin: edges[at],
+                                direction: edges[(at + 1) % 3] - edges[at],
+                            }) {
+                                if let Some((along, _)) =
+                                    ray.crosses(face, [true; 2]).filter(|it| it.0 <= 1.0)
+                                {
                                     found.push(ray.at(along));
                                     normal += (b - a).cross(c - a).normalised();
                                 }
@@ -109,15 +125,18 @@ impl Collider {
                 }
             }
         }
-        (other.holds(centre) || self.holds(other.sphere.centre)).then_some((centre.lerp(other.sphere.centre, 0.5), away))
+        (other.holds(centre) || self.holds(other.sphere.centre))
+            .then_some((centre.lerp(other.sphere.centre, 0.5), away))
     }
 }
 
 impl World {
     fn collider(&self, id: NodeId, library: &mut dyn Library) -> Option<Collider> {
-        let settings = self.model(id)?.collision.as_deref().filter(|it| it.is_enabled && self.is_in_world(id))?.clone();
+        let settings =
+            self.model(id)?.collision.as_deref().filter(|it| it.is_enabled && self.is_in_world(id))?.clone();
         let geometry = self.posed(id, library).filter(|geometry| geometry.face_count() > 0)?;
-        let (place, now, bounds) = (self.world_transform(id), self.nodes.get(id)?.transform, geometry.bounds());
+        let (place, now, bounds) =
+            (self.world_transform(id), self.nodes.get(id)?.transform, geometry.bounds());
         let sphere = geometry.sphere().transformed(&place);
         let (sphere, faces) = match settings.hull {
             Hull::Sphere => (sphere, None),
@@ -134,13 +153,21 @@ impl World {
 
     /// Finds the models that overlap, and stops those that resolve their collisions.
     pub fn collide(&mut self, library: &mut dyn Library) -> Vec<Contact> {
-        let ids: Vec<_> = self.all(super::Class::Model).filter(|&id| self.model(id).is_some_and(|it| it.collision.is_some())).collect();
+        let ids: Vec<_> = self
+            .all(super::Class::Model)
+            .filter(|&id| self.model(id).is_some_and(|it| it.collision.is_some()))
+            .collect();
         let colliders: Vec<_> = ids.iter().filter_map(|&id| self.collider(id, library)).collect();
         let mut contacts = Vec::new();
         for (place, first) in colliders.iter().enumerate() {
-            for second in colliders[place + 1..].iter().filter(|it| !(it.settings.is_immovable && first.settings.is_immovable)) {
+            for second in colliders[place + 1..]
+                .iter()
+                .filter(|it| !(it.settings.is_immovable && first.settings.is_immovable))
+            {
                 let has_room = contacts.len() < greenroom_core::limits::WAITING_EVENTS;
-                let Some((point, normal)) = has_room.then(|| first.touches(second)).flatten() else { continue };
+                let Some((point, normal)) = has_room.then(|| first.touches(second)).flatten() else {
+                    continue;
+                };
                 let transforms = [first.transforms, second.transforms];
                 let contact = Contact { models: [first.id, second.id], point, normal, transforms };
                 for (side, it) in [first, second].into_iter().enumerate() {
@@ -158,7 +185,10 @@ impl World {
     fn settle(&mut self, id: NodeId) {
         let now = self.nodes.get(id).map(|node| node.transform);
         if self.model(id).and_then(|model| model.collision.as_ref()).is_some_and(|it| it.before != now) {
-            self.model_mut(id).and_then(|model| model.collision.as_mut()).into_iter().for_each(|it| it.before = now);
+            self.model_mut(id)
+                .and_then(|model| model.collision.as_mut())
+                .into_iter()
+                .for_each(|it| it.before = now);
         }
     }
 

@@ -44,7 +44,9 @@ impl<'a> Copying<'a> {
     }
 
     fn texture(&mut self, id: Option<TextureId>) -> Result<Option<TextureId>> {
-        let Some((id, texture)) = id.and_then(|id| Some((id, self.from.textures.get(id)?))) else { return Ok(None) };
+        let Some((id, texture)) = id.and_then(|id| Some((id, self.from.textures.get(id)?))) else {
+            return Ok(None);
+        };
         if known(&self.textures, id).is_none() {
             self.textures.insert(id, insert(&mut self.to.textures, texture.clone(), self.clash)?);
         }
@@ -52,7 +54,9 @@ impl<'a> Copying<'a> {
     }
 
     fn shader(&mut self, id: ShaderId) -> Result<ShaderId> {
-        if let Some(mut shader) = self.from.shaders.get(id).filter(|_| known(&self.shaders, id).is_none()).cloned() {
+        if let Some(mut shader) =
+            self.from.shaders.get(id).filter(|_| known(&self.shaders, id).is_none()).cloned()
+        {
             for layer in shader.layers_mut() {
                 layer.texture = self.texture(layer.texture)?;
             }
@@ -66,7 +70,9 @@ impl<'a> Copying<'a> {
     }
 
     fn resource(&mut self, id: ResourceId) -> Result<Option<ResourceId>> {
-        if let Some(mut resource) = self.from.resources.get(id).filter(|_| known(&self.resources, id).is_none()).cloned() {
+        if let Some(mut resource) =
+            self.from.resources.get(id).filter(|_| known(&self.resources, id).is_none()).cloned()
+        {
             self.shader_list(&mut resource.shaders)?;
             if let Shape::Particles(_) = resource.shape()
                 && let Shape::Particles(particles) = resource.shape_mut()
@@ -90,7 +96,9 @@ impl<'a> Copying<'a> {
             NodeKind::Model(model) => {
                 model.resource = model.resource.map(|id| self.resource(id)).transpose()?.flatten();
                 self.shader_list(&mut model.shaders)?;
-                for entry in model.keyframes.iter_mut().chain(&mut model.bones).flat_map(|player| &mut player.playlist) {
+                for entry in
+                    model.keyframes.iter_mut().chain(&mut model.bones).flat_map(|player| &mut player.playlist)
+                {
                     entry.motion = self.motion(entry.motion)?;
                 }
             }
@@ -107,7 +115,13 @@ impl<'a> Copying<'a> {
 
     /// Copies a node and those under it, and gives each with its copy. Unless `is_deep`, the two worlds are one
     /// and the copies share their resources and shaders.
-    pub fn tree(&mut self, top: NodeId, name: &str, parent: Option<NodeId>, is_deep: bool) -> Result<Vec<[NodeId; 2]>> {
+    pub fn tree(
+        &mut self,
+        top: NodeId,
+        name: &str,
+        parent: Option<NodeId>,
+        is_deep: bool,
+    ) -> Result<Vec<[NodeId; 2]>> {
         let mut copies = BTreeMap::new();
         let mut made = Vec::new();
         for (id, _) in self.from.under(top) {
@@ -118,7 +132,9 @@ impl<'a> Copying<'a> {
             let parent = if id == top { parent } else { node.parent.and_then(|it| copies.get(&it).copied()) };
             node.name = if id == top { name.into() } else { node.name };
             let copy = match self.to.find(node.class(), &node.name) {
-                Some(old) if self.clash == Clash::Replace && old != World::ROOT => self.to.replace_node(old, node),
+                Some(old) if self.clash == Clash::Replace && old != World::ROOT => {
+                    self.to.replace_node(old, node)
+                }
                 _ if id == top && name.is_empty() => self.to.add_node(node)?,
                 _ => {
                     node.name = self.to.nodes.free_name(&node.name);
@@ -139,7 +155,11 @@ impl<'a> Copying<'a> {
         from.shaders.iter().try_for_each(|(id, _)| self.shader(id).map(drop))?;
         from.resources.iter().try_for_each(|(id, _)| self.resource(id).map(drop))?;
         from.motions.iter().try_for_each(|(id, _)| self.motion(id).map(drop))?;
-        for (id, node) in from.nodes.iter().filter(|(id, node)| *id > World::AMBIENT_LIGHT && node.parent == Some(World::ROOT)) {
+        for (id, node) in from
+            .nodes
+            .iter()
+            .filter(|(id, node)| *id > World::AMBIENT_LIGHT && node.parent == Some(World::ROOT))
+        {
             self.tree(id, &node.name, Some(World::ROOT), true)?;
         }
         Ok(())

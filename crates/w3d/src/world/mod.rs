@@ -19,7 +19,8 @@ use greenroom_core::{Result, Rgb};
 use greenroom_gfx::{Mat4, Vec3};
 pub use motion::{Key, Motion, Pose, Track};
 pub use node::{
-    Camera, Class, Decal, Detail, Fog, FogDecay, Light, LightKind, Model, Modifier, Node, NodeKind, Visibility,
+    Camera, Class, Decal, Detail, Fog, FogDecay, Light, LightKind, Model, Modifier, Node, NodeKind,
+    Visibility,
 };
 pub use particles::Particles;
 pub use picking::Hit;
@@ -27,8 +28,8 @@ pub use player::{Entry, Milestone, Player};
 pub use resource::{Resource, Shape};
 use serde::{Deserialize, Serialize};
 pub use shader::{
-    Alpha, BlendFunction, Decoded, Layer, Mapping, Quality, RenderFormat, RenderStyle, Shader, ShaderKind, Texels,
-    Texture,
+    Alpha, BlendFunction, Decoded, Layer, Mapping, Quality, RenderFormat, RenderStyle, Shader, ShaderKind,
+    Texels, Texture,
 };
 pub use table::{Id, Named, Table};
 
@@ -62,7 +63,10 @@ impl Default for World {
         let plane = Primitive { sides: [true, false], ..Primitive::new(Solid::Plane) };
         Self {
             nodes: Table::of([
-                Node { children: vec![Self::DEFAULT_CAMERA, Self::AMBIENT_LIGHT], ..Node::new("World", NodeKind::Group) },
+                Node {
+                    children: vec![Self::DEFAULT_CAMERA, Self::AMBIENT_LIGHT],
+                    ..Node::new("World", NodeKind::Group)
+                },
                 Node { transform: Mat4::translation(Vec3::Z * 250.0), ..camera },
                 under_root("UIAmbient", NodeKind::Light(ambient)),
             ]),
@@ -103,7 +107,10 @@ impl World {
 
     /// In the order in which they were made. One without a name is not counted.
     pub fn all(&self, class: Class) -> impl Iterator<Item = NodeId> {
-        self.nodes.iter().filter(move |(_, node)| node.class() == class && !node.name.is_empty()).map(|(id, _)| id)
+        self.nodes
+            .iter()
+            .filter(move |(_, node)| node.class() == class && !node.name.is_empty())
+            .map(|(id, _)| id)
     }
 
     pub fn nth(&self, class: Class, place: usize) -> Option<NodeId> {
@@ -133,7 +140,9 @@ impl World {
 
     /// Its children leave the world, but stay. The root and the default camera cannot be deleted.
     pub fn delete_node(&mut self, id: NodeId) -> bool {
-        let Some(children) = self.nodes.get(id).filter(|_| id > Self::DEFAULT_CAMERA).map(|it| it.children.clone()) else {
+        let Some(children) =
+            self.nodes.get(id).filter(|_| id > Self::DEFAULT_CAMERA).map(|it| it.children.clone())
+        else {
             return false;
         };
         children.into_iter().chain([id]).for_each(|orphan| _ = self.set_parent(orphan, None));
@@ -148,15 +157,20 @@ impl World {
 
     /// It keeps its transform. False if it would become its own ancestor.
     pub fn set_parent(&mut self, id: NodeId, parent: Option<NodeId>) -> bool {
-        let is_sound = |parent| self.nodes.get(parent).is_some() && self.lineage(parent).all(|(above, _)| above != id);
+        let is_sound =
+            |parent| self.nodes.get(parent).is_some() && self.lineage(parent).all(|(above, _)| above != id);
         if id == Self::ROOT || !parent.is_none_or(is_sound) {
             return false;
         }
         let Some(node) = self.nodes.get_mut(id) else { return false };
-        if let Some(old) = std::mem::replace(&mut node.parent, parent).and_then(|old| self.nodes.get_mut(old)) {
+        if let Some(old) = std::mem::replace(&mut node.parent, parent).and_then(|old| self.nodes.get_mut(old))
+        {
             old.children.retain(|&child| child != id);
         }
-        parent.and_then(|parent| self.nodes.get_mut(parent)).into_iter().for_each(|parent| parent.children.push(id));
+        parent
+            .and_then(|parent| self.nodes.get_mut(parent))
+            .into_iter()
+            .for_each(|parent| parent.children.push(id));
         true
     }
 
@@ -178,7 +192,10 @@ impl World {
 
     /// Of its parent.
     pub fn frame_of(&self, id: NodeId) -> Mat4 {
-        self.nodes.get(id).and_then(Node::parent).map_or(Mat4::IDENTITY, |parent| self.world_transform(parent))
+        self.nodes
+            .get(id)
+            .and_then(Node::parent)
+            .map_or(Mat4::IDENTITY, |parent| self.world_transform(parent))
     }
 
     pub fn set_world_transform(&mut self, id: NodeId, transform: Mat4) {
@@ -226,7 +243,8 @@ impl World {
 
     pub fn shader_of(&self, id: NodeId, mesh: usize) -> ShaderId {
         let of_resource = |model: &Model| self.resources.get(model.resource?)?.shaders.get(mesh).copied();
-        let shader = self.model(id).and_then(|model| model.shaders.get(mesh).copied().or_else(|| of_resource(model)));
+        let shader =
+            self.model(id).and_then(|model| model.shaders.get(mesh).copied().or_else(|| of_resource(model)));
         shader.filter(|&shader| self.shaders.get(shader).is_some()).unwrap_or(Self::DEFAULT_SHADER)
     }
 
@@ -239,12 +257,18 @@ impl World {
             };
             Some(own.transformed(&place))
         });
-        spheres.reduce(Sphere::joined).unwrap_or(Sphere { centre: self.world_transform(top).origin, radius: 0.0 })
+        spheres
+            .reduce(Sphere::joined)
+            .unwrap_or(Sphere { centre: self.world_transform(top).origin, radius: 0.0 })
     }
 
     /// Whether time changes anything in it.
     pub fn is_lively(&self) -> bool {
-        self.nodes.iter().any(|(id, _)| self.is_animated(id) || self.emitter_of(id).is_some() || self.model(id).is_some_and(|it| it.collision.is_some()))
+        self.nodes.iter().any(|(id, _)| {
+            self.is_animated(id)
+                || self.emitter_of(id).is_some()
+                || self.model(id).is_some_and(|it| it.collision.is_some())
+        })
     }
 
     fn is_animated(&self, id: NodeId) -> bool {
@@ -254,16 +278,20 @@ impl World {
 
     fn emitter_of(&self, id: NodeId) -> Option<ResourceId> {
         let resource = self.model(id)?.resource?;
-        let is_emitting = matches!(self.resources.get(resource)?.shape(), Shape::Particles(it) if !it.is_spent());
+        let is_emitting =
+            matches!(self.resources.get(resource)?.shape(), Shape::Particles(it) if !it.is_spent());
         (is_emitting && self.is_in_world(id)).then_some(resource)
     }
 
     /// Moves particles on, and motions too if `animates`.
     pub fn advance(&mut self, time: f32, animates: bool, library: &mut dyn Library) -> Vec<Milestone> {
         let (ids, mut milestones): (Vec<_>, _) = (self.nodes.iter().map(|(id, _)| id).collect(), Vec::new());
-        let emitters: std::collections::BTreeSet<_> = ids.iter().filter_map(|&id| self.emitter_of(id)).collect();
+        let emitters: std::collections::BTreeSet<_> =
+            ids.iter().filter_map(|&id| self.emitter_of(id)).collect();
         for emitter in emitters {
-            if let Some(Shape::Particles(particles)) = self.resources.get_mut(emitter).map(Resource::shape_mut) {
+            if let Some(Shape::Particles(particles)) =
+                self.resources.get_mut(emitter).map(Resource::shape_mut)
+            {
                 particles.advance(time);
             }
         }

@@ -48,7 +48,9 @@ impl Track {
     pub fn pose(&self, time: f32) -> Option<Pose> {
         let next = self.keys.partition_point(|key| key.time <= time);
         Some(match (next.checked_sub(1).map(|place| &self.keys[place]), self.keys.get(next)) {
-            (Some(before), Some(after)) => before.pose.towards(after.pose, (time - before.time) / (after.time - before.time)),
+            (Some(before), Some(after)) => {
+                before.pose.towards(after.pose, (time - before.time) / (after.time - before.time))
+            }
             (before, after) => before.or(after)?.pose,
         })
     }
@@ -85,7 +87,8 @@ impl Motion {
     }
 
     pub(crate) fn stored(name: &str, stored: Stored, tracks: &Arc<[Track]>) -> Self {
-        let duration = tracks.iter().filter_map(|track| track.keys.last()).map(|key| key.time).fold(0.0, f32::max);
+        let duration =
+            tracks.iter().filter_map(|track| track.keys.last()).map(|key| key.time).fold(0.0, f32::max);
         let parts = vec![Part { stored, bone: None, tracks: tracks.clone().into() }];
         Self { name: name.into(), duration, track_count: tracks.len() as u32, parts }
     }
@@ -94,10 +97,12 @@ impl Motion {
     pub fn map(&mut self, other: &Self, bone: Option<&str>) {
         const MOST_PARTS: usize = 256;
         self.parts.retain(|part| bone.is_some() && part.bone.as_deref() != bone);
-        let mapped = |part: &Part| Part { bone: bone.map(String::from).or(part.bone.clone()), ..part.clone() };
+        let mapped =
+            |part: &Part| Part { bone: bone.map(String::from).or(part.bone.clone()), ..part.clone() };
         self.parts.extend(other.parts.iter().map(mapped));
         self.parts.drain(..self.parts.len().saturating_sub(MOST_PARTS));
-        (self.duration, self.track_count) = (self.duration.max(other.duration), self.track_count.max(other.track_count));
+        (self.duration, self.track_count) =
+            (self.duration.max(other.duration), self.track_count.max(other.track_count));
     }
 
     /// For a whole model.
@@ -109,7 +114,9 @@ impl Motion {
         let parent = |bone: &&Bone| skeleton.get(bone.parent? as usize);
         let lineage = || std::iter::successors(skeleton.get(bone), parent).take(skeleton.len());
         let name = &skeleton.get(bone)?.name;
-        let covers = |part: &&Part| part.bone.as_ref().is_none_or(|top| lineage().any(|it| it.name.eq_ignore_ascii_case(top)));
+        let covers = |part: &&Part| {
+            part.bone.as_ref().is_none_or(|top| lineage().any(|it| it.name.eq_ignore_ascii_case(top)))
+        };
         let mut parts = self.parts.iter().rev().filter(covers);
         parts.find_map(|part| part.tracks(library).iter().find(|track| track.name.eq_ignore_ascii_case(name)))
     }

@@ -40,7 +40,15 @@ pub enum Class {
 impl Node {
     pub fn new(name: &str, kind: NodeKind) -> Self {
         let (parent, children, transform, user_data) = Default::default();
-        Self { name: name.into(), parent, children, transform, user_data, orientation: [-Vec3::Z, Vec3::Y], kind }
+        Self {
+            name: name.into(),
+            parent,
+            children,
+            transform,
+            user_data,
+            orientation: [-Vec3::Z, Vec3::Y],
+            kind,
+        }
     }
 
     #[inline]
@@ -155,7 +163,11 @@ impl Model {
             Modifier::LevelOfDetail => self.detail = Detail::FULL,
             _ => {}
         }
-        self.modifiers.iter().position(|&own| own == modifier).map(|place| self.modifiers.remove(place)).is_some()
+        self.modifiers
+            .iter()
+            .position(|&own| own == modifier)
+            .map(|place| self.modifiers.remove(place))
+            .is_some()
     }
 }
 
@@ -246,7 +258,13 @@ impl Default for Camera {
             rect: Rect::new(0, 0, 1, 1),
             clears: true,
             clear_colour: Rgb::BLACK,
-            fog: Fog { is_enabled: false, colour: Rgb::BLACK, near: 0.0, far: 1000.0, decay: FogDecay::Exponential },
+            fog: Fog {
+                is_enabled: false,
+                colour: Rgb::BLACK,
+                near: 0.0,
+                far: 1000.0,
+                decay: FogDecay::Exponential,
+            },
             root: super::World::ROOT,
             backdrops: Vec::new(),
             overlays: Vec::new(),
@@ -262,6 +280,10 @@ impl Camera {
             true => height / self.ortho_height,
             false => height / 2.0 / libm::tanf(self.field_of_view.clamp(0.01, 179.0).to_radians() / 2.0),
         };
-        Lens { focal: [focal; 2], centre: [x as f32 + width / 2.0, y as f32 + height / 2.0], near: self.hither.max(1e-3) }
+        Lens {
+            focal: [focal; 2],
+            centre: [x as f32 + width / 2.0, y as f32 + height / 2.0],
+            near: self.hither.max(1e-3),
+        }
     }
 }

@@ -123,7 +123,8 @@ impl Particles {
         let side = axis.cross(if axis.x.abs() < 0.9 { Vec3::X } else { Vec3::Y }).normalised();
         let forward = 1.0 - self.random.unit() * (1.0 - libm::cosf(angle.to_radians()));
         let (sin, cos) = libm::sincosf(self.random.unit() * std::f32::consts::TAU);
-        let heading = axis * forward + (side * cos + axis.cross(side) * sin) * (1.0 - forward * forward).max(0.0).sqrt();
+        let heading = axis * forward
+            + (side * cos + axis.cross(side) * sin) * (1.0 - forward * forward).max(0.0).sqrt();
         let speed = self.min_speed + (self.max_speed - self.min_speed) * self.random.unit();
         Particle { position, velocity: heading * speed, age: 0.0 }
     }

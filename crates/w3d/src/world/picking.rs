@@ -24,7 +24,13 @@ fn may_meet(ray: &Ray, Sphere { centre, radius }: Sphere, reach: f32) -> bool {
 
 impl World {
     /// Each of `models` that the ray meets within `reach`, the nearest first. Hidden ones count.
-    pub fn hits(&self, ray: Ray, models: &[(NodeId, Mat4)], reach: f32, library: &mut dyn Library) -> Vec<Hit> {
+    pub fn hits(
+        &self,
+        ray: Ray,
+        models: &[(NodeId, Mat4)],
+        reach: f32,
+        library: &mut dyn Library,
+    ) -> Vec<Hit> {
         let ray = Ray { direction: ray.direction.normalised(), ..ray };
         let hit = |&(id, place): &(NodeId, Mat4)| {
             let model = self.model(id)?;
@@ -33,10 +39,14 @@ impl World {
                 return None;
             }
             let (geometry, inverse) = (self.posed(id, library)?, place.inverse());
-            let sides = [model.visibility != Visibility::Back, matches!(model.visibility, Visibility::Back | Visibility::Both)];
+            let sides = [
+                model.visibility != Visibility::Back,
+                matches!(model.visibility, Visibility::Back | Visibility::Both),
+            ];
             let local = Ray { origin: inverse.point(ray.origin), direction: inverse.vector(ray.direction) };
             let crossing = geometry.crossing(&local, sides, reach)?;
-            let corners @ [a, b, c] = geometry.meshes()[crossing.mesh].corners(crossing.face)?.map(|it| place.point(it));
+            let corners @ [a, b, c] =
+                geometry.meshes()[crossing.mesh].corners(crossing.face)?.map(|it| place.point(it));
             let normal = (b - a).cross(c - a).normalised() * if place.is_mirrored() { -1.0 } else { 1.0 };
             Some(Hit { model: id, crossing, position: ray.at(crossing.distance), normal, corners })
         };
@@ -69,6 +79,7 @@ impl World {
         let scale = lens.focal[0] / if camera.is_orthographic { 1.0 } else { -seen.z };
         let [x, y] = [lens.centre[0] + seen.x * scale, lens.centre[1] - seen.y * scale];
         let is_within = |along: f32, from: i32, to: i32| (from as f32..=to as f32).contains(&along);
-        (seen.z < 0.0 && is_within(x, area.left, area.right) && is_within(y, area.top, area.bottom)).then_some([x, y])
+        (seen.z < 0.0 && is_within(x, area.left, area.right) && is_within(y, area.top, area.bottom))
+            .then_some([x, y])
     }
 }

@@ -114,17 +114,34 @@ impl Player {
         self.is_playing = true;
     }
 
+    pub fn queue(&mut self, entry: Entry) {
+        self.playlist.push(entry);
+        self.playlist.truncate(greenroom_core::limits::WAITING_EVENTS);
+    }
+
+    pub fn remove_last(&mut self) {
+        if self.playlist.len() == 1 {
+            self.leave_first();
+        }
+        self.playlist.pop();
+    }
+
     pub fn play_next(&mut self) {
         self.leave_first();
         self.playlist.drain(..self.playlist.len().min(1));
     }
 
     /// Gives the motion that came to an end or went round, if one did.
-    fn advance(&mut self, time: f32, motions: &Table<Motion>, mut tell: impl FnMut(bool, &Entry)) -> Option<Entry> {
+    fn advance(
+        &mut self,
+        time: f32,
+        motions: &Table<Motion>,
+        mut tell: impl FnMut(bool, &Entry),
+    ) -> Option<Entry> {
         let first = self.playlist.first_mut().filter(|_| self.is_playing)?;
         // A motion is first seen at its start.
-        let time = if std::mem::replace(&mut first.has_started, true) { time } else { 0.0 };
-        if time == 0.0 {
+        let time = if first.has_started { time } else { 0.0 };
+        if !std::mem::replace(&mut first.has_started, true) {
             tell(false, first);
         }
         if let Some((entry, since)) = &mut self.previous {
@@ -156,14 +173,22 @@ impl Player {
     }
 
     fn locked(&self, position: Vec3, rest: Vec3) -> Vec3 {
-        let choose = |axis: usize| if self.locks_root || self.locked_axes[axis] { rest } else { position }.to_array()[axis];
+        let choose = |axis: usize| {
+            if self.locks_root || self.locked_axes[axis] { rest } else { position }.to_array()[axis]
+        };
         [0, 1, 2].map(choose).into()
     }
 }
 
 impl World {
     /// Moves a model's players on, and the model with its keyframes.
-    pub fn animate(&mut self, id: NodeId, time: f32, library: &mut dyn Library, milestones: &mut Vec<Milestone>) {
+    pub fn animate(
+        &mut self,
+        id: NodeId,
+        time: f32,
+        library: &mut dyn Library,
+        milestones: &mut Vec<Milestone>,
+    ) {
         let Some(node) = self.nodes.get_mut(id) else { return };
         let (transform, motions) = (node.transform, &self.motions);
         let super::NodeKind::Model(model) = &mut node.kind else { return };
@@ -171,7 +196,9 @@ impl World {
             milestones.push(Milestone { model: id, has_ended, motion: entry.motion, time: entry.time })
         };
         model.bones.as_mut().map(|player| player.advance(time, motions, &mut tell));
-        let Some(player) = model.keyframes.as_mut().filter(|player| !player.playlist.is_empty()) else { return };
+        let Some(player) = model.keyframes.as_mut().filter(|player| !player.playlist.is_empty()) else {
+            return;
+        };
         let mut sample = |entry: &Entry| motions.get(entry.motion)?.first_track(library)?.pose(entry.time);
         // A script may have moved the model since.
         let mut base = match player.placed {
@@ -181,9 +208,11 @@ impl World {
         };
         let ended = player.advance(time, motions, &mut tell).filter(|_| !player.playlist.is_empty());
         if let Some(last) = ended.and_then(|entry| sample(&Entry { time: entry.end_in(motions), ..entry })) {
-            let kept = |axis: usize| if player.resets_rotation[axis] { 0.0 } else { last.turn.to_array()[axis] };
+            let kept =
+                |axis: usize| if player.resets_rotation[axis] { 0.0 } else { last.turn.to_array()[axis] };
             let turn = Quat::new(kept(0), kept(1), kept(2), last.turn.w).normalised();
-            let position = if player.resets_position { Vec3::ZERO } else { player.locked(last.position, Vec3::ZERO) };
+            let position =
+                if player.resets_position { Vec3::ZERO } else { player.locked(last.position, Vec3::ZERO) };
             if !player.resets_position || player.resets_rotation != [true; 3] {
                 (base, player.previous) = (base * Mat4::placed(position, turn), None);
             }
@@ -205,7 +234,8 @@ impl World {
             Some(track.and_then(|track| track.pose(entry.time)).unwrap_or(rest))
         };
         let pose = player.pose(sample).unwrap_or(rest);
-        let position = if own.parent.is_none() { player.locked(pose.position, own.offset) } else { pose.position };
+        let position =
+            if own.parent.is_none() { player.locked(pose.position, own.offset) } else { pose.position };
         Some(player.overrides.get(&(bone as u32)).copied().unwrap_or(Pose { position, ..pose }.matrix()))
     }
 
@@ -220,6 +250,9 @@ impl World {
     /// A model's meshes as its bones hold them now.
     pub fn posed(&self, id: NodeId, library: &mut dyn Library) -> Option<Arc<Geometry>> {
         let geometry = self.geometry(id, library)?;
-        Some(self.joints(id, library).map_or_else(|| geometry.clone(), |joints| geometry.posed(&joints).into()))
+        Some(
+            self.joints(id, library)
+                .map_or_else(|| geometry.clone(), |joints| geometry.posed(&joints).into()),
+        )
     }
 }

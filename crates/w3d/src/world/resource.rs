@@ -49,9 +49,10 @@ impl Resource {
 
     pub fn geometry(&self, library: &mut dyn Library) -> &Arc<Geometry> {
         let own = || match &self.shape {
-            Shape::Stored(Stored { source, index }) => {
-                library.file(source).and_then(|file| file.geometries.get(*index as usize).cloned()).unwrap_or_default()
-            }
+            Shape::Stored(Stored { source, index }) => library
+                .file(source)
+                .and_then(|file| file.geometries.get(*index as usize).cloned())
+                .unwrap_or_default(),
             Shape::Primitive(primitive) => primitive.geometry().into(),
             Shape::Extruder(extruder) => extruder.geometry().into(),
             Shape::Mesh(_) | Shape::Particles(_) => Arc::default(),
@@ -68,7 +69,8 @@ impl Resource {
         if let Shape::Mesh(plan) = &self.shape {
             let (geometry, shaders) = plan.build();
             self.made = Some(geometry.into());
-            self.shaders = shaders.into_iter().map(|shader| shader.unwrap_or(super::World::DEFAULT_SHADER)).collect();
+            self.shaders =
+                shaders.into_iter().map(|shader| shader.unwrap_or(super::World::DEFAULT_SHADER)).collect();
         }
     }
 
@@ -76,7 +78,9 @@ impl Resource {
     pub fn byte_size(&self) -> usize {
         self.made.as_ref().map_or(0, |geometry| geometry.byte_size())
             + match &self.shape {
-                Shape::Mesh(plan) => size_of_val(&*plan.faces) + (plan.vertices.len() + plan.normals.len()) * 12,
+                Shape::Mesh(plan) => {
+                    size_of_val(&*plan.faces) + (plan.vertices.len() + plan.normals.len()) * 12
+                }
                 Shape::Particles(particles) => size_of_val(particles.alive()),
                 Shape::Extruder(text) => text.letters.iter().map(|letter| letter.coverage.len()).sum(),
                 Shape::Stored(_) | Shape::Primitive(_) => 0,

@@ -122,7 +122,10 @@ impl Shader {
 
     /// With the default texture.
     pub fn new(name: &str) -> Self {
-        Self { layers: vec![Layer { texture: Some(World::DEFAULT_TEXTURE), ..Layer::default() }], ..Self::plain(name) }
+        Self {
+            layers: vec![Layer { texture: Some(World::DEFAULT_TEXTURE), ..Layer::default() }],
+            ..Self::plain(name)
+        }
     }
 
     pub fn layers(&self) -> &[Layer] {
@@ -241,7 +244,15 @@ pub struct Texture {
 impl Texture {
     pub fn new(name: &str, texels: Texels) -> Self {
         let (origin, format, decoded) = Default::default();
-        Self { name: name.into(), texels, origin, filters_near: true, quality: Quality::Medium, format, decoded }
+        Self {
+            name: name.into(),
+            texels,
+            origin,
+            filters_near: true,
+            quality: Quality::Medium,
+            format,
+            decoded,
+        }
     }
 
     pub fn texels(&self) -> &Texels {
@@ -269,7 +280,11 @@ impl Texture {
             }
             Texels::Host(source) => alpha.mipmaps(library.picture(source).unwrap_or_default()),
             Texels::Made(made) => {
-                let pixels = Surface::from_pixels(made.width as usize, made.height as usize, made.bytes.as_chunks().0.into());
+                let pixels = Surface::from_pixels(
+                    made.width as usize,
+                    made.height as usize,
+                    made.bytes.as_chunks().0.into(),
+                );
                 alpha.mipmaps(pixels.unwrap_or_default())
             }
             Texels::Chequered => alpha.mipmaps(Surface::from_fn(32, 32, |x, y| match (x ^ y) & 16 {

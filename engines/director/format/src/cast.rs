@@ -102,6 +102,8 @@ pub enum MemberKind {
     Swa(SwaInfo),
     AnimatedGif(GifInfo),
     Cursor(CursorInfo),
+    Scene3d(super::Scene3dInfo),
+    Havok,
     /// One that native code draws, such as `flash`, by its type.
     Xtra {
         name: String,
@@ -338,6 +340,8 @@ impl MemberKind {
             Self::Cursor(_) => "cursor",
             Self::Xtra { name, .. } => name,
             Self::Palette => "palette",
+            Self::Scene3d(_) => "shockwave3d",
+            Self::Havok => "havok",
             Self::Picture { .. } => "picture",
             Self::Sound { .. } => "sound",
             Self::Button(..) => "button",
@@ -360,6 +364,7 @@ impl MemberKind {
             | Self::Button(_, FieldInfo { rect, .. })
             | Self::Shape(Shape { rect, .. })
             | Self::Video(VideoInfo { rect, .. })
+            | Self::Scene3d(super::Scene3dInfo { rect, .. })
             | Self::Text(TextInfo { field: FieldInfo { rect, .. }, .. })
             | Self::Xtra { rect, .. }
             | Self::Picture { rect } => Some(*rect),
@@ -367,6 +372,7 @@ impl MemberKind {
                 Some(shape.bounds()).map(|rect| Rect::new(0, 0, rect.width(), rect.height()))
             }
             Self::Palette
+            | Self::Havok
             | Self::Sound { .. }
             | Self::Script(_)
             | Self::Transition(_)

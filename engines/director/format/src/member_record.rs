@@ -131,6 +131,8 @@ fn xtra(reader: &mut Reader<'_>, link: &mut Link) -> Result<MemberKind> {
         "text" => MemberKind::Text(text(&record)?),
         "vectorshape" => MemberKind::VectorShape(Arc::new(VectorShape::read(record)?)),
         "quicktimemedia" => MemberKind::Video(VideoInfo { is_xtra: true, ..VideoInfo::default() }),
+        "shockwave3d" => MemberKind::Scene3d(super::Scene3dInfo::read(record)),
+        "havok" => MemberKind::Havok,
         "font" => MemberKind::Font,
         "swa" => MemberKind::Swa(swa(record, link)?),
         "animgif" => MemberKind::AnimatedGif(GifInfo::default()),

@@ -15,6 +15,8 @@ pub enum Image {
     /// By a script, so it is state.
     Made(Arc<Bitmap>),
     Film(FilmFrame),
+    /// Of a 3D world.
+    View(Arc<super::Rendering>),
     /// A stored picture, in a palette that its own file does not give it.
     Recoloured(AssetId, PaletteId),
     /// Of an animated GIF, from 0.
@@ -35,6 +37,7 @@ impl Image {
     pub fn bitmap(&self, assets: &mut Assets) -> Option<Arc<Bitmap>> {
         match self {
             Self::Asset(id) => assets.bitmap(id),
+            Self::View(rendering) => Some(assets.view(&rendering.view)),
             Self::Film(frame) => assets.film_frame(frame),
             Self::Recoloured(id, palette) => assets.recoloured(id, palette),
             Self::Frame(id, place) => Some(assets.animation(id)?.get(usize::from(*place))?.0.clone()),

@@ -3,6 +3,7 @@
 mod bitmap;
 mod films;
 mod recent;
+mod worlds;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use greenroom_core::{Cache, Error, Output, Result, limits};
 use greenroom_files::{File, Tree};
 use greenroom_gfx::{Palette, Point};
 pub(crate) use recent::Recent;
+pub use worlds::{Rendering, source_of};
 
 pub use crate::format::AssetId;
 use crate::format::{
@@ -29,6 +31,7 @@ const MEGABYTE: usize = 1 << 20;
 pub struct Assets {
     font_files: Media<EmbeddedFont>,
     films: films::Films,
+    worlds: worlds::Worlds,
     pub(crate) holdings: Holdings,
     movies: Cache<String, Movie>,
     bitmaps: Media<Bitmap>,
@@ -52,6 +55,7 @@ impl Assets {
         Self {
             font_files: Cache::new(MEGABYTE),
             films: Default::default(),
+            worlds: Default::default(),
             holdings,
             movies: Cache::new(limits::CACHE_BYTES / 8),
             bitmaps: Cache::new(limits::CACHE_BYTES),

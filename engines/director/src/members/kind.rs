@@ -182,6 +182,12 @@ pub trait Kind: Sync {
     /// Once a tick, for a member that has a state.
     fn tick_member(&self, playback: &mut Playback, slot: MemberRef) {}
 
+    /// Before the stage is updated, for a member that has a state.
+    fn prepare(&self, playback: &mut Playback, slot: MemberRef) {}
+
+    /// Goes on with what it broke off to have a handler called.
+    fn resume(&self, playback: &mut Playback, slot: MemberRef) {}
+
     /// As the mouse's cursor, if it is made for that.
     fn pointer(&self, playback: &mut Playback, slot: MemberRef) -> Option<Pointer> {
         None

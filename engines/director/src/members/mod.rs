@@ -8,10 +8,12 @@ mod field;
 mod film_loop;
 mod font;
 mod foreign;
+mod havok;
 mod kind;
 mod linked_movie;
 mod palette;
 mod picture;
+pub mod scene3d;
 mod script;
 mod shape;
 mod sound;
@@ -55,6 +57,8 @@ kinds! {
     animated_gif::AnimatedGif => MemberKind::AnimatedGif(_),
     cursor::ColourCursor => MemberKind::Cursor(_),
     video::Video => MemberKind::Video(_),
+    scene3d::Scene3d => MemberKind::Scene3d(_),
+    havok::Havok => MemberKind::Havok,
     palette::Palette => MemberKind::Palette,
     transition::Transition => MemberKind::Transition(_),
     script::Script => MemberKind::Script(_),
@@ -64,6 +68,7 @@ kinds! {
 /// What a kind keeps for each of its sprites.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum SpriteState {
+    Scene3d(scene3d::Showing),
     Video(video::Showing),
     AnimatedGif(animated_gif::Showing),
 }
@@ -71,7 +76,25 @@ pub enum SpriteState {
 /// What a kind keeps for a member that runs by itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum MemberState {
+    Scene3d(Box<scene3d::State>),
+    Havok(Box<havok::Physics>),
     Swa(swa::Stream),
+}
+
+impl MemberState {
+    /// Those that it keeps alive.
+    pub fn values(&self) -> Vec<&crate::lingo::values::Value> {
+        match self {
+            Self::Scene3d(state) => state.values(),
+            Self::Havok(physics) => physics.values(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Of what scripts have made in it.
+    pub fn byte_size(&self) -> usize {
+        if let Self::Scene3d(state) = self { state.byte_size() } else { 0 }
+    }
 }
 
 /// The record of a member of one kind, as it is now.

@@ -24,6 +24,7 @@ pub(crate) use self::mapping::stretched;
 pub use self::renderer::{Display, Renderer};
 pub(crate) use self::rendering::cover;
 pub use self::resources::Resources;
+pub(crate) use self::typeface::Typeface;
 use crate::assets::Image;
 use crate::format::{
     BuiltInPalette, ButtonKind, Cell, Colour, FieldInfo, Ink, Platform, ShapeKind, StyledText, VectorShape,

@@ -33,5 +33,10 @@ pub fn dictionary() -> Vec<(String, Vec<Term>)> {
         .chain(of_world)
         .chain(super::core_objects::dictionary())
         .map(|(heading, terms)| (heading.into(), terms));
-    named.chain(of_kinds).chain(xtras::dictionary()).filter(|(_, terms)| !terms.is_empty()).collect()
+    named
+        .chain(of_kinds)
+        .chain(members::scene3d::dictionary())
+        .chain(xtras::dictionary())
+        .filter(|(_, terms)| !terms.is_empty())
+        .collect()
 }

@@ -15,6 +15,7 @@ use crate::format::lingo::Name;
 use crate::lingo::machine::{Callee, Code, Host, Machine, MovieScripts, Owner, Recipient, Touch};
 use crate::lingo::terms::{Arguments, Context, Table};
 use crate::lingo::values::{CoreObject, ExternalId, Fallible, Fault, Unit, Value, fault};
+use crate::members::scene3d;
 use crate::world::Playback;
 use crate::world::channels::SpriteId;
 use crate::world::externals::External;
@@ -69,6 +70,7 @@ impl Playback {
                 let terms = xtras::node_terms(self, id)?;
                 self.ask(terms, (id, place), name, request)
             }
+            Owner::Element(handle) => scene3d::ask(self, handle, name, request),
             Owner::Sound(number) => sound::ask(self, number, name, request),
             Owner::Member(ref member) | Owner::Field(ref member) => member::ask(self, member, name, request),
             Owner::ChunkOfField(ref member, chunk) => match self.filled_slot(member) {
@@ -130,6 +132,7 @@ fn no_property(playback: &mut Playback, owner: &Owner, name: &Name, verb: &str) 
         Owner::Menu(_) => "a menu",
         Owner::MenuItem { .. } => "a menu item",
         Owner::External(_) | Owner::Node(..) => "this object",
+        Owner::Element(handle) => handle.class.ilks()[0],
         Owner::CastLib(_) => "a cast library",
         Owner::Image(_) => "an image",
     };
@@ -212,6 +215,17 @@ impl Host for Playback {
             Owner::Core(object) => {
                 core_objects::within(self, object, |playback, own| own?.item(playback, (), name, key))
             }
+            Owner::Element(handle) => scene3d::item(self, handle, name, key),
+            Owner::Member(ref member) => {
+                let slot = self.slot(member)?;
+                self.kind_of(slot)?.terms().item(self, slot, name, key)
+            }
+            Owner::Sprite(number) => self.kind_of(SpriteRef(number).slot(self)?)?.sprite_terms().item(
+                self,
+                SpriteRef(number),
+                name,
+                key,
+            ),
             Owner::CastLib(number) => cast::TERMS.item(self, CastLibrary(number), name, key),
             Owner::External(id) => xtras::node_terms(self, id)?.item(self, (id, 0), name, key),
             Owner::Node(id, place) => xtras::node_terms(self, id)?.item(self, (id, place), name, key),

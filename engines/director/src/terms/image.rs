@@ -139,6 +139,12 @@ pub fn of_member(playback: &mut Playback, slot: MemberRef) -> Fallible<Value> {
     add(playback, ImageObject { bitmap, info }).map(Value::External)
 }
 
+/// In 32 bits, with its alpha.
+pub fn new_image(playback: &mut Playback, pixels: Canvas) -> Fallible<ExternalId> {
+    let image = ImageObject::of(pixels, 32, PaletteRef::default());
+    add(playback, ImageObject { info: BitmapInfo { uses_alpha: true, ..image.info }, ..image })
+}
+
 /// A copy of what the active window shows.
 pub fn of_stage(playback: &mut Playback) -> Fallible<ExternalId> {
     let picture = playback.picture();

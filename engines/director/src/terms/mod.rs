@@ -27,6 +27,7 @@ use std::sync::LazyLock;
 
 pub use dictionary::dictionary;
 pub use host::Request;
+pub use image::{ImageRef, new_image};
 pub use net::commands as net_commands;
 pub use sprite::{SpriteRef, SpriteTerms};
 pub use stage::palette_value;

@@ -43,10 +43,11 @@ const WITHOUT_EFFECT: &[(&str, &[(&str, i32)])] = &[
     ]),
     ("The player can always leave, and scripts never reach beyond the game", &[("exitLock", 0), ("safePlayer", 0)]),
     ("Windows are drawn without a frame", &[("dockingEnabled", 0), ("systemTrayIcon", 0), ("systemTrayTooltip", 0)]),
+    ("There is one 3D renderer", &[("preferred3dRenderer", 0)]),
     ("A file is sought in all of the game's folders", &[("searchCurrentFolder", 1)]),
     ("Not built", &[
         ("buttonStyle", 0), ("checkBoxType", 0), ("editShortCutsEnabled", 1),
-        ("emulateMultibuttonMouse", 0), ("paletteMapping", 0), ("enableFlashLingo", 1), ("preferred3dRenderer", 0),
+        ("emulateMultibuttonMouse", 0), ("paletteMapping", 0), ("enableFlashLingo", 1),
         ("disableImagingTransformation", 0),
     ]),
 ];

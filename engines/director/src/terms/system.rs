@@ -99,7 +99,7 @@ pub fn properties(table: &mut Commands) {
         };
         xtras::names(Form::Xtra).map(described).collect::<Items<_>>()
     });
-    table.row("active3dRenderer").get(|_, ()| Symbol("none"));
+    table.row("active3dRenderer").get(|_, ()| Symbol(crate::members::scene3d::RENDERER));
 }
 
 fn random(playback: &mut Playback, arguments: Arguments) -> Fallible<i32> {

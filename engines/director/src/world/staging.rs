@@ -278,6 +278,9 @@ impl Playback {
         if self.world.settings.update_lock {
             return;
         }
+        for slot in self.world.movie.cast.states.keys().copied().collect::<Vec<_>>() {
+            self.kind_of(slot).inspect(|kind| kind.prepare(self, slot));
+        }
         if let Some(transition) = self.world.movie.playhead.puppet_transition.take() {
             self.display().start_transition(transition);
         }

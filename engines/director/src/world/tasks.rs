@@ -33,6 +33,8 @@ pub enum Task {
         arguments: Vec<Value>,
     },
     Wait(Wait),
+    /// Lets a member go on after a handler that it called.
+    Resume(crate::format::MemberRef),
     LoadMovie {
         path: String,
         frame: Destination,
@@ -146,9 +148,12 @@ impl Playback {
         let of_movies =
             world.movie.all().flat_map(|movie| movie.channels.values().chain([&movie.playhead.actors]));
         roots.extend(of_movies.chain(world.settings.held.values()).chain(world.externals.values()).cloned());
+        let states = || world.movie.all().flat_map(|movie| movie.cast.states.values());
+        roots.extend(states().flat_map(|state| state.values()).cloned());
+        let running: usize = states().map(|state| state.byte_size()).sum();
         let objects = world.externals.retain(&self.machine.sweep(&roots));
         let members: usize = world.movie.all().map(|movie| movie.cast.edited_bytes()).sum();
-        self.machine.values.heap.count_outside(objects + members);
+        self.machine.values.heap.count_outside(objects + members + running);
     }
 
     /// Runs until only `floor` tasks are left. False if the tick ended first.
@@ -158,7 +163,8 @@ impl Playback {
                 return false;
             }
             let Some(task) = self.world.tasks.pop() else { break };
-            let is_call = matches!(task, Task::Script(_) | Task::Send(_) | Task::Call { .. });
+            let is_call =
+                matches!(task, Task::Script(_) | Task::Send(_) | Task::Call { .. } | Task::Resume(_));
             self.budget = self.budget.saturating_sub(if is_call { CALL_COST } else { TASK_COST });
             let goes_on = self.run_task(task);
             self.take_requests();
@@ -254,6 +260,7 @@ impl Playback {
                 self.world.tasks.push(task);
                 return false;
             }
+            Task::Resume(slot) => _ = self.kind_of(slot).inspect(|kind| kind.resume(self, slot)),
             Task::EndSprites => self.end_sprites(true),
             Task::Send(message) => self.deliver(message),
             Task::Call { object, message, arguments } => {

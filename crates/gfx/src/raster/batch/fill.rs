@@ -119,12 +119,20 @@ fn triangle<V: Lanes>(batch: &Batch, triangle: &Triangle, band: &mut Band) {
                 }
             }
             let middle = (at / RUN * RUN + RUN / 2) as i32 as f32 - left;
-            let middle = if middle < first { first } else if middle > last { last } else { middle };
+            let middle = if middle < first {
+                first
+            } else if middle > last {
+                last
+            } else {
+                middle
+            };
             let nearness = slopes[1].down * y + slopes[1].first + slopes[1].across * middle;
             let distance = if *in_perspective { V::float(1.0).div(depth) } else { V::float(1.0) };
-            let [mut red, mut green, mut blue, alpha] = paint(finish, slopes, footprints, place, distance, nearness);
+            let [mut red, mut green, mut blue, alpha] =
+                paint(finish, slopes, footprints, place, distance, nearness);
             if let Some((colour, decay)) = finish.fog {
-                let left = clearness(decay, if *in_perspective { distance } else { V::float(0.0).sub(depth) });
+                let left =
+                    clearness(decay, if *in_perspective { distance } else { V::float(0.0).sub(depth) });
                 red = mix(V::float(colour.r.into()), red, left);
                 green = mix(V::float(colour.g.into()), green, left);
                 blue = mix(V::float(colour.b.into()), blue, left);
@@ -137,7 +145,8 @@ fn triangle<V: Lanes>(batch: &Batch, triangle: &Triangle, band: &mut Band) {
                 blue = mix(channel(under, 16), blue, alpha);
                 solid = solid.and(alpha.at_least(V::float(0.9)));
             }
-            let colour = byte(red).or(byte(green).shift_left(V::int(8))).or(byte(blue).shift_left(V::int(16)));
+            let colour =
+                byte(red).or(byte(green).shift_left(V::int(8))).or(byte(blue).shift_left(V::int(16)));
             shown.select(colour.or(V::int(OPAQUE)), under).store_pixels(&mut pixels[at..]);
             if finish.depth == Depth::TestAndWrite {
                 solid.select(depth, behind).store_floats(&mut depths[at..]);
@@ -208,7 +217,12 @@ fn sample<V: Lanes>(layer: &Layer, uv: [V; 2], footprint: f32) -> [V; 4] {
         let colour = texels(layer, &levels[level], uv);
         if let Some([r, g, b, a]) = larger {
             let share = V::float(share as f32 / 256.0);
-            return [mix(r, colour[0], share), mix(g, colour[1], share), mix(b, colour[2], share), mix(a, colour[3], share)];
+            return [
+                mix(r, colour[0], share),
+                mix(g, colour[1], share),
+                mix(b, colour[2], share),
+                mix(a, colour[3], share),
+            ];
         }
         if share == 0 || level + 1 == levels.len() {
             return colour;
@@ -222,8 +236,12 @@ fn sample<V: Lanes>(layer: &Layer, uv: [V; 2], footprint: f32) -> [V; 4] {
 fn along<V: Lanes>(place: V, size: u32, layer: &Layer) -> V {
     let (size, back) = ((size << 8) as i32 as f32, if layer.is_smooth { 128.0 } else { 0.0 });
     match layer.wrap {
-        Wrap::Repeat => place.sub(place.floor()).max(V::float(0.0)).mul(V::float(size)).add(V::float(size - back + 0.5)),
-        Wrap::Clamp => place.mul(V::float(size)).add(V::float(0.5 - back)).max(V::float(0.0)).min(V::float(size - 256.0)),
+        Wrap::Repeat => {
+            place.sub(place.floor()).max(V::float(0.0)).mul(V::float(size)).add(V::float(size - back + 0.5))
+        }
+        Wrap::Clamp => {
+            place.mul(V::float(size)).add(V::float(0.5 - back)).max(V::float(0.0)).min(V::float(size - 256.0))
+        }
     }
     .truncate()
 }
@@ -232,7 +250,8 @@ fn along<V: Lanes>(place: V, size: u32, layer: &Layer) -> V {
 fn texels<V: Lanes>(layer: &Layer, level: &Level, [u, v]: [V; 2]) -> [V; 4] {
     let (u, v, eight) = (along(u, level.width, layer), along(v, level.height, layer), V::int(8));
     let (columns, rows) = (V::int(level.width - 1), V::int((level.height - 1) * level.width));
-    let (x, y) = (u.shift_right(eight), v.shift_right(eight).shift_left(V::int(level.width.trailing_zeros())));
+    let (x, y) =
+        (u.shift_right(eight), v.shift_right(eight).shift_left(V::int(level.width.trailing_zeros())));
     let (left, upper) = (x.and(columns), y.and(rows));
     let first = upper.or(left).gather(&level.texels);
     if !layer.is_smooth {

@@ -75,7 +75,8 @@ fn taps(old: usize, new: usize) -> Vec<(usize, usize, u32)> {
 fn stretched(picture: &Surface<[u8; 4]>, width: usize, height: usize) -> Vec<u32> {
     let mix = |a: u32, b: u32, share: u32| {
         let half = |shift: u32| {
-            ((a >> shift & 0xff00ff) * (256 - share) + (b >> shift & 0xff00ff) * share + 0x80_0080) >> 8 & 0xff00ff
+            ((a >> shift & 0xff00ff) * (256 - share) + (b >> shift & 0xff00ff) * share + 0x80_0080) >> 8
+                & 0xff00ff
         };
         half(0) | half(8) << 8
     };
@@ -97,12 +98,14 @@ impl Level {
         let (width, height) = (old_width.div_ceil(2), old_height.div_ceil(2));
         let mut texels = Vec::with_capacity(width * height);
         for y in 0..height {
-            let [upper, lower] = [2 * y, (2 * y + 1).min(old_height - 1)].map(|y| &self.texels[y * old_width..]);
+            let [upper, lower] =
+                [2 * y, (2 * y + 1).min(old_height - 1)].map(|y| &self.texels[y * old_width..]);
             texels.extend((0..width).map(|x| {
                 let right = (2 * x + 1).min(old_width - 1);
                 let four = [upper[2 * x], upper[right], lower[2 * x], lower[right]];
                 let half = |shift: u32| {
-                    (four.iter().map(|texel| texel >> shift & 0xff00ff).sum::<u32>() + 0x2_0002) >> 2 & 0xff00ff
+                    (four.iter().map(|texel| texel >> shift & 0xff00ff).sum::<u32>() + 0x2_0002) >> 2
+                        & 0xff00ff
                 };
                 half(0) | half(8) << 8
             }));

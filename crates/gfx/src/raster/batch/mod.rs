@@ -58,7 +58,10 @@ pub struct Layer {
 /// How much is left of a colour at a distance.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decay {
-    Linear { near: f32, far: f32 },
+    Linear {
+        near: f32,
+        far: f32,
+    },
     /// e to the minus density times distance.
     Exponential(f32),
     /// With that product squared.
@@ -165,7 +168,8 @@ impl Batch {
 
     /// Within the clip, forgets all depths. Nothing beyond `far` is drawn afterwards.
     pub fn clear(&mut self, colour: Option<Rgb>, far: f32) {
-        let least = if matches!(self.projection, Some(Projection::Perspective(_))) { 1.0 / far } else { -far };
+        let least =
+            if matches!(self.projection, Some(Projection::Perspective(_))) { 1.0 / far } else { -far };
         if !self.clip.is_empty() {
             self.clears.push((self.clip, colour, least));
             self.enqueue(self.clip, Command::Clear(self.clears.len() as u32 - 1));
@@ -185,17 +189,19 @@ impl Batch {
     /// A triangle that names a vertex which is not there is left out.
     pub fn add(&mut self, mesh: Mesh, mut finish: Finish) {
         finish.layers.truncate(MOST_LAYERS.min(mesh.uvs.len()));
-        let count = mesh.uvs.iter().map(Vec::len).fold(mesh.positions.len().min(mesh.colours.len()), usize::min);
+        let count =
+            mesh.uvs.iter().map(Vec::len).fold(mesh.positions.len().min(mesh.colours.len()), usize::min);
         let (clip, positions) = (self.clip, mesh.positions[..count].iter());
         let Some(projection) = self.projection.filter(|_| !clip.is_empty()) else { return };
         let flat = |x, y| Projected::on_screen(Vec3::new(x, y, 1.0), 1.0, clip);
         let mut projected = std::mem::take(&mut self.projected);
         projected.clear();
         match projection {
-            Projection::Perspective(lens) => projected.extend(positions.map(|&at| Projected::new(at, &lens, clip))),
-            Projection::Parallel(Lens { focal, centre, .. }) => {
-                projected.extend(positions.map(|at| flat(centre[0] + at.x * focal[0], centre[1] - at.y * focal[1])))
+            Projection::Perspective(lens) => {
+                projected.extend(positions.map(|&at| Projected::new(at, &lens, clip)))
             }
+            Projection::Parallel(Lens { focal, centre, .. }) => projected
+                .extend(positions.map(|at| flat(centre[0] + at.x * focal[0], centre[1] - at.y * focal[1]))),
             Projection::Screen => projected.extend(positions.map(|at| flat(at.x, at.y))),
         }
         let first = self.triangles.len();
@@ -243,7 +249,8 @@ impl Batch {
         let nearness = weights.slope(1.0, 1.0, 1.0);
         self.slopes.extend([weights.slope(depths[0], depths[1], depths[2]), nearness]);
         let colours = if finish.is_flat { [a; 3] } else { [a, b, c] }.map(|corner| mesh.colours[corner]);
-        self.slopes.extend((0..4).map(|part| weights.slope(colours[0][part], colours[1][part], colours[2][part])));
+        self.slopes
+            .extend((0..4).map(|part| weights.slope(colours[0][part], colours[1][part], colours[2][part])));
         for (layer, uvs) in finish.layers.iter().zip(mesh.uvs) {
             let [u, v] = [0, 1].map(|axis| weights.slope(uvs[a][axis], uvs[b][axis], uvs[c][axis]));
             self.slopes.extend([u, v]);

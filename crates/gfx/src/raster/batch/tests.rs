@@ -6,7 +6,14 @@ use super::*;
 use crate::Point;
 
 fn finish(layers: Vec<Layer>) -> Finish {
-    Finish { layers, is_blended: false, is_flat: false, depth: Depth::TestAndWrite, cull: Cull::Neither, fog: None }
+    Finish {
+        layers,
+        is_blended: false,
+        is_flat: false,
+        depth: Depth::TestAndWrite,
+        cull: Cull::Neither,
+        fog: None,
+    }
 }
 
 fn layer(picture: Surface<[u8; 4]>, combine: Combine) -> Layer {
@@ -22,8 +29,10 @@ fn grey(level: u8) -> [u8; 4] {
 fn wall(colour: [f32; 4], finish: Finish) -> Surface<[u8; 4]> {
     let (mut batch, uvs) = (Batch::default(), vec![[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]);
     batch.begin(8, 8);
-    batch.look(batch.bounds(), Projection::Perspective(Lens { focal: [4.0; 2], centre: [4.0; 2], near: 1.0 }));
-    let positions: Vec<_> = uvs.iter().map(|[u, v]| Vec3::new(u * 20.0 - 10.0, 10.0 - v * 20.0, -10.0)).collect();
+    batch
+        .look(batch.bounds(), Projection::Perspective(Lens { focal: [4.0; 2], centre: [4.0; 2], near: 1.0 }));
+    let positions: Vec<_> =
+        uvs.iter().map(|[u, v]| Vec3::new(u * 20.0 - 10.0, 10.0 - v * 20.0, -10.0)).collect();
     let (uvs, triangles) = (&[uvs.clone(), uvs], &[[0, 1, 2], [0, 2, 3]]);
     batch.add(Mesh { positions: &positions, colours: &[colour; 4], uvs, triangles }, finish);
     batch.picture()
@@ -46,7 +55,12 @@ fn a_magnified_texture_is_interpolated_between_the_middles_of_its_texels() {
 #[test]
 fn a_texture_is_reduced_until_a_texel_is_as_large_as_a_pixel() {
     let stripes = |width: usize| Surface::from_fn(64, 64, move |x, _| grey((x / width % 2 * 200) as u8));
-    let seen = |width| reds(&wall([1.0; 4], finish(vec![Layer { is_smooth: false, ..layer(stripes(width), Combine::Replace) }])));
+    let seen = |width| {
+        reds(&wall(
+            [1.0; 4],
+            finish(vec![Layer { is_smooth: false, ..layer(stripes(width), Combine::Replace) }]),
+        ))
+    };
     assert_eq!(seen(4), [100; 8]);
     assert_eq!(seen(8), [0, 200, 0, 200, 0, 200, 0, 200]);
 }
@@ -81,7 +95,10 @@ fn every_width_gives_the_same_pixels() {
         let upper = Layer { reduction: Reduction::BetweenTwo, ..layer(noise.clone(), Combine::MixByAlpha) };
         let fog = (index % 3 == 0).then_some((Rgb::WHITE, Decay::Exponential(0.1)));
         let finish = Finish { is_blended: index % 2 == 0, fog, ..finish(vec![lower, upper]) };
-        batch.add(Mesh { positions: &positions, colours: &colours, uvs: &uvs, triangles: &[[0, 1, 2]] }, finish);
+        batch.add(
+            Mesh { positions: &positions, colours: &colours, uvs: &uvs, triangles: &[[0, 1, 2]] },
+            finish,
+        );
     }
     let narrow = batch.picture_at(Width::One);
     assert!(narrow.pixels().iter().filter(|&&pixel| pixel != [255; 4]).count() > 3000);

@@ -42,6 +42,8 @@ fn specific(kind: &MemberKind) -> Vec<u8> {
         MemberKind::Text(_)
         | MemberKind::Transition(_)
         | MemberKind::VectorShape(_)
+        | MemberKind::Scene3d(_)
+        | MemberKind::Havok
         | MemberKind::Font
         | MemberKind::Swa(_)
         | MemberKind::AnimatedGif(_)

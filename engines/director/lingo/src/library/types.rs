@@ -54,6 +54,7 @@ fn ilks(values: &Values, value: &Value) -> &'static [&'static str] {
         Value::SpriteChannel(_) => &["channel", "object"],
         Value::Core(CoreObject::Movie(_)) => &["movie", "object"],
         Value::Core(_) | Value::Node(..) => &["instance", "object"],
+        Value::Element(element) => element.handle.class.ilks(),
         Value::CastLib(_) => &["castLib", "object"],
         Value::Colour(_) => &["color", "object"],
         Value::Date(_) => &["date", "object"],

@@ -144,7 +144,20 @@ impl Execution<'_> {
 
     fn on_items(&mut self, call: &str, object: &Value, name: &Name, rest: &[Value]) -> Fallible<Value> {
         static METHODS: LazyLock<[Name; 3]> = LazyLock::new(|| ["count", "setAt", "getAt"].map(Name::new));
-        let owner = Owner::of(&self.settled(object)?).filter(|_| call != "setprop");
+        static OF_ELEMENTS: LazyLock<[Name; 2]> = LazyLock::new(|| ["getPropRef", "setProp"].map(Name::new));
+        let settled = self.settled(object)?;
+        // A mesh answers these itself, so that a vertex is set without a copy of its whole list.
+        if let (Value::Element(_), Some(method)) =
+            (&settled, OF_ELEMENTS.iter().find(|it| it.folded() == call))
+        {
+            let arguments = [&[Value::Symbol(name.clone())], rest].concat();
+            if let Some(result) =
+                self.asking_host(|host| host.call_method(&settled, method, Arguments(&arguments)))
+            {
+                return result;
+            }
+        }
+        let owner = Owner::of(&settled).filter(|_| call != "setprop");
         if let Some(item) =
             owner.and_then(|owner| self.asking_host(|host| host.item(&owner, name, Arguments(rest))))
         {
@@ -254,6 +267,16 @@ impl Execution<'_> {
         let machine = self.host.machine();
         let changed = match *object {
             Value::Instance(id) => return machine.property_slot(id, name).map(|slot| *slot = value),
+            // As in `model.shaderList.blend = 50`.
+            Value::List(id)
+                if let Ok(List { kind: ListKind::Linear, items, .. }) = machine.values.heap.list(id)
+                    && matches!(items.first(), Some(Value::Element(_))) =>
+            {
+                let owners: Vec<_> = items.iter().filter_map(Owner::of).collect();
+                return owners
+                    .iter()
+                    .try_for_each(|owner| self.asking_host(|host| host.set(owner, name, &value)));
+            }
             Value::List(id) => return self.set_list_property(id, name, value),
             Value::Core(CoreObject::Global) => return self.write(&Variable::Global(name.clone()), value),
             Value::Void if machine.values.dialect.tolerates_void => return Ok(()),

@@ -16,6 +16,7 @@ pub enum Owner {
     SpriteChannel(i32),
     Core(CoreObject),
     Node(ExternalId, u32),
+    Element(crate::values::Handle),
     Member(Value),
     /// The member must have text.
     Field(Value),
@@ -43,6 +44,7 @@ impl Owner {
             Value::SpriteChannel(number) => Owner::SpriteChannel(number),
             Value::Core(object) => Owner::Core(object),
             Value::Node(id, place) => Owner::Node(id, place),
+            Value::Element(ref element) => Owner::Element(element.handle),
             Value::CastLib(number) => Owner::CastLib(number),
             _ => return None,
         })

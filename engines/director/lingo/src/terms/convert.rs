@@ -1,7 +1,7 @@
 //! Between Lingo's values and the types that rows are written in.
 
 use greenroom_core::Rgb;
-use greenroom_gfx::{Point, Rect};
+use greenroom_gfx::{Mat4, Point, Rect, Vec3};
 
 use crate::format::lingo::Name;
 use crate::format::{Colour, Hundredths, MemberRef};
@@ -68,6 +68,9 @@ into_values! {
     Date => |it, _| Value::Date(it),
     Vector => |it, values| values.heap.new_vector(it)?,
     Transform => |it, values| values.heap.new_transform(it)?,
+    f32 => |it, _| f64::from(it).into(),
+    Vec3 => |it, values| values.heap.new_vector(it.into())?,
+    Mat4 => |it, values| values.heap.new_transform(it.into())?,
     CoreObject => |it, _| Value::Core(it),
     MemberRef => |it, _| Value::Member(it),
     ExternalId => |it, _| Value::External(it),
@@ -127,6 +130,14 @@ from_values! {
     Point => |values, value| values.heap.point(value)?,
     Rect => |values, value| values.heap.rect(value)?,
     Vector => |values, value| values.heap.vector(value)?,
+    f32 => |_, value| value.float()? as f32,
+    u32 => |_, value| value.integer()?.max(0) as u32,
+    Vec3 => |values, value| values.heap.vector(value)?.into(),
+    Mat4 => |values, value| values.heap.transform(value)?.into(),
+    Rgb => |values, value| match Colour::from_value(values, value)? {
+        Colour::Rgb(colour) => colour,
+        index => index.rgb(&crate::format::BuiltInPalette::SystemMac.colours()),
+    },
     // A number is an index.
     Colour => |values, value| match value {
         Value::Colour(colour) => *colour,
@@ -135,4 +146,12 @@ from_values! {
         }
         other => Colour::Index(other.integer()? as u8),
     },
+}
+
+impl<T: FromValue> FromValue for Items<T> {
+    fn from_value(values: &Values, value: &Value) -> Fallible<Self> {
+        let items = &values.heap.list_of(value)?.items;
+        values.heap.work.add(items.len(), crate::values::Unit::Item);
+        items.iter().map(|item| T::from_value(values, item)).collect()
+    }
 }

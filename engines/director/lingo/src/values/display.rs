@@ -56,6 +56,7 @@ impl Values {
             Value::SpriteChannel(number) => format!("(channel {number})"),
             Value::Core(object) => format!("<{}>", object.name()),
             Value::Node(id, place) => format!("<Node:#{:x} {place}>", id.0),
+            Value::Element(it) => format!("{}(\"{}\")", it.handle.class.ilks()[0], it.name),
             Value::CastLib(number) => format!("(castLib {number})"),
             Value::Colour(colour) => colour.to_string(),
             Value::Date(date) => format!("date( {} )", date.parts().map(|part| part.to_string()).join(", ")),

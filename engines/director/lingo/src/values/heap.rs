@@ -11,7 +11,7 @@ use super::{ExternalId, Fallible, Fault, Unit, Value, Work, fault};
 use crate::format::lingo::Name;
 use crate::machine::Code;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ListId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,6 +116,7 @@ pub struct Heap {
     fresh: usize,
     /// Bytes of the images and members that scripts had made, as of the last sweep.
     outside: usize,
+    pub loans: super::Loans,
     #[serde(skip)]
     pub work: Work,
 }
@@ -303,6 +304,7 @@ impl Heap {
             }
         }
         self.lists.sweep(&lists);
+        self.loans.retain(|_, id| lists.get(id.0 as usize) == Some(&true));
         self.instances.sweep(&instances);
         // Sharing is not saved, so the count is rounded to keep sweeps on the same ticks after a load.
         (self.live, self.fresh) = (live >> 20 << 20, 0);

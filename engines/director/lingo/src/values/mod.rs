@@ -4,6 +4,7 @@ pub mod chunks;
 mod collation;
 mod date;
 mod display;
+mod element;
 mod heap;
 mod operators;
 mod space;
@@ -12,6 +13,7 @@ mod work;
 
 pub use collation::Collation;
 pub use date::Date;
+pub use element::{Element, ElementClass, Handle, Loans};
 pub use heap::{Heap, Instance, InstanceId, List, ListId, ListKind};
 pub use operators::Arithmetic;
 pub use space::{Transform, Vector};

@@ -164,7 +164,7 @@ impl Transform {
         Self::of(between(self.scale(), other.scale()), turn, between(self.position, other.position))
     }
 
-    fn items(self) -> Vec<Value> {
+    pub(super) fn items(self) -> Vec<Value> {
         let columns = self.axes.into_iter().map(|axis| (axis, 0.0)).chain([(self.position, 1.0)]);
         columns.flat_map(|(column, last)| column.items().into_iter().chain([Value::Float(last)])).collect()
     }
@@ -200,6 +200,7 @@ impl Heap {
     }
 
     pub(crate) fn set_transform(&mut self, id: super::ListId, transform: Transform) -> Fallible<()> {
+        self.loans.note_change(id, transform);
         self.list_mut(id).map(|list| list.items = transform.items())
     }
 }

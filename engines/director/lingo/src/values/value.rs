@@ -134,6 +134,8 @@ pub enum Value {
     Core(CoreObject),
     /// A numbered part of an external object, such as a node of an XML document.
     Node(ExternalId, u32),
+    /// A model, a shader, a rigid body or the like.
+    Element(Rc<super::Element>),
     Colour(Colour),
     Date(Date),
     Part(Rc<Part>),
@@ -246,6 +248,7 @@ impl Value {
                 | CastLib(_)
                 | Core(_)
                 | Node(..)
+                | Element(_)
         )
     }
 
@@ -305,6 +308,7 @@ impl Value {
             Self::List(_) => "a list",
             Self::Instance(_) | Self::External(_) | Self::Core(_) | Self::Node(..) => "an object",
             Self::SpriteChannel(_) => "a sprite channel",
+            Self::Element(_) => "a 3D object",
             Self::Member(_) => "a cast member",
             Self::Picture(_) => "a picture",
             Self::Image(_) => "an image",

@@ -27,6 +27,12 @@ fn info(playback: &Playback, slot: MemberRef) -> Option<TextInfo> {
 }
 
 fn terms(table: &mut MemberTerms) {
+    table.row("extrude3D").call(super::scene3d::extrude);
+    table
+        .row("tunnelDepth")
+        .get(|playback, slot| playback.held(slot, &"tunnelDepth".into()).unwrap_or(50.into()))
+        .set(|playback, slot, depth: f64| playback.hold(slot, &"tunnelDepth".into(), &depth.into()));
+    table.missing_properties("autoCameraPosition bevelDepth bevelType displayFace displayMode smoothness");
     record_rows!(table, MemberKind::Text(info) => {
         "regPoint": Point = info.registration,
         "antiAlias": bool = info.anti_alias,

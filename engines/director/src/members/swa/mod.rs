@@ -55,7 +55,7 @@ fn stream(playback: &Playback, slot: MemberRef) -> Stream {
         .cast
         .states
         .get(&slot)
-        .map_or_else(Stream::default, |MemberState::Swa(stream)| *stream)
+        .map_or_else(Stream::default, |state| if let MemberState::Swa(stream) = state { *stream } else { Stream::default() })
 }
 
 fn set_stream(playback: &mut Playback, slot: MemberRef, stream: Stream) {

@@ -11,7 +11,7 @@ use greenroom_gfx::{Quat, Vec3};
 use crate::{Part, Shape};
 
 /// The hash of the ELF object format.
-const fn keyword(name: &str) -> u32 {
+pub const fn keyword(name: &str) -> u32 {
     let (mut hash, mut place) = (0u32, 0);
     while place < name.len() {
         hash = (hash << 4).wrapping_add(name.as_bytes()[place] as u32);
@@ -32,7 +32,7 @@ keywords! {
 }
 
 // We have not found the names of these.
-const BEGIN_WORLD: u32 = 0x040e_dee4;
+pub const BEGIN_WORLD: u32 = 0x040e_dee4;
 const WORLD_SCALE: u32 = 0x0a1b_3305;
 const INLINE_GEOMETRY: u32 = 0x0505_3045;
 const DRAG_ACTION: u32 = 0x0004_b877;

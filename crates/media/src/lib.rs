@@ -1,9 +1,10 @@
-//! `info`, `check` and `extract` for films, sounds and pictures that belong to no game.
+//! `info`, `check` and `extract` for films, sounds, pictures and 3D worlds that belong to no game.
 //!
 //! Internal to Greenroom: it has no stable API.
 
 mod films;
 mod medium;
+mod worlds;
 
 pub use films::decode_film;
 use greenroom_core::tools::{Findings, Info, Job, Progress, Sink};

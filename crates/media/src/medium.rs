@@ -8,7 +8,7 @@ use greenroom_gfx::{image, png};
 use greenroom_video::{Film, decode_still};
 use serde_json::{Value, json};
 
-use crate::films;
+use crate::{films, worlds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Medium {
@@ -18,6 +18,8 @@ pub enum Medium {
     Pict,
     QuickTimeImage,
     CommonPicture,
+    World,
+    Physics,
 }
 
 /// A QTIF file is two atoms: an image description and its data.
@@ -62,7 +64,10 @@ impl Medium {
         // Too many files begin as an MP3's frame does.
         let is_sure = |kind: &&str| *kind != "MP3" || file.path.to_lowercase().ends_with(".mp3");
         let sound = || file_kind(&head).filter(is_sure).map(Self::Sound);
-        Film::recognises(file).then_some(Self::Film).or_else(sound).or_else(|| Self::of_picture(&head))
+        let world = greenroom_w3d::File::recognise(&head).then_some(Self::World);
+        let physics = greenroom_havok::hke::Scene::recognise(&head).then_some(Self::Physics);
+        let film = || Film::recognises(file).then_some(Self::Film);
+        world.or(physics).or_else(film).or_else(sound).or_else(|| Self::of_picture(&head))
     }
 
     pub fn describe(self, file: &File) -> Result<(String, Value)> {
@@ -72,6 +77,8 @@ impl Medium {
         };
         Ok(match self {
             Self::Film => films::describe(&Film::open(file)?),
+            Self::World => worlds::describe(file)?,
+            Self::Physics => worlds::describe_physics(file)?,
             Self::Sound(format) => {
                 let clip = decode_file(&file.read()?)?;
                 let (seconds, rate) = (clip.frames() as f64 / f64::from(clip.rate.max(1)), clip.rate);
@@ -96,6 +103,8 @@ impl Medium {
 
     pub fn decode(self, file: &File, job: &mut Job) {
         let mut convert = || match self {
+            Self::World => worlds::decode(file, job),
+            Self::Physics => worlds::check_physics(file, job),
             Self::Sound(_) => {
                 job.write(&format!("{}.wav", file.path), &wav::encode(&decode_file(&file.read()?)?))
             }

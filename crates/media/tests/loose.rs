@@ -41,3 +41,13 @@ fn a_lone_file_is_described_and_converted() {
         assert_eq!(sink.by_path().into_keys().next().unwrap(), first_output);
     }
 }
+
+#[corpus_test]
+fn a_world_is_outlined_and_converted() {
+    let game = Game::open(&corpus("director/web/castle-conquest-model/castleConquest.w3d"), &[]).unwrap();
+    let (text, sink) = (greenroom_media::info(&game, None).unwrap().text, MemorySink::default());
+    assert!(text.starts_with("castleConquest.w3d: 3D world (W3D): models 99,"), "{text}");
+    assert!(text.contains("persp: model of"), "{text}");
+    assert_eq!(greenroom_media::extract(&game, None, &sink, &()).unwrap().errors, []);
+    assert!(sink.by_path()["castleConquest.w3d.glb"].starts_with(b"glTF"));
+}

@@ -9,6 +9,7 @@ mod scripts;
 mod sentences;
 mod subject;
 mod text;
+mod worlds;
 
 use greenroom_core::Random;
 pub use subject::Subjects;
@@ -58,6 +59,7 @@ impl Entry {
 pub const ENTRIES: &[Entry] = &[
     Entry::new("containers", "containers", files::container_seeds, files::container),
     Entry::new("media", "media", files::media_seeds, files::medium),
+    Entry::new("worlds", "", worlds::seeds, worlds::read),
     Entry::new("text", "nspace", text::seeds, text::read),
     Entry::new("saves", "", play::save_seeds, play::save),
     Entry::new("director-files", "director", files::seeds, files::inspect),

@@ -24,6 +24,8 @@ pub struct Particles {
     pub count: u32,
     pub is_burst: bool,
     pub is_looped: bool,
+    /// No more are emitted.
+    pub is_paused: bool,
     /// A point, a line or a quadrilateral.
     pub region: Vec<Vec3>,
     pub is_gaussian: bool,
@@ -54,6 +56,7 @@ impl Particles {
             count: 1000,
             is_burst: false,
             is_looped: true,
+            is_paused: false,
             region: vec![Vec3::ZERO],
             is_gaussian: false,
             direction: Vec3::X,
@@ -151,7 +154,7 @@ impl Particles {
             self.emitted = self.emitted.fract() + alive.len() as f32;
         }
         let due = if self.is_burst { count as f32 } else { count as f32 * time / self.lifetime };
-        let before = self.emitted;
+        let (due, before) = (if self.is_paused { 0.0 } else { due }, self.emitted);
         self.emitted = (before + due).min(count as f32).max(before);
         for _ in 0..(self.emitted as usize).saturating_sub(before as usize).min(count - alive.len()) {
             let mut particle = self.born();

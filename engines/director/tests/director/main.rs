@@ -12,4 +12,5 @@ mod shockwave;
 mod tools;
 mod video;
 mod web;
+mod worlds;
 mod writer;

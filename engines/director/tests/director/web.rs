@@ -7,20 +7,20 @@ use greenroom_testkit::{corpus, corpus_test};
 
 use crate::playing::Stage;
 
-const BLANK: &str = "director/dice-age/lingoclub-lessons/Day_01/blank.dir";
+pub const BLANK: &str = "director/dice-age/lingoclub-lessons/Day_01/blank.dir";
 
-fn stage_of(movie: &str, beside: &[(&str, &[u8])]) -> Stage {
+pub fn stage_of(movie: &str, beside: &[(&str, &[u8])]) -> Stage {
     let movie = std::fs::read(corpus(movie)).unwrap();
     let files = [("A.DIR", &movie[..])].into_iter().chain(beside.iter().copied());
     let game = Game::from_files(files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())));
     Stage::open(&game, Options { start: Some("A.DIR".into()), ..Options::default() })
 }
 
-fn blank() -> Stage {
+pub fn blank() -> Stage {
     stage_of(BLANK, &[])
 }
 
-fn add_script(stage: &mut Stage, kind: &str, name: &str, source: &str) {
+pub fn add_script(stage: &mut Stage, kind: &str, name: &str, source: &str) {
     let text = source.replace('"', "\" & QUOTE & \"").replace('\n', "\" & RETURN & \"");
     stage.eval(&format!(
         "m = new(#script)\nm.name = \"{name}\"\nm.scriptType = #{kind}\nm.scriptText = \"{text}\""
@@ -35,7 +35,7 @@ fn check(stage: &mut Stage, lines: &[(&str, &str)]) {
     }
 }
 
-fn quietly(stage: &mut Stage, lines: &[(&str, &str)]) {
+pub fn quietly(stage: &mut Stage, lines: &[(&str, &str)]) {
     check(stage, lines);
     assert_eq!(stage.output.problems, []);
 }

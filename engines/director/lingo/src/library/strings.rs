@@ -2,13 +2,15 @@
 
 use super::Functions;
 use crate::format::Version;
+use crate::format::lingo::Name;
 use crate::values::{List, Unit, Value, Values};
 
 pub fn functions(table: &mut Functions) {
     table.row("space").call(|_, (), _| " ").since(Version::D6);
     table.row("string").call(|machine, (), arguments| machine.values.text(&arguments[0]));
     table.row("symbol").call(|machine, (), arguments| {
-        let name = machine.values.name(&arguments[0]);
+        // On the Run makes symbols of words that end in a space.
+        let name = Name::new(machine.values.name(&arguments[0]).as_str().trim_matches(' '));
         machine.values.heap.charge(name.as_str().len()).map(|()| name)
     });
     table.row("URLEncode").call(|machine, (), arguments| url_encoded(&machine.values, &arguments[0]));

@@ -192,7 +192,7 @@ impl Kind for Bitmap {
         let info = info(playback, slot)?;
         Some((
             anchored(cell, info.rect, info.anchor()),
-            look(playback, slot, cell, info.uses_alpha.then_some(info.alpha_threshold)),
+            look(playback, slot, cell, info.uses_alpha.then_some(least_clickable(&info, cell))),
         ))
     }
 
@@ -211,4 +211,9 @@ impl Kind for Bitmap {
     fn image_info(&self, stored: &MemberKind) -> Option<BitmapInfo> {
         if let MemberKind::Bitmap(info) = stored { Some(*info) } else { None }
     }
+}
+
+/// The threshold counts only with matte ink.
+fn least_clickable(info: &BitmapInfo, cell: &Cell) -> u8 {
+    if cell.ink == Ink::Matte { info.alpha_threshold } else { 0 }
 }

@@ -117,7 +117,15 @@ pub fn ask(
     name: &Name,
     request: Request,
 ) -> Option<Fallible<Value>> {
-    with_terms(playback, handle, |playback, terms| playback.ask(terms, handle, name, request))
+    with_terms(playback, handle, |playback, terms| playback.ask(terms, handle, name, request)).or_else(|| {
+        // Like a script's object, it takes the functions of a property list.
+        let Request::Call(Arguments([Value::Symbol(property), rest @ ..])) = request else { return None };
+        match (name.folded(), rest) {
+            ("getaprop" | "getprop" | "getat", []) => ask(playback, handle, property, Request::Get),
+            ("setaprop" | "setprop" | "setat", [new]) => ask(playback, handle, property, Request::Set(new)),
+            _ => None,
+        }
+    })
 }
 
 pub fn item(playback: &mut Playback, handle: Handle, name: &Name, key: Arguments) -> Option<Fallible<Value>> {

@@ -210,6 +210,7 @@ pub fn resource(table: &mut Terms) {
     field(table, "radius", |it: &Primitive| it.radii[0], |it, radius| it.radii = [radius; 2]);
     fields!(table, |it: Particles| {
         "lifetime" = it.lifetime, "gravity" = it.gravity, "wind" = it.wind, "drag" = it.drag, "tweenMode" in TWEENS = it.tweens_by_speed,
+        "paused" = it.is_paused,
     });
     use ElementClass::{BlendRange, ColourRange, Emitter, SizeRange};
     for (name, class) in [

@@ -1,0 +1,131 @@
+//! 3D and Havok Lingo, typed into an empty movie. Values come from the MX 2004 dictionary, and from geometry.
+
+use greenroom_core::Rgb;
+use greenroom_testkit::{corpus, corpus_test};
+
+use crate::playing::Stage;
+use crate::web::{add_script, blank, quietly, stage_of};
+
+/// `w` fills the top left 200 by 200 pixels. Its camera `c` looks down at the origin from z = 100, with a right angle of view.
+fn world() -> Stage {
+    let mut stage = blank();
+    quietly(
+        &mut stage,
+        &[
+            ("w = new(#shockwave3d)\nw.defaultRect = rect(0, 0, 200, 200)\nw.regPoint = point(0, 0)", ""),
+            ("channel(1).makeScriptedSprite(w, point(0, 0))", ""),
+            ("c = w.camera[1]\nc.transform = transform()\nc.translate(0, 0, 100)\nc.fieldOfView = 90", ""),
+            ("b = w.newModel(\"b\", w.newModelResource(\"box\", #box))", ""),
+            ("s = w.newShader(\"s\", #standard)\ns.texture = void\nb.shaderList = s", ""),
+            ("s.ambient = rgb(0, 0, 0)\ns.diffuse = s.ambient\ns.specular = s.ambient\ns.emissive = rgb(255, 0, 0)", ""),
+        ],
+    );
+    stage
+}
+
+#[corpus_test]
+fn nodes_move_in_their_frames_and_their_transforms_are_live() {
+    quietly(
+        &mut world(),
+        &[
+            ("b && b.parent && b.resource.type && b.shaderList.count", "model(\"b\") group(\"World\") box 6"),
+            ("g = w.newGroup(\"g\")\ng.rotate(0, 0, 90)\ng.addChild(b, #preserveParent)", ""),
+            ("b.translate(10, 0, 0)", ""),
+            ("b.worldPosition.distanceTo(vector(0, 10, 0)) < 0.001", "1"),
+            ("b.translate(5, 0, 0, #world)", ""),
+            ("b.transform.position.distanceTo(vector(10, -5, 0)) < 0.001", "1"),
+            ("t = b.transform\nt.position = vector(1, 2, 3)\nb.transform.position.x = 7", ""),
+            ("t.position", "vector( 7.0000, 2.0000, 3.0000 )"),
+            ("k = b.clone(\"k\")\nd = b.cloneDeep(\"d\")", ""),
+            ("[k.resource = b.resource, d.resource = b.resource, g.child.count]", "[1, 0, 3]"),
+            ("g.removeFromWorld()", ""),
+            ("k.isInWorld()", "0"),
+            ("w.deleteModel(\"k\") && w.model.count && voidP(w.model(\"k\"))", "1 2 1"),
+            ("s.setaProp(#blend, 40)", ""),
+            ("s.blend", "40.0000"),
+            ("w.resetWorld()", ""),
+            ("w.model.count && w.shader.count", "0 1"),
+        ],
+    );
+}
+
+#[corpus_test]
+fn rays_and_the_mouse_find_models() {
+    quietly(
+        &mut world(),
+        &[
+            ("hit = w.modelsUnderRay(vector(3, 4, 90), vector(0, 0, -1), 1, #detailed)[1]", ""),
+            ("hit.model.name && hit.distance && hit.isectPosition.z && hit.isectNormal.z", "b 65.0000 25.0000 1.0000"),
+            ("w.modelsUnderRay(vector(30, 4, 90), vector(0, 0, -1))", "[]"),
+            ("[c.modelUnderLoc(point(130, 100)), c.modelUnderLoc(point(136, 100))]", "[model(\"b\"), <Void>]"),
+            ("c.worldSpaceToSpriteSpace(vector(50, 25, 0))", "point(150, 75)"),
+        ],
+    );
+}
+
+#[corpus_test]
+fn a_box_is_drawn_in_perspective_with_fog_blend_and_overlays() {
+    let mut stage = world();
+    let mut after = |code: &str, x, y| {
+        stage.eval(&format!("{code}\nupdateStage"));
+        stage.run(1);
+        stage.pixel(x, y)
+    };
+    let is_near = |got: Rgb, [r, g, b]: [u8; 3]| got.r.abs_diff(r).max(got.g.abs_diff(g)).max(got.b.abs_diff(b)) <= 2;
+    // Its front is 25 to each side at a depth of 75.
+    assert_eq!(after("w.bgColor = rgb(0, 0, 255)", 132, 100), Rgb::hex(0xff0000));
+    assert_eq!(after("nothing", 134, 100), Rgb::hex(0x0000ff));
+    assert!(is_near(after("s.blend = 50", 100, 100), [128, 0, 128]));
+    let fog = "s.blend = 100\nf = c.fog\nf.color = rgb(0, 255, 0)\nf.decayMode = #linear\nf.near = 50\nf.far = 150";
+    assert!(is_near(after(&format!("{fog}\nf.enabled = 1"), 100, 100), [191, 64, 0]));
+    let texture = "i = image(8, 8, 32)\ni.fill(i.rect, rgb(255, 255, 0))\nt = w.newTexture(\"t\", #fromImageObject, i)";
+    assert_eq!(after(&format!("{texture}\nc.addOverlay(t, point(96, 96), 0)"), 103, 103), Rgb::hex(0xffff00));
+    assert_ne!(after("nothing", 104, 104), Rgb::hex(0xffff00));
+}
+
+#[corpus_test]
+fn timers_and_collisions_call_their_handlers() {
+    let mut stage = world();
+    let source = "global rung, met\non ring\nrung = rung + 1\nend\non meet data\nmet = data.modelB.name\nend";
+    add_script(&mut stage, "movie", "m", source);
+    stage.eval("w.registerForEvent(#timeMS, #ring, 0, 0, 100, 3)\nk = b.clone(\"k\")\nk.translate(200, 0, 0)");
+    stage.eval("b.addModifier(#collision)\nk.addModifier(#collision)\nb.collision.setCollisionCallback(#meet, 0)");
+    let wait = |stage: &mut Stage| (0..60).for_each(|_| (stage.eval("updateStage"), stage.run(1)).1);
+    wait(&mut stage);
+    quietly(&mut stage, &[("rung && voidP(met)", "3 1"), ("k.translate(-160, 0, 0)", "")]);
+    wait(&mut stage);
+    quietly(&mut stage, &[("met", "k")]);
+}
+
+#[corpus_test]
+fn a_file_loads_into_a_member() {
+    let file = std::fs::read(corpus("director/web/castle-conquest-model/castleConquest.w3d")).unwrap();
+    quietly(
+        &mut stage_of(crate::web::BLANK, &[("castle.w3d", &file)]),
+        &[
+            ("w = new(#shockwave3d)\nw.loadFile(\"castle.w3d\")", ""),
+            ("w.state && w.model.count && w.model[1].name", "4 99 persp"),
+            ("w.loadFile(\"castle.w3d\", false, true)", ""),
+            ("w.model.count", "198"),
+        ],
+    );
+}
+
+#[corpus_test]
+fn a_box_falls_onto_a_floor_and_says_so() {
+    let mut stage = world();
+    add_script(&mut stage, "movie", "m", "global met\non meet details\nmet = details[1] && details[2]\nend");
+    quietly(
+        &mut stage,
+        &[
+            ("f = b.clone(\"floor\")\nf.scale(10, 10, 1)\nb.translate(0, 0, 150)", ""),
+            ("h = new(#havok)\nh.initialize(w, 0.1, 0.0254)\nh.gravity = vector(0, 0, -400)", ""),
+            ("h.makeFixedRigidBody(\"floor\", true, #box)\nr = h.makeMovableRigidBody(\"b\", 10, true, #box)", ""),
+            ("h.registerInterest(\"b\", #all, 0, 0, #meet, 0)\nh.step(0.5, 50)", ""),
+            ("abs(b.worldPosition.z - 100) < 1.5 and abs(r.linearVelocity.z + 200) < 1 and voidP(met)", "1"),
+            ("repeat with i = 1 to 60\nh.step(0.05, 5)\nend repeat", ""),
+            ("met", "b floor"),
+            ("abs(b.worldPosition.z - 50) < 0.5", "1"),
+        ],
+    );
+}

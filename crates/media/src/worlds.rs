@@ -40,7 +40,8 @@ pub fn describe_physics(file: &File) -> Result<(String, Value)> {
         true => format!("\n  {}: {} kg", body.name, body.mass),
         false => format!("\n  {}: fixed", body.name),
     };
-    let text = format!("physics (HKE): rigid bodies {}{}", bodies.len(), String::from_iter(bodies.iter().map(line)));
+    let text =
+        format!("physics (HKE): rigid bodies {}{}", bodies.len(), String::from_iter(bodies.iter().map(line)));
     let bodies = Value::from_iter(bodies.iter().map(|body| json!({ "name": body.name, "mass": body.mass })));
     Ok((text, json!({ "kind": "physics", "format": "HKE", "bodies": bodies })))
 }

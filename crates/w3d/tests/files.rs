@@ -37,11 +37,14 @@ fn the_castle_has_the_faces_that_the_original_exported() {
     let (file, groups, mut count, mut worst) = (library.file.clone(), exported(), 0, [0f32; 3]);
     assert_eq!((tools::check(&file), file.world.all(Class::Model).count()), (vec![], groups.len()));
     for (model, expected) in file.world.all(Class::Model).zip(groups) {
-        let (geometry, place) = (file.world.geometry(model, &mut library).unwrap(), file.world.world_transform(model));
+        let (geometry, place) =
+            (file.world.geometry(model, &mut library).unwrap(), file.world.world_transform(model));
         let faces_at = |resolution| {
             let mut faces = Vec::new();
             // A plane's back is not exported.
-            for mesh in geometry.meshes().iter().take(if geometry.full_resolution() == 0 { 1 } else { usize::MAX }) {
+            for mesh in
+                geometry.meshes().iter().take(if geometry.full_resolution() == 0 { 1 } else { usize::MAX })
+            {
                 let corner = |vertex: u32| {
                     let (vertex, uvs) = (vertex as usize, &mesh.uvs[0]);
                     let uv = Vec3::new(uvs[vertex][0], uvs[vertex][1], 0.0);
@@ -54,9 +57,11 @@ fn the_castle_has_the_faces_that_the_original_exported() {
         // The ball was exported at the detail at which it was last drawn.
         let errors = |faces: Vec<[Corner; 3]>| {
             let pairs = || faces.as_flattened().iter().zip(expected.as_flattened());
-            [0, 1, 2].map(|kind| pairs().map(|(ours, its)| ours[kind].distance(its[kind])).fold(0.0, f32::max))
+            [0, 1, 2]
+                .map(|kind| pairs().map(|(ours, its)| ours[kind].distance(its[kind])).fold(0.0, f32::max))
         };
-        let fitting = (0..=geometry.full_resolution()).map(faces_at).filter(|faces| faces.len() == expected.len());
+        let fitting =
+            (0..=geometry.full_resolution()).map(faces_at).filter(|faces| faces.len() == expected.len());
         let least = fitting.map(errors).min_by(|a, b| a[0].total_cmp(&b[0])).unwrap();
         println!("{} {least:?}", file.world.nodes.get(model).unwrap().name);
         worst = [0, 1, 2].map(|kind| worst[kind].max(least[kind]));

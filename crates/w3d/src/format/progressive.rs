@@ -259,7 +259,9 @@ impl Step<'_, '_> {
             ],
             false => [x, y, z],
         };
-        Ok(turned.map(|along| along as f32).into())
+        // Near a pole, rounding leaves it well short of a unit.
+        let length = turned.iter().map(|along| along * along).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
+        Ok(turned.map(|along| (along / length) as f32).into())
     }
 
     fn patch(&mut self, first_vertex: u32) -> Result<Patch> {

@@ -17,7 +17,9 @@ pub fn migrate(state: &mut Data, assets: &mut Assets) -> Result<()> {
     let (stage_screen, values) = (state.take("screen")?, state.field("machine")?.field("values")?);
     let version = values.take("version")?;
     values.field("heap")?.put("outside", 0)?;
-    values.field("heap")?.put("loans", greenroom_core::snapshot::data(crate::lingo::values::Loans::default())?)?;
+    values
+        .field("heap")?
+        .put("loans", greenroom_core::snapshot::data(crate::lingo::values::Loans::default())?)?;
     let world = state.field("world")?;
     let (mut movies, mut screens) = (Vec::new(), Vec::new());
     let now = world.field("now")?.clone();

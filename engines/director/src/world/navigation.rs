@@ -363,6 +363,7 @@ impl Playback {
         let frame = self.scored_frame();
         let of_member = frame.transition_member.and_then(|slot| self.transition_of(slot.named_in(1)));
         let scored_tempo = self.world.movie.cast.tempo_at(self.world.movie.playhead.frame);
+        let fastest = crate::members::scene3d::fastest_tempo(self);
         let (head, now) = (&mut self.world.movie.playhead, self.world.now);
         let is_new = std::mem::replace(&mut head.drawn, head.frame) != head.frame;
         if matches!(frame.tempo, Some(Tempo::FramesPerSecond(_))) && is_new {
@@ -371,7 +372,8 @@ impl Playback {
         head.tempo = head.puppet_tempo.unwrap_or(scored_tempo);
         // A frame that begins on time starts where the last one ended, between two ticks.
         let start = if head.due <= now && now.ticks_since(head.due) == 0 { head.due } else { now };
-        (head.due, head.has_idled, head.has_exited) = (start.after_frame(head.tempo), false, false);
+        (head.due, head.has_idled, head.has_exited) =
+            (start.after_frame(head.tempo.min(fastest)), false, false);
         head.waits.clear();
         self.world.fine_time = self.world.fine_time.max(start);
         head.puppet_transition = head.puppet_transition.or(frame.transition.or(of_member).filter(|_| is_new));

@@ -17,7 +17,10 @@ fn world() -> Stage {
             ("c = w.camera[1]\nc.transform = transform()\nc.translate(0, 0, 100)\nc.fieldOfView = 90", ""),
             ("b = w.newModel(\"b\", w.newModelResource(\"box\", #box))", ""),
             ("s = w.newShader(\"s\", #standard)\ns.texture = void\nb.shaderList = s", ""),
-            ("s.ambient = rgb(0, 0, 0)\ns.diffuse = s.ambient\ns.specular = s.ambient\ns.emissive = rgb(255, 0, 0)", ""),
+            (
+                "s.ambient = rgb(0, 0, 0)\ns.diffuse = s.ambient\ns.specular = s.ambient\ns.emissive = rgb(255, 0, 0)",
+                "",
+            ),
         ],
     );
     stage
@@ -55,9 +58,15 @@ fn rays_and_the_mouse_find_models() {
         &mut world(),
         &[
             ("hit = w.modelsUnderRay(vector(3, 4, 90), vector(0, 0, -1), 1, #detailed)[1]", ""),
-            ("hit.model.name && hit.distance && hit.isectPosition.z && hit.isectNormal.z", "b 65.0000 25.0000 1.0000"),
+            (
+                "hit.model.name && hit.distance && hit.isectPosition.z && hit.isectNormal.z",
+                "b 65.0000 25.0000 1.0000",
+            ),
             ("w.modelsUnderRay(vector(30, 4, 90), vector(0, 0, -1))", "[]"),
-            ("[c.modelUnderLoc(point(130, 100)), c.modelUnderLoc(point(136, 100))]", "[model(\"b\"), <Void>]"),
+            (
+                "[c.modelUnderLoc(point(130, 100)), c.modelUnderLoc(point(136, 100))]",
+                "[model(\"b\"), <Void>]",
+            ),
             ("c.worldSpaceToSpriteSpace(vector(50, 25, 0))", "point(150, 75)"),
         ],
     );
@@ -71,14 +80,17 @@ fn a_box_is_drawn_in_perspective_with_fog_blend_and_overlays() {
         stage.run(1);
         stage.pixel(x, y)
     };
-    let is_near = |got: Rgb, [r, g, b]: [u8; 3]| got.r.abs_diff(r).max(got.g.abs_diff(g)).max(got.b.abs_diff(b)) <= 2;
+    let is_near =
+        |got: Rgb, [r, g, b]: [u8; 3]| got.r.abs_diff(r).max(got.g.abs_diff(g)).max(got.b.abs_diff(b)) <= 2;
     // Its front is 25 to each side at a depth of 75.
     assert_eq!(after("w.bgColor = rgb(0, 0, 255)", 132, 100), Rgb::hex(0xff0000));
     assert_eq!(after("nothing", 134, 100), Rgb::hex(0x0000ff));
     assert!(is_near(after("s.blend = 50", 100, 100), [128, 0, 128]));
-    let fog = "s.blend = 100\nf = c.fog\nf.color = rgb(0, 255, 0)\nf.decayMode = #linear\nf.near = 50\nf.far = 150";
+    let fog =
+        "s.blend = 100\nf = c.fog\nf.color = rgb(0, 255, 0)\nf.decayMode = #linear\nf.near = 50\nf.far = 150";
     assert!(is_near(after(&format!("{fog}\nf.enabled = 1"), 100, 100), [191, 64, 0]));
-    let texture = "i = image(8, 8, 32)\ni.fill(i.rect, rgb(255, 255, 0))\nt = w.newTexture(\"t\", #fromImageObject, i)";
+    let texture =
+        "i = image(8, 8, 32)\ni.fill(i.rect, rgb(255, 255, 0))\nt = w.newTexture(\"t\", #fromImageObject, i)";
     assert_eq!(after(&format!("{texture}\nc.addOverlay(t, point(96, 96), 0)"), 103, 103), Rgb::hex(0xffff00));
     assert_ne!(after("nothing", 104, 104), Rgb::hex(0xffff00));
 }
@@ -88,8 +100,11 @@ fn timers_and_collisions_call_their_handlers() {
     let mut stage = world();
     let source = "global rung, met\non ring\nrung = rung + 1\nend\non meet data\nmet = data.modelB.name\nend";
     add_script(&mut stage, "movie", "m", source);
-    stage.eval("w.registerForEvent(#timeMS, #ring, 0, 0, 100, 3)\nk = b.clone(\"k\")\nk.translate(200, 0, 0)");
-    stage.eval("b.addModifier(#collision)\nk.addModifier(#collision)\nb.collision.setCollisionCallback(#meet, 0)");
+    stage
+        .eval("w.registerForEvent(#timeMS, #ring, 0, 0, 100, 3)\nk = b.clone(\"k\")\nk.translate(200, 0, 0)");
+    stage.eval(
+        "b.addModifier(#collision)\nk.addModifier(#collision)\nb.collision.setCollisionCallback(#meet, 0)",
+    );
     let wait = |stage: &mut Stage| (0..60).for_each(|_| (stage.eval("updateStage"), stage.run(1)).1);
     wait(&mut stage);
     quietly(&mut stage, &[("rung && voidP(met)", "3 1"), ("k.translate(-160, 0, 0)", "")]);
@@ -120,7 +135,10 @@ fn a_box_falls_onto_a_floor_and_says_so() {
         &[
             ("f = b.clone(\"floor\")\nf.scale(10, 10, 1)\nb.translate(0, 0, 150)", ""),
             ("h = new(#havok)\nh.initialize(w, 0.1, 0.0254)\nh.gravity = vector(0, 0, -400)", ""),
-            ("h.makeFixedRigidBody(\"floor\", true, #box)\nr = h.makeMovableRigidBody(\"b\", 10, true, #box)", ""),
+            (
+                "h.makeFixedRigidBody(\"floor\", true, #box)\nr = h.makeMovableRigidBody(\"b\", 10, true, #box)",
+                "",
+            ),
             ("h.registerInterest(\"b\", #all, 0, 0, #meet, 0)\nh.step(0.5, 50)", ""),
             ("abs(b.worldPosition.z - 100) < 1.5 and abs(r.linearVelocity.z + 200) < 1 and voidP(met)", "1"),
             ("repeat with i = 1 to 60\nh.step(0.05, 5)\nend repeat", ""),

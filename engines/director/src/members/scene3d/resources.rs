@@ -258,7 +258,7 @@ pub fn face(table: &mut Terms) {
             field(table, $name, |it: &Face| Items(it.$field.to_vec()), |it, Items(new)| it.$field = *new.first_chunk().unwrap_or(&it.$field));
         )*};
     }
-    corners!("vertices" vertices "normals" normals "colors" colours "textureCoordinates" uvs);
+    corners!("vertices" vertices "normals" normals "colors" colours "textureCoordinates|texCoords" uvs);
     table
         .row("shader")
         .reads(|open, it| {

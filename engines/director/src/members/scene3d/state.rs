@@ -248,3 +248,12 @@ pub fn class_of(class: Class) -> ElementClass {
         Class::Camera => ElementClass::Camera,
     }
 }
+
+/// Drawing a world waits for the screen. RC Rally asks for 999 frames a second, and races too fast at over 600.
+pub fn fastest_tempo(playback: &Playback) -> u16 {
+    let is_shown = |state: &MemberState| matches!(state, MemberState::Scene3d(it) if it.shown_at.is_some());
+    match playback.world.movie.cast.states.values().any(is_shown) {
+        true => greenroom_core::TICKS_PER_SECOND as u16,
+        false => u16::MAX,
+    }
+}

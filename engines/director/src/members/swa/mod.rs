@@ -49,13 +49,9 @@ fn info(playback: &Playback, slot: MemberRef) -> SwaInfo {
 }
 
 fn stream(playback: &Playback, slot: MemberRef) -> Stream {
-    playback
-        .world
-        .movie
-        .cast
-        .states
-        .get(&slot)
-        .map_or_else(Stream::default, |state| if let MemberState::Swa(stream) = state { *stream } else { Stream::default() })
+    playback.world.movie.cast.states.get(&slot).map_or_else(Stream::default, |state| {
+        if let MemberState::Swa(stream) = state { *stream } else { Stream::default() }
+    })
 }
 
 fn set_stream(playback: &mut Playback, slot: MemberRef, stream: Stream) {

@@ -111,7 +111,7 @@ impl Part {
     pub(crate) fn solid(&self) -> Option<(Pose, SharedShape)> {
         let points = |points: &[Vec3]| points.iter().copied().map(theirs).collect::<Vec<_>>();
         let (offset, solid) = match &self.shape {
-            Shape::Sphere(radius) => (Vec3::ZERO, SharedShape::ball(radius.min(FARTHEST).max(1e-4))),
+            Shape::Sphere(radius) => (Vec3::ZERO, SharedShape::ball(FARTHEST.min(*radius).max(1e-4))),
             Shape::Box(half) => (Vec3::ZERO, cuboid(*half)),
             &Shape::Plane { normal, offset } => {
                 let normal = Some(normal.normalised()).filter(|&normal| normal != Vec3::ZERO)?;

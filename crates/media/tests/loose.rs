@@ -1,7 +1,8 @@
 //! The tools on real films, sounds and pictures.
 
+use greenroom_core::Random;
 use greenroom_files::Game;
-use greenroom_testkit::{MemorySink, corpus, corpus_test};
+use greenroom_testkit::{MemorySink, corpus, corpus_files, corpus_test};
 
 #[corpus_test]
 fn all_decodes_but_the_codecs_that_are_not_built() {
@@ -50,4 +51,19 @@ fn a_world_is_outlined_and_converted() {
     assert!(text.contains("persp: model of"), "{text}");
     assert_eq!(greenroom_media::extract(&game, None, &sink, &()).unwrap().errors, []);
     assert!(sink.by_path()["castleConquest.w3d.glb"].starts_with(b"glTF"));
+}
+
+#[corpus_test]
+fn real_files_that_are_damaged_give_errors_and_no_panic() {
+    let mut random = Random::new(1);
+    for path in corpus_files("director/media") {
+        let mut whole = std::fs::read(&path).unwrap();
+        // An AVI film needs nothing from its end.
+        whole.truncate(if whole.starts_with(b"RIFF") { 20_000 } else { usize::MAX });
+        for _ in 0..(400_000 / whole.len()).min(20) {
+            let mut bytes = whole.clone();
+            (0..8).for_each(|_| bytes[random.below(whole.len() as u32) as usize] = random.below(256) as u8);
+            let _ = greenroom_media::check(&Game::from_files([("file".into(), bytes)]), &());
+        }
+    }
 }

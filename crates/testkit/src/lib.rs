@@ -10,6 +10,7 @@
 //! proptest! { #![proptest_config(seeded(64))] ... }
 //! ```
 
+mod films;
 mod known_failures;
 mod memory_sink;
 mod shape;
@@ -18,6 +19,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
+pub use films::avi;
 pub use greenroom_testkit_macros::{corpus_test, program_test};
 pub use known_failures::assert_known_failures;
 pub use memory_sink::MemorySink;

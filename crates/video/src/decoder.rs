@@ -116,3 +116,18 @@ pub fn decode_still(mut description: Reader<'_>, data: Reader<'_>) -> Result<Sur
     codec.decode(data, &palette)?;
     codec.canvas().colours(coding.size, &palette, &mut Surface::default()).cloned()
 }
+
+/// The indices and the depth of a Windows bitmap that is a header and its pixels, with no palette between.
+pub fn decode_dib(mut bitmap: Reader<'_>) -> Result<(Surface<u8>, u16)> {
+    let Description { coding, palette } = Description::of_avi(&bitmap.take(40)?)?;
+    let pixels = usize::from(coding.size[0]) * usize::from(coding.size[1]);
+    if pixels > bitmap.remaining().saturating_mul(greenroom_core::limits::PIXELS_A_BYTE) {
+        return Err(bitmap.damaged(format!("{} bytes claim {pixels} pixels", bitmap.remaining())));
+    }
+    let mut codec = codecs::new(coding)?;
+    codec.decode(bitmap, &palette)?;
+    match codec.canvas() {
+        Canvas::Indexed(indices) => Ok((indices.clone(), coding.depth)),
+        _ => Err(Error::unsupported(format!("a DIB of {} bits", coding.depth))),
+    }
+}

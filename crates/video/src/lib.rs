@@ -12,6 +12,6 @@ mod quicktime;
 mod sound;
 mod time;
 
-pub use decoder::{Decoder, decode_still};
+pub use decoder::{Decoder, decode_dib, decode_still};
 pub use film::{Film, Format, Track, TrackKind};
 pub use time::Time;

@@ -7,13 +7,14 @@ use std::sync::{Mutex, OnceLock};
 use greenroom_core::{Error, locked};
 use greenroom_files::{Company, File, Guard, Tree};
 
-use crate::format::Movie;
 use crate::mentions::{Destinations, last_part, strings};
+use crate::source::open_movie;
 use crate::title::{is_directors, is_movie, stem};
 
 const MEDIA: &[&str] = &[
     "aif", "aifc", "aiff", "au", "avi", "bmp", "cct", "cst", "cxt", "dcr", "dib", "dir", "dxr", "gif", "hke",
-    "jpeg", "jpg", "mid", "mov", "mp3", "pct", "pic", "pict", "png", "snd", "swa", "swf", "w3d", "wav",
+    "jpeg", "jpg", "mid", "mmm", "mov", "mp3", "pct", "pic", "pict", "png", "snd", "swa", "swf", "w3d",
+    "wav",
 ];
 
 pub(crate) const HOW_TO_GIVE: &str =
@@ -48,13 +49,13 @@ impl Belongings {
     fn gather_words(&self) -> BTreeSet<String> {
         const MOST_MOVIES: usize = 256;
         let mut words: BTreeSet<_> = self.roots.iter().map(|file| word(file.name())).collect();
-        words.extend(["shared".into(), "shared cast".into()]);
+        words.extend(["shared".into(), "shared cast".into(), "shardcst".into()]);
         let mut unread: Vec<_> =
             self.tree.paths().filter(|path| !self.roots.iter().any(|it| it.path == *path)).collect();
         let mut waiting: Vec<_> = self.roots.iter().collect();
         for _ in 0..MOST_MOVIES {
             let Some(file) = waiting.pop() else { break };
-            let Ok(movie) = Movie::open(file) else { continue };
+            let Ok(movie) = open_movie(file) else { continue };
             let links = movie.members.values().filter_map(|member| Some(&member.link.as_ref()?.file));
             let links = links.chain(movie.libraries.iter().map(|library| &library.path));
             words.extend(links.map(|path| word(last_part(&movie.config.platform.decode(path)))));
@@ -115,7 +116,7 @@ impl Guard for Belongings {
         // A menu may find its movies by listing them.
         let is_a_movie = match last_part(path).rsplit_once('.') {
             Some((_, ending)) => {
-                matches!(&*ending.to_lowercase(), "dir" | "dxr" | "dcr" | "cst" | "cxt" | "cct")
+                matches!(&*ending.to_lowercase(), "dir" | "dxr" | "dcr" | "cst" | "cxt" | "cct" | "mmm")
             }
             None => self.tree.get(path).is_some_and(is_movie),
         };

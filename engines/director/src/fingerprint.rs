@@ -4,8 +4,8 @@ use greenroom_core::{Context, Error, Identity, Result, stable_hash};
 use greenroom_files::{File, Game, Tree};
 
 use crate::catalogue;
-use crate::format::Movie;
 use crate::mentions::Destinations;
+use crate::source::open_movie;
 use crate::title::{Title, is_directors, is_playable, stem};
 
 /// A longer file counts by this much of its start, and its size.
@@ -20,8 +20,10 @@ pub fn detect(game: &Game) -> Option<Result<Identity>> {
         for file in
             [first].into_iter().chain(title.embedded.iter().skip(1)).chain(loaded_by(first, &game.tree))
         {
-            hashes.extend(stable_hash(&file.data.head(HASHED_BYTES).in_file(&file.path)?).to_le_bytes());
-            hashes.extend(file.data.size().to_le_bytes());
+            // An old Mac movie is all in its resource fork.
+            let data = file.resource_fork.as_ref().filter(|_| file.data.size() == 0).unwrap_or(&file.data);
+            hashes.extend(stable_hash(&data.head(HASHED_BYTES).in_file(&file.path)?).to_le_bytes());
+            hashes.extend(data.size().to_le_bytes());
         }
         let fingerprint = stable_hash(&hashes);
         Ok(Identity {
@@ -53,7 +55,7 @@ fn loaded_by<'a>(first: &File, tree: &'a Tree) -> Option<&'a File> {
     const MOST_NAMES: usize = 16;
     const LARGEST_LOADER: u64 = 1 << 20;
     let size = Some(first.data.size()).filter(|size| *size <= LARGEST_LOADER)?;
-    let destinations = Destinations::of(&Movie::open(first).ok()?);
+    let destinations = Destinations::of(&open_movie(first).ok()?);
     if !destinations.fetches && size > STUB_BYTES {
         return None;
     }

@@ -6,6 +6,7 @@ use greenroom_files::{Company, File, Game, Tree};
 
 use crate::belongings::Belongings;
 use crate::title::{Title, stem};
+use crate::world::computer::drives::{Cd, cds};
 
 /// A state holds paths. A save that was made with the game under another name or in another folder is
 /// played with the files laid out as they were then.
@@ -15,6 +16,7 @@ pub(crate) struct Holdings {
     /// The path of the game's first movie, whatever `--start` says.
     pub first: String,
     pub guard: Option<Arc<Belongings>>,
+    pub cds: Vec<Cd>,
 }
 
 pub(crate) fn folder_of(path: &str) -> &str {
@@ -38,6 +40,7 @@ impl Holdings {
         let tree = guard.clone().map_or_else(|| game.tree.clone(), |guard| game.tree.guarded(guard));
         let tree = Game { tree, ..game.clone() }.modded_tree();
         Self {
+            cds: cds(&tree),
             tree: tree.overlaid(&title.embedded.iter().cloned().collect()),
             first: title.first.clone(),
             guard,
@@ -53,7 +56,7 @@ impl Holdings {
         }
         let renamed = self.tree.get(&self.first).map(|file| File { path: first.into(), ..file.clone() });
         let tree = self.tree.moved(&from.join("/"), &to.join("/")).overlaid(&renamed.into_iter().collect());
-        Self { tree, first: first.into(), guard: self.guard.clone() }
+        Self { cds: cds(&tree), tree, first: first.into(), guard: self.guard.clone() }
     }
 
     /// Where the first movie lay for a save that tells only its `title`, and the movie that was `playing`.

@@ -20,6 +20,7 @@ mod migration;
 mod page;
 #[doc(hidden)]
 pub mod scene;
+mod source;
 mod terms;
 mod title;
 pub mod tools;

@@ -3,9 +3,10 @@
 use greenroom_core::{Error, Result};
 use greenroom_files::{File, Game, ResourceFork};
 
-use crate::format::{Container, Dialect, Movie, Projector};
-use crate::mentions::{Destinations, strings};
+use crate::format::{Container, Movie, Projector};
+use crate::mentions::{Destinations, last_part, strings};
 use crate::page::{Embedding, Parameters, embeddings, is_page};
+use crate::source::open_movie;
 
 pub(crate) struct Title {
     /// The path of the movie that the game begins with.
@@ -44,7 +45,7 @@ pub(crate) fn is_movie(file: &File) -> bool {
 /// Shared or external.
 fn is_cast(file: &File) -> bool {
     let form = Container::recognise(&file.data.head(12).unwrap_or_default()).map(|(_, form)| form.0);
-    matches!(stem(file.name()).to_ascii_lowercase().as_str(), "shared" | "shared cast")
+    matches!(stem(file.name()).to_ascii_lowercase().as_str(), "shared" | "shared cast" | "shardcst")
         || matches!(form.as_ref(), Some(b"MC95" | b"FGDC"))
 }
 
@@ -148,9 +149,21 @@ impl Title {
     }
 
     fn starting_with(game: &Game, first: &File, start: Option<&str>) -> Result<Self> {
-        let embedded = if is_movie(first) { Vec::new() } else { Projector::open(first)?.movies };
-        let playlist: Vec<_> =
-            embedded.iter().filter(|file| !is_cast(file)).map(|file| file.path.clone()).collect();
+        let Projector { movies: embedded, linked } =
+            if is_movie(first) { Projector::default() } else { Projector::open(first)? };
+        let linked =
+            linked.iter().filter_map(|path| game.tree.get(path).or_else(|| game.tree.find(last_part(path))));
+        let playlist: Vec<_> = embedded
+            .iter()
+            .chain(linked)
+            .filter(|file| !is_cast(file))
+            .map(|file| file.path.clone())
+            .collect();
+        if playlist.is_empty() && embedded.is_empty() && !is_movie(first) {
+            return Err(
+                Error::missing("the movies that this projector plays are not beside it").in_file(&first.path)
+            );
+        }
         let first_path = playlist.first().unwrap_or(&first.path).clone();
         let (parameters, others) = Default::default();
         let Some(wanted) = start else {
@@ -199,15 +212,7 @@ fn shown_by_pages(game: &Game, first: Option<&File>) -> Vec<Embedding> {
 fn unlinked<'a>(files: &[&'a File]) -> Option<&'a File> {
     const MOST_MOVIES: usize = 32;
     let files: Vec<_> = files.iter().copied().filter(|file| !is_cast(file)).take(MOST_MOVIES).collect();
-    let links: Vec<_> = files
-        .iter()
-        .map(|file| {
-            Movie::open(file)
-                .ok()
-                .filter(|movie| Dialect::of(movie.config.version).is_playable)
-                .map(|movie| stems(&movie))
-        })
-        .collect();
+    let links: Vec<_> = files.iter().map(|file| open_movie(file).ok().map(|movie| stems(&movie))).collect();
     let leads = |from: usize, to: usize| {
         let name = stem(files[to].name()).to_lowercase();
         from != to && links[from].as_ref().is_some_and(|strings| strings.contains(&name))
@@ -238,5 +243,5 @@ fn may_lead_on(file: &File, files: &[&File]) -> bool {
             .filter(|other| other.path != file.path && is_playable(other))
             .any(|it| is_named(&it))
     };
-    movies.ok().is_none_or(|movies| movies.iter().any(|file| Movie::open(file).ok().is_none_or(leads_on)))
+    movies.ok().is_none_or(|movies| movies.iter().any(|file| open_movie(file).ok().is_none_or(leads_on)))
 }

@@ -1,6 +1,6 @@
 //! Containers, films, sounds and the engines' formats, through `info`, `check` and `extract`.
 
-use greenroom_core::Result;
+use greenroom_core::{Reader, Result};
 use greenroom_dreamfactory::format::{Container, ContainerWriter};
 use greenroom_files::{File, Game, ResourceFork, Span};
 use greenroom_player::tools::{self, Sink};
@@ -111,9 +111,11 @@ pub fn medium(subjects: &mut Subjects, name: &'static str, input: &[u8]) {
     let Some(piece) = Piece::parse(input) else { return };
     let Some(file) = subjects.get(name).file(&piece) else { return };
     let bytes = file.read_all().unwrap_or_default();
-    let _ = (greenroom_audio::decode_file(&bytes), greenroom_gfx::image::decode(&bytes));
+    let _ = (greenroom_audio::decode_file(&bytes), greenroom_media::decode_picture(&bytes));
+    // As a bitmap of a Windows movie, which is a BMP file without its first header.
+    let _ = greenroom_video::decode_dib(Reader::little(bytes.get(14..).unwrap_or_default()));
     let Ok(film) = Film::open(&File::new(piece.name, file)) else { return };
-    let _ = film.size();
+    let _ = (film.size(), film.cue_points());
     for track in film.tracks.iter().take(4) {
         for time in [track.start(), track.end(), film.duration] {
             let _ = (

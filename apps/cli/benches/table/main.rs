@@ -1,6 +1,7 @@
 //! `cargo xtask bench` and `cargo xtask soak`. Linux only; `docs/performance.md` has the methods.
 
 mod browser;
+mod codecs;
 mod daggerfall;
 mod director;
 mod dreamfactory;
@@ -30,6 +31,7 @@ const PARTS: &[(&str, Part)] = &[
     ("director-alpha", director::alpha_sprites),
     ("director-growth", director::growth),
     ("director-lingo", lingo::beside_lua),
+    ("codecs", codecs::beside_ffmpeg),
     ("dreamfactory-sphere", dreamfactory::sphere),
     ("dreamfactory-rooms", dreamfactory::rooms),
     ("dreamfactory-growth", dreamfactory::growth),

@@ -1,5 +1,6 @@
 //! Other people's games, played from the corpus.
 
+mod cdrom;
 mod director;
 mod released;
 mod shockwave;

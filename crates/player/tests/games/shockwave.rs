@@ -103,7 +103,7 @@ fn gummies_march_to_a_game_over() {
     plays_to("candystand/gummiesmarch/Trmhmain.dcr", input, "gameState = #gameOver");
 }
 
-fn random_input(ticks: u64) -> String {
+pub fn random_input(ticks: u64) -> String {
     let (mut random, mut text) = (Random::new(1), String::new());
     for tick in (1..ticks).step_by(8) {
         let keys =

@@ -1,8 +1,7 @@
 //! Each picture codec, on real films and on what ffmpeg writes, against ffmpeg's decoding.
 
-use greenroom_core::Writer;
 use greenroom_files::File;
-use greenroom_testkit::{Scratch, corpus, corpus_test, program_test};
+use greenroom_testkit::{Scratch, avi, corpus, corpus_test, program_test};
 use greenroom_video::{Decoder, Film};
 
 use crate::{ffmpeg, open};
@@ -177,23 +176,6 @@ fn damaged_frames_give_errors_and_no_panic() {
     }
 }
 
-/// An AVI film of 8x4 pixels with a palette, and no index. ffmpeg writes none of these codecs' forms.
-fn avi(code: &[u8; 4], depth: u16, chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
-    let chunk = |tag: &[u8], body: &[u8]| {
-        [tag, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
-    };
-    let list = |tag: &[u8], body: &[u8]| chunk(b"LIST", &[tag, body].concat());
-    let (mut stream, mut format) = (Writer::little(), Writer::little());
-    stream.bytes(b"vids").pad_to(20).u32(1).u32(10).u32(0).u32(3).pad_to(56);
-    format.u32(40).u32(8).u32(4).u16(1).u16(depth).bytes(code).pad_to(40);
-    (0..1u32 << depth).for_each(|index| _ = format.u32((index * 0x0B_1D_35) & 0xFF_FFFF));
-    let described =
-        list(b"strl", &[chunk(b"strh", &stream.finish()), chunk(b"strf", &format.finish())].concat());
-    let header = list(b"hdrl", &[chunk(b"avih", &[0; 56]), described].concat());
-    let movie: Vec<u8> = chunks.iter().flat_map(|(tag, body)| chunk(*tag, body)).collect();
-    chunk(b"RIFF", &[b"AVI ".as_slice(), &header, &list(b"movi", &movie)].concat())
-}
-
 #[program_test("ffmpeg")]
 fn paletted_avi_films_equal_ffmpegs() {
     let scratch = Scratch::default();
@@ -209,7 +191,7 @@ fn paletted_avi_films_equal_ffmpegs() {
     ] {
         scratch.write(
             "film.avi",
-            avi(code, depth, &[(b"00dc", first), (b"00dc", second), new_colours, (b"00dc", second)]),
+            avi(code, depth, [8, 4], &[(b"00dc", first), (b"00dc", second), new_colours, (b"00dc", second)]),
         );
         compare(&scratch, "film.avi", EXACT, &format!("{code:?}"));
     }

@@ -84,6 +84,20 @@ impl Pixels {
         })
     }
 
+    /// Windows' form, with no palette of its own. It counts colours from the other end.
+    pub(super) fn read_dib(reader: Reader<'_>) -> Result<Self> {
+        let (indices, depth) =
+            greenroom_video::decode_dib(reader.with_order(greenroom_core::ByteOrder::Little))?;
+        Ok(match depth {
+            // These alone run from the top down.
+            1 => Self::OneBit(Surface::from_fn(indices.width(), indices.height(), |x, y| {
+                indices.row(indices.height() - 1 - y)[x].wrapping_sub(1)
+            })),
+            4 => Self::Indexed(indices.map(|index| if index == 0 { 255 } else { 15 - index })),
+            _ => Self::Indexed(indices.map(|index| !index)),
+        })
+    }
+
     pub(super) fn read_pict(reader: Reader<'_>) -> Result<Self> {
         greenroom_pict::read(reader)?.at_screen_size().map(Self::Direct)
     }

@@ -102,9 +102,6 @@ impl Container {
             return Err(match head.as_slice() {
                 [] => Error::damaged("the file is empty"),
                 [b'R', b'I', b'F', b'X', ..] | [b'X', b'F', b'I', b'R', ..] => Error::damaged("cut short"),
-                [b'R', b'I', b'F', b'F', _, _, _, _, b'R', b'M', b'M', b'P', ..] => {
-                    Error::unsupported("a Windows movie of Director 3")
-                }
                 _ => Error::unsupported("not a Director movie"),
             });
         };

@@ -34,8 +34,16 @@ macro_rules! behaviours {
 }
 
 behaviours! {
-    /// Older movies can only be inspected.
-    is_playable: Version::D4..,
+    /// Before, a movie keeps its Lingo only as text.
+    bytecode: Version::D4..,
+    /// An event goes on from a sprite to the frame and the movie. Before, each kind has its own receiver.
+    event_hierarchy: Version::D4..,
+    /// The player for Windows brightens the palette, to make up for a PC's darker screen.
+    brightens_for_windows: ..Version::D4,
+    /// A shape in its own back colour is all background, and so unseen in that transparent ink.
+    shapes_can_be_background: ..Version::D7,
+    /// `immediate` before a sprite's script, and `mci` with no quotes around its command.
+    bare_words: ..Version::D4,
     /// Members lie in cast libraries and are values. Before, they are numbers, and movies share one cast.
     cast_libraries: Version::D5..,
     case_statement: Version::D5..,

@@ -50,6 +50,7 @@ pub use frame::{
 use greenroom_pict::records as quickdraw;
 pub use library::Library;
 pub use movie::{AssetId, Movie};
+pub use old_movie::riff::mac_name;
 pub use palette::{BuiltInPalette, PaletteRef};
 pub use projector::Projector;
 pub use scene3d::Scene3dInfo;

@@ -183,8 +183,12 @@ fn field(reader: &mut Reader<'_>) -> Result<FieldInfo> {
         _ => Alignment::Right,
     };
     let (background, scroll) = (quickdraw::colour(reader)?, reader.i16()?.into());
-    let rect = quickdraw::rect(reader)?;
-    let [_, _, text_shadow, flags, _, _] = reader.array()?;
+    let (mut rect, page_height) = (quickdraw::rect(reader)?, i32::from(reader.i16()?));
+    // Early versions give the whole text's height as the rectangle's.
+    if box_type == BoxType::Scrolling && page_height > 0 {
+        rect.bottom = rect.top + page_height;
+    }
+    let [text_shadow, flags, _, _] = reader.array()?;
     Ok(FieldInfo {
         rect,
         border,

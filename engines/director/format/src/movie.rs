@@ -63,8 +63,7 @@ impl Movie {
     }
 
     fn read(file: &File) -> Result<Self> {
-        if let (0, Some(fork)) = (file.data.size(), &file.resource_fork) {
-            let (upgraded, version) = super::old_movie::upgrade(fork)?;
+        if let Some((upgraded, version)) = super::old_movie::upgrade(file)? {
             let movie = Self::read(&File::new(&file.path, upgraded))?;
             return Ok(Self { config: Config { version, ..movie.config }, ..movie });
         }
@@ -279,6 +278,7 @@ impl Movie {
                     .transpose()?;
                 Ok(pixels)
             }
+            Some(MemberKind::Bitmap(_)) if has(b"DIB ") => self.media(slot, b"DIB ", Pixels::read_dib),
             Some(MemberKind::Bitmap(info)) => self.media(slot, b"BITD", |reader| Pixels::read(reader, info)),
             Some(&MemberKind::Text(TextInfo { drawn_in: Some(colour), .. })) => {
                 self.media(slot, b"RTE2", |reader| rich_text::read_picture(reader, colour))

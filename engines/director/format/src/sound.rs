@@ -60,8 +60,8 @@ impl Header {
     }
 }
 
-/// In a Shockwave file, `is_packed` samples are MP3 behind the same header.
-pub(super) fn read(mut reader: Reader<'_>, is_packed: bool) -> Result<Clip> {
+/// Leaves `reader` at the header's length.
+fn skip_commands(reader: &mut Reader<'_>) -> Result<()> {
     match reader.u16()? {
         1 => {
             let synthesisers = reader.u16()?;
@@ -72,7 +72,21 @@ pub(super) fn read(mut reader: Reader<'_>, is_packed: bool) -> Result<Clip> {
     }
     // The header follows the commands; the offset that they give is wrong in some real files.
     let commands = reader.u16()?;
-    reader.skip(usize::from(commands) * 8 + 4)?;
+    reader.skip(usize::from(commands) * 8 + 4)
+}
+
+/// Whether a `snd ` has loop points, which before version 4 is what makes it loop.
+pub(super) fn has_loop(sound: &[u8]) -> bool {
+    let mut reader = Reader::big(sound);
+    let points = skip_commands(&mut reader)
+        .and_then(|()| reader.skip(8))
+        .and_then(|()| Ok((reader.u32()?, reader.u32()?)));
+    points.is_ok_and(|(start, end)| end.saturating_sub(start) > 2)
+}
+
+/// In a Shockwave file, `is_packed` samples are MP3 behind the same header.
+pub(super) fn read(mut reader: Reader<'_>, is_packed: bool) -> Result<Clip> {
+    skip_commands(&mut reader)?;
     let (length_or_channels, rate) = (reader.u32()? as usize, reader.u32()?.saturating_add(0x8000) >> 16);
     let (loop_start, loop_end) = (reader.u32()? as usize, reader.u32()? as usize);
     let [encoding, _base_note] = reader.array()?;

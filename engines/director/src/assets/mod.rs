@@ -21,6 +21,7 @@ use crate::format::{
     EmbeddedFont, Movie, PaletteRef, Pixels, Score, StyledText, decode_animation, decode_sound_file,
 };
 use crate::holdings::Holdings;
+use crate::source::open_movie;
 
 /// `None` remembers a failure, which is then neither tried nor reported again.
 type Media<T> = Cache<AssetId, Option<Arc<T>>>;
@@ -48,7 +49,7 @@ impl Assets {
     /// `embedded` are a projector's movies, which hide files of the same name.
     pub fn new(tree: &Tree, embedded: impl IntoIterator<Item = File>) -> Self {
         let tree = tree.overlaid(&embedded.into_iter().collect());
-        Self::holding(Holdings { tree, first: String::new(), guard: None })
+        Self::holding(Holdings { cds: Vec::new(), tree, first: String::new(), guard: None })
     }
 
     pub(crate) fn holding(holdings: Holdings) -> Self {
@@ -89,7 +90,7 @@ impl Assets {
         }
         let file =
             self.tree().get(path).ok_or_else(|| Error::missing("no such movie in the game").in_file(path))?;
-        let movie = Movie::open(file)?;
+        let movie = open_movie(file)?;
         self.problems.extend(movie.damage.iter().cloned());
         let size = movie.score.byte_size() + movie.members.len() * 1024;
         Ok(self.movies.insert(path.to_owned(), movie, size))
@@ -98,7 +99,7 @@ impl Assets {
     /// The shared cast that lies beside a movie.
     pub(crate) fn shared_cast(&self, movie: &str) -> Option<&File> {
         let folder = movie.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let names = ["SHARED.DIR", "SHARED.DXR", "Shared Cast"];
+        let names = ["SHARED.DIR", "SHARED.DXR", "Shared Cast", "SHARDCST.MMM"];
         names.iter().find_map(|name| self.tree().get(&format!("{folder}/{name}")))
     }
 

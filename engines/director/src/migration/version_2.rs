@@ -25,6 +25,15 @@ pub fn migrate(state: &mut Data, assets: &mut Assets) -> Result<()> {
     let now = world.field("now")?.clone();
     world.each("net.requests.*", |request| request.put("done_at", now.clone()))?;
     world.field("net")?.put("own", Data::Null)?;
+    let cd = record([
+        ("motion", "Stopped".into()),
+        ("position", 0.into()),
+        ("end", Data::Null),
+        ("damping", Data::Array(vec![0.into(); 2])),
+        ("alias", "".into()),
+        ("time_format", "".into()),
+    ]);
+    world.put("computer", record([("cd", cd), ("screen", Data::Null), ("fence", Data::Null)]))?;
     for tracks in ["sounds.tracks.*", "sounds.beep"] {
         world.each(tracks, |track| track.put("scored_in", Data::Null))?;
     }

@@ -128,10 +128,8 @@ pub fn commands(table: &mut Commands) {
     });
     table.row("startTimer").call(|playback, (), _| playback.world.settings.timer_start = playback.world.now);
     table.row("flushInputEvents").call(|playback, (), _| {
-        playback
-            .world
-            .devices
-            .queue
-            .retain(|event| matches!(event, Event::CuePassed(..) | Event::StreamStatus(_)))
+        playback.world.devices.queue.retain(|event| {
+            matches!(event, Event::CuePassed(..) | Event::FilmCuePassed(..) | Event::StreamStatus(_))
+        })
     });
 }

@@ -10,8 +10,8 @@ use super::{
     COMMANDS, PROPERTIES, SpriteRef, cast, core_objects, image, member, menu, sound, sprite, text, timeout,
     window,
 };
-use crate::format::MemberRef;
 use crate::format::lingo::Name;
+use crate::format::{MemberKind, MemberRef};
 use crate::lingo::machine::{Callee, Code, Host, Machine, MovieScripts, Owner, Recipient, Touch};
 use crate::lingo::terms::{Arguments, Context, Table};
 use crate::lingo::values::{CoreObject, ExternalId, Fallible, Fault, Unit, Value, fault};
@@ -72,8 +72,9 @@ impl Playback {
             }
             Owner::Element(handle) => scene3d::ask(self, handle, name, request),
             Owner::Sound(number) => sound::ask(self, number, name, request),
-            Owner::Member(ref member) | Owner::Field(ref member) => member::ask(self, member, name, request),
-            Owner::ChunkOfField(ref member, chunk) => match self.filled_slot(member) {
+            Owner::Member(ref member) => member::ask(self, member, name, request),
+            Owner::Field(ref member) => member::ask(self, &self.as_field(member), name, request),
+            Owner::ChunkOfField(ref member, chunk) => match self.filled_slot(&self.as_field(member)) {
                 Ok(slot) => self
                     .field(slot)
                     .and_then(|_| self.ask(&text::TERMS, TextRange { slot, chunk }, name, request)),
@@ -93,6 +94,16 @@ impl Playback {
                 External::LinkedMovie => None,
             },
         }
+    }
+
+    /// A field's name passes over members of other kinds that have it too.
+    fn as_field(&self, member: &Value) -> Value {
+        let Value::String(name) = member else { return member.clone() };
+        let cast = &self.world.movie.cast;
+        let is_field = |slot: &MemberRef| {
+            cast.member(*slot).is_some_and(|member| matches!(member.kind, MemberKind::Field(_)))
+        };
+        cast.all_named(name).find(is_field).map_or_else(|| member.clone(), Value::Member)
     }
 
     fn code_of(&self, slot: MemberRef) -> Fallible<Code> {
@@ -158,7 +169,12 @@ impl Host for Playback {
     }
 
     fn xobject(&mut self, name: &Name) -> Option<ExternalId> {
-        self.intern(External::Library(xtras::Instance::built_in(name, xtras::Form::XObject)?)).ok()
+        // A movie's own handler may have the name of a library that it never opens.
+        let library = xtras::Instance::built_in(name, xtras::Form::XObject);
+        self.intern(External::Library(
+            library.filter(|_| self.world.movie.cast.movie_handler(name).is_none())?,
+        ))
+        .ok()
     }
 
     fn call_xobject(&mut self, object: ExternalId, method: &Name, arguments: Arguments) -> Fallible<Value> {

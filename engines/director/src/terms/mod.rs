@@ -29,6 +29,7 @@ pub use dictionary::dictionary;
 pub use host::Request;
 pub use image::{ImageRef, new_image};
 pub use net::commands as net_commands;
+pub use settings::colour_depth;
 pub use sprite::{SpriteRef, SpriteTerms};
 pub use stage::palette_value;
 

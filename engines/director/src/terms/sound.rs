@@ -120,6 +120,12 @@ pub fn commands(table: &mut Commands) {
     });
     table.row("isPastCuePoint").polls().call(|playback, (), arguments| {
         let channel = match arguments[0] {
+            Value::Sprite(sprite)
+                if let Some(count) =
+                    crate::members::video::cues_passed(playback, SpriteRef(sprite), &arguments[1]) =>
+            {
+                return Ok(count);
+            }
             Value::Sprite(sprite) => {
                 SpriteRef(sprite).slot(playback).and_then(|slot| playback.world.sounds.channel_of(slot))
             }

@@ -1,7 +1,5 @@
 //! What scripts are told of the machine and the player, which is the same wherever Greenroom runs.
 
-use greenroom_gfx::Rect;
-
 use super::settings::colour_depth;
 use super::{AUTHORING, ON_DEMAND};
 use crate::format::Platform;
@@ -9,10 +7,9 @@ use crate::lingo::terms::{Arguments, Items, Properties, Symbol};
 use crate::lingo::values::{Fallible, Unit, Value, Vector};
 use crate::terms::Commands;
 use crate::world::Playback;
+use crate::world::computer::FREE_MEMORY;
 use crate::xtras::{self, Form};
 
-/// Enough for any movie to be content.
-const FREE_MEMORY: i32 = 32 << 20;
 const WINDOWS_MACHINE: i32 = 256;
 const QUADRA_800: i32 = 35;
 
@@ -57,10 +54,7 @@ pub fn properties(table: &mut Commands) {
     table.row("productName").get(|_, ()| "Director");
     table.row("applicationName").get(|_, ()| "Projector");
     table.row("environment|environmentPropList").get(|playback, ()| environment(playback));
-    table.row("deskTopRectList").get(|playback, ()| {
-        let stage = playback.world.movie.rect;
-        Items(vec![Rect::new(0, 0, stage.right.max(1024), stage.bottom.max(768))])
-    });
+    table.row("deskTopRectList").get(|playback, ()| Items(vec![playback.screen()]));
     for name in ["colorQD", "multiSound", "quickTimePresent", "videoForWindowsPresent"] {
         table.row(name).get(|_, ()| true);
     }
@@ -178,6 +172,6 @@ pub fn commands(table: &mut Commands) {
         table.row(&format!("voice{name}")).call(|_, (), _| 0).stored("It answers as a machine with no speech engine does");
     }
     table.missing_methods(
-        "appMinimize save mci openDA pasteClipBoardInto copyToClipBoard printFrom saveMovie recordFont",
+        "appMinimize save playAccel openDA pasteClipBoardInto copyToClipBoard printFrom saveMovie recordFont",
     );
 }

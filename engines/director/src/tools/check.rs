@@ -10,6 +10,7 @@ use super::contents::{Movies, path_of, stem};
 use crate::format::lingo::Op;
 use crate::format::{MemberRef, Movie};
 use crate::members;
+use crate::source::open_movie;
 
 /// Decodes every member and script of every movie.
 pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
@@ -17,7 +18,7 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
     let present: BTreeSet<_> = tree.paths().map(stem).collect();
     let mut job = Job::checking();
     job.each_step(&entries, progress, path_of, |entry, job| {
-        let opened = entry.as_ref().map_err(Error::clone).and_then(|entry| Movie::open(&entry.file));
+        let opened = entry.as_ref().map_err(Error::clone).and_then(|entry| open_movie(&entry.file));
         let Some(movie) = job.findings.note(opened) else { return Ok(()) };
         check_movie(&movie, &tree, job)?;
         let absent = links(&movie).into_iter().filter(|link| !present.contains(&stem(link)));

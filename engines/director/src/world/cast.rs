@@ -124,11 +124,6 @@ impl Cast {
     pub fn open(assets: &mut Assets, path: &str) -> Result<Self> {
         let (movie, mut external_paths) = (assets.movie(path)?, BTreeMap::new());
         let dialect = Dialect::of(movie.config.version);
-        if !dialect.is_playable {
-            let cause =
-                format!("playing a movie of Director {}; info and extract can open it", movie.config.version);
-            return Err(Error::unsupported(cause).in_file(path));
-        }
         if movie.is_cast() {
             return Err(Error::unsupported("this is a cast, which only a movie can play").in_file(path));
         }
@@ -361,12 +356,11 @@ impl Cast {
 
     /// In any library, if that is 0.
     pub fn named(&self, name: &[u8], library: u16) -> Option<MemberRef> {
-        self.index
-            .names
-            .get(&name.to_ascii_lowercase())?
-            .iter()
-            .copied()
-            .find(|slot| library == 0 || slot.library == library)
+        self.all_named(name).find(|slot| library == 0 || slot.library == library)
+    }
+
+    pub fn all_named(&self, name: &[u8]) -> impl Iterator<Item = MemberRef> + use<'_> {
+        self.index.names.get(&name.to_ascii_lowercase()).into_iter().flatten().copied()
     }
 
     pub fn media(&self, slot: MemberRef) -> Option<AssetId> {

@@ -47,6 +47,15 @@ enum Level {
     Director,
 }
 
+/// Before version 4 the frame's script runs as the frame ends, and the movie's hears only of the movie.
+fn reaches_in_old_movie(kind: EventKind, level: Level) -> bool {
+    use EventKind::*;
+    match level {
+        Level::Frame => kind == ExitFrame,
+        _ => matches!(kind, StartMovie | StopMovie | StepMovie | Idle),
+    }
+}
+
 impl EventKind {
     pub fn name(self) -> &'static Name {
         &NAMES[self as usize]
@@ -235,7 +244,8 @@ impl Playback {
             let (script, member) =
                 channel.map_or((None, None), |channel| (channel.cell.script, channel.cell.member));
             let member = if message.kind == EventKind::MouseUp { message.member } else { member };
-            let is_immediate = channel.is_some_and(|channel| channel.immediate);
+            let is_immediate =
+                channel.is_some_and(|channel| channel.immediate) || self.says_immediate(script);
             message.listeners = match level {
                 Level::Sprite => self.listeners(message.sprite),
                 Level::AllSprites if has_spans => self.frame_listeners(message.kind),
@@ -245,6 +255,11 @@ impl Playback {
             message.listeners.reverse();
             let (callee, next) = match level {
                 Level::Primary => (self.primary_handler(message.kind), Level::Sprite),
+                Level::Frame | Level::Movie
+                    if !self.dialect().event_hierarchy && !reaches_in_old_movie(message.kind, level) =>
+                {
+                    (None, if level == Level::Frame { Level::Movie } else { Level::Director })
+                }
                 Level::Sprite => {
                     let loose_on = if is_immediate { EventKind::MouseDown } else { EventKind::MouseUp };
                     (self.handler_in(script, name, message.kind == loose_on), Level::Member)
@@ -266,6 +281,13 @@ impl Playback {
                 return self.start(callee, arguments);
             }
         }
+    }
+
+    fn says_immediate(&self, script: Option<MemberRef>) -> bool {
+        let member =
+            script.filter(|_| self.dialect().bare_words).and_then(|slot| self.world.movie.cast.member(slot));
+        let start = member.and_then(|member| member.script_source.trim_ascii_start().get(..9));
+        start.is_some_and(|word| word.eq_ignore_ascii_case(b"immediate"))
     }
 
     /// Lines outside any handler, as movies of version 3 have them, answer one event of their own.
@@ -321,7 +343,9 @@ impl Playback {
             Event::KeyDown(_) | Event::KeyUp(_) => {
                 _ = self.switch_to(modal.unwrap_or(self.world.front_window()))
             }
-            Event::CuePassed(..) | Event::StreamStatus(_) => _ = self.switch_to(self.world.stage()),
+            Event::CuePassed(..) | Event::FilmCuePassed(..) | Event::StreamStatus(_) => {
+                _ = self.switch_to(self.world.stage())
+            }
         }
         Some(event)
     }
@@ -346,6 +370,10 @@ impl Playback {
             Event::CuePassed(channel, number, name) => {
                 let arguments =
                     vec![Value::symbol(&format!("sound{}", channel.number())), number.into(), name.into()];
+                self.requests.push(Task::Send(Message { arguments, ..Message::new(EventKind::CuePassed) }));
+            }
+            Event::FilmCuePassed(sprite, number, name) => {
+                let arguments = vec![sprite.0.into(), number.into(), name.into()];
                 self.requests.push(Task::Send(Message { arguments, ..Message::new(EventKind::CuePassed) }));
             }
             Event::StreamStatus(_) if !self.world.net.tells_status => {}

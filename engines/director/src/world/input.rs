@@ -40,6 +40,7 @@ pub enum Event {
     RightMouseUp(Point),
     /// With the cue point's number and name.
     CuePassed(SoundChannel, u16, Text),
+    FilmCuePassed(super::channels::SpriteId, u16, Text),
     /// Of the net request with this number.
     StreamStatus(i32),
 }

@@ -4,6 +4,7 @@ mod behaviours;
 pub mod cast;
 pub mod channels;
 pub mod clock;
+pub mod computer;
 mod console;
 pub mod editing;
 pub mod events;
@@ -59,6 +60,7 @@ pub struct World {
     pub settings: settings::Settings,
     pub externals: Externals,
     pub net: net::Net,
+    pub computer: computer::Computer,
     pub save_folder: SaveFolder,
     /// The last name given to a file dialog.
     pub chosen_file: Option<String>,
@@ -104,6 +106,7 @@ impl World {
             net: net::Net::new(options.parameters),
             save_folder: options.save_folder,
             chosen_file: None,
+            computer: Default::default(),
             needs_refresh: false,
             has_quit: false,
         })

@@ -4,8 +4,10 @@ use greenroom_core::{Error, limits};
 use greenroom_files::{File, Tree};
 
 use super::Playback;
+use super::computer::drives::{Cd, Drive};
+use super::computer::files::{FOLDER_NOTE, LARGEST_COPY, parent};
 use crate::belongings::HOW_TO_GIVE;
-use crate::format::{Link, Platform};
+use crate::format::{Link, Platform, mac_name};
 use crate::holdings::folder_of;
 use crate::title::{is_movie, stem};
 
@@ -59,11 +61,29 @@ pub struct Paths<'a> {
     folder: &'a str,
     /// `the searchPaths`, which come before the guesses.
     searched: Vec<String>,
+    cds: &'a [Cd],
 }
 
 impl<'a> Paths<'a> {
     pub fn beside(tree: &'a Tree, movie: &'a str) -> Self {
-        Self { tree, folder: folder_of(movie), searched: Vec::new() }
+        Self { tree, folder: folder_of(movie), searched: Vec::new(), cds: &[] }
+    }
+
+    /// Where a path leads that begins with a CD's letter or name.
+    fn on_cd(&self, path: &str) -> Option<String> {
+        let Drive::Cd(index) = Drive::named(self.cds, path).filter(|_| path.contains(':'))? else {
+            return None;
+        };
+        Some(join(&self.cds[index].folder, parts(path).get(1..)?))
+    }
+
+    /// A title on several discs tells them apart by looking for files, so there a drive has only its own.
+    /// `None`: the path names no drive but the hard disk, or there is one disc.
+    fn on_its_drive_alone(&self, path: &str) -> Option<Option<String>> {
+        let has_letter =
+            matches!(path.trim().as_bytes(), [letter, b':', ..] if !letter.eq_ignore_ascii_case(&b'c'));
+        let place = self.on_cd(path);
+        (self.cds.len() > 1 && (has_letter || place.is_some())).then_some(place)
     }
 
     /// Where a path may lead. Scripts name their authors' discs, so ever shorter ends of it are tried.
@@ -72,8 +92,9 @@ impl<'a> Paths<'a> {
         let is_ours = [WINDOWS_ROOT, MAC_ROOT]
             .iter()
             .any(|root| path.get(..root.len()).is_some_and(|start| start.eq_ignore_ascii_case(root)));
-        let exact = is_ours.then(|| join("", &parts[1..]));
+        let exact = is_ours.then(|| join("", &parts[1..])).or_else(|| self.on_cd(path));
         let folders = split_at_host(self.folder).map(|(hosts, _)| hosts).into_iter().chain([self.folder, ""]);
+        let folders = folders.chain(self.cds.iter().map(|cd| cd.folder.as_str()).filter(|it| !it.is_empty()));
         let parts = &parts;
         let ends = (0..parts.len())
             .flat_map(|skipped| folders.clone().map(move |folder| join(folder, &parts[skipped..])));
@@ -98,11 +119,11 @@ impl<'a> Paths<'a> {
         near.find(|file| fits(file)).or_else(anywhere).map(|file| file.path.clone())
     }
 
-    fn with_extensions(&self, name: &str, extensions: [&str; 4]) -> Option<String> {
+    fn with_extensions(&self, name: &str, extensions: &[&str]) -> Option<String> {
         let spellings = |path: &str| {
             [path, stem(path)]
                 .into_iter()
-                .flat_map(|base| extensions.map(|extension| format!("{base}{extension}")))
+                .flat_map(|base| extensions.iter().map(move |extension| format!("{base}{extension}")))
                 .collect()
         };
         self.find(name, spellings, is_movie).or_else(|| self.file(name))
@@ -110,11 +131,21 @@ impl<'a> Paths<'a> {
 
     /// A movie is named with any extension or none, whichever way it was published.
     pub fn movie(&self, name: &str) -> Option<String> {
-        self.with_extensions(name, ["", ".dir", ".dxr", ".dcr"])
+        self.with_extensions(name, &["", ".dir", ".dxr", ".dcr", ".mmm"])
+            .or_else(|| self.converted_movie(name))
+    }
+
+    /// A movie that was converted for Windows 3.1 got a short name, and remembers its own.
+    fn converted_movie(&self, name: &str) -> Option<String> {
+        let name = parts(name).pop()?;
+        let converted = self.tree.paths().filter(|path| path.to_ascii_lowercase().ends_with(".mmm"));
+        let is_named = |file: &&File| mac_name(&file.data).is_some_and(|own| own.eq_ignore_ascii_case(name));
+        let found = converted.filter_map(|path| self.tree.get(path)).filter(is_named);
+        found.min_by_key(|file| file.folder() != self.folder).map(|file| file.path.clone())
     }
 
     pub fn cast(&self, name: &str) -> Option<String> {
-        self.with_extensions(name, [".cst", ".cxt", ".cct", ""])
+        self.with_extensions(name, &[".cst", ".cxt", ".cct", ""])
     }
 
     pub fn sound(&self, name: &str) -> Option<String> {
@@ -150,6 +181,7 @@ impl Playback {
             .map(|it| self.values().decode(it));
         Paths {
             searched: searched.collect(),
+            cds: self.cds(),
             ..Paths::beside(self.assets.tree(), self.world.movie.cast.path())
         }
     }
@@ -207,26 +239,43 @@ impl Playback {
             .map_or(inside, |rest| rest.trim_end_matches('/').into())
     }
 
+    /// A folder that the game made holds only what it wrote there, and the large files that it installed.
+    pub fn shipped_file(&self, path: &str) -> Option<String> {
+        let (paths, tree) = (self.paths(), self.assets.tree());
+        let file = tree.get(&paths.on_its_drive_alone(path).unwrap_or_else(|| paths.file(path))?)?;
+        (file.data.size() > LARGEST_COPY || !self.is_made_folder(parent(path))).then(|| file.path.clone())
+    }
+
+    pub fn shipped_folder(&self, path: &str) -> Option<String> {
+        let (paths, tree) = (self.paths(), self.assets.tree());
+        let candidates = match paths.on_its_drive_alone(path) {
+            Some(place) => place.into_iter().collect(),
+            None if path.is_empty() => vec![paths.folder.into()],
+            None if self.is_made_folder(path) || self.is_made_folder(parent(path)) => Vec::new(),
+            None => paths.candidates(path),
+        };
+        candidates.into_iter().find(|folder| !tree.list(folder).is_empty() || tree.withholds_in(folder))
+    }
+
     /// What the game has written comes before what it was shipped with.
     pub fn read_file(&self, path: &str) -> Option<Vec<u8>> {
-        let shipped = || self.assets.tree().read(&self.paths().file(path)?).ok();
+        let shipped = || self.assets.tree().read(&self.shipped_file(path)?).ok();
         self.world.save_folder.read(&self.own_path(path)).map(<[u8]>::to_vec).or_else(shipped)
     }
 
     /// What was shipped, and what the game has written.
     pub fn list_folder(&mut self, path: &str) -> Vec<String> {
-        let (paths, tree) = (self.paths(), self.assets.tree());
-        let candidates = if path.is_empty() { vec![paths.folder.into()] } else { paths.candidates(path) };
-        let folder =
-            candidates.iter().find(|folder| !tree.list(folder).is_empty() || tree.withholds_in(folder));
+        let (folder, tree) = (self.shipped_folder(path), self.assets.tree());
         let mut names: Vec<_> =
             folder.iter().flat_map(|folder| tree.list(folder)).map(String::from).collect();
-        if folder.is_some_and(|folder| tree.withholds_in(folder)) {
+        if folder.is_some_and(|folder| tree.withholds_in(&folder)) {
             let cause =
                 format!("the game listed a folder, and what may not be its own was withheld; {HOW_TO_GIVE}");
             self.output.report(Error::missing(cause));
         }
-        names.extend(self.world.save_folder.list(&self.own_path(path)));
+        names.extend(
+            self.world.save_folder.list(&self.own_path(path)).into_iter().filter(|name| name != FOLDER_NOTE),
+        );
         names.sort_by_cached_key(|name| name.to_lowercase());
         names.dedup_by_key(|name| name.to_lowercase());
         names

@@ -384,6 +384,7 @@ impl Playback {
                 ));
             }
         }
+        self.mix_cd(&mut mix);
         for window in self.world.playing_windows() {
             self.in_window(window, |playback| playback.tick_sprites(&mut mix));
         }

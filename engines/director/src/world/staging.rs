@@ -1,15 +1,15 @@
 //! From live channels to the scene that is drawn, and the questions that depend on where sprites lie.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use greenroom_audio::Mix;
 use greenroom_core::{Picture, Redraw, Rgb, limits};
-use greenroom_gfx::{Point, Rect};
+use greenroom_gfx::{Palette, Point, Rect};
 
 use super::channels::SpriteId;
 use super::tasks::{Task, Wait};
 use super::{Playback, World};
-use crate::format::{BoxType, Cell, Colour, FieldInfo, Ink, ShapeKind, StyledText, TextStyle};
+use crate::format::{BoxType, Cell, Colour, FieldInfo, Ink, Platform, ShapeKind, StyledText, TextStyle};
 use crate::lingo::library::map_point;
 use crate::members::Placing;
 use crate::scene::{Field, Look, Quad, Scene, Sprite};
@@ -28,9 +28,24 @@ impl World {
             depth: self.settings.depth,
             colour: self.movie.colour,
             palette: self.movie.palette.colours.clone(),
-            shown_palette: self.movie.palette.shown.clone(),
+            shown_palette: self.shown_palette(),
             sprites: Vec::new(),
         }
+    }
+
+    fn shown_palette(&self) -> Option<Arc<Palette>> {
+        /// Pictures of the original show 0x11 as 39, 0x33 as 84, 0x99 as 179 and 0xCC as 218.
+        const GAMMA: f64 = 1.45;
+        static BRIGHTER: LazyLock<[u8; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|level| (255.0 * libm::pow(level as f64 / 255.0, 1.0 / GAMMA)) as u8)
+        });
+        let palette = &self.movie.palette;
+        if !self.movie.dialect().brightens_for_windows || self.platform() != Platform::Windows {
+            return palette.shown.clone();
+        }
+        let brighter =
+            |colour: &Rgb| Rgb::from(<[u8; 3]>::from(*colour).map(|level| BRIGHTER[usize::from(level)]));
+        Some(Arc::new(palette.shown.as_ref().unwrap_or(&palette.colours).0.iter().map(brighter).collect()))
     }
 }
 
@@ -268,8 +283,7 @@ impl Playback {
     }
 
     pub fn show_palette(&mut self) {
-        let scene =
-            Scene { shown_palette: self.world.movie.palette.shown.clone(), ..self.display().scene().clone() };
+        let scene = Scene { shown_palette: self.world.shown_palette(), ..self.display().scene().clone() };
         self.present_scene(scene);
     }
 

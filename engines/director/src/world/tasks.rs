@@ -119,6 +119,7 @@ impl Playback {
         for input in input {
             world.devices.apply(input, world.now, world.settings.platform);
         }
+        self.keep_pointer_fenced();
         for window in self.world.playing_windows() {
             self.switch_to(window);
             self.display().advance();

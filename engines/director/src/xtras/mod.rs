@@ -1,11 +1,34 @@
 //! Xtras and XObjects. Each that is built in is a folder behind [`Xtra`]; the rest are reported, and answer 0.
 
 mod absent;
+mod apple_audio_cd;
+mod apple_cd;
+mod buddy_api;
 mod byte_array;
+mod ednox;
 mod file_io;
+mod file_xtra;
+mod file_xtra_4;
+mod find_folder;
+mod find_windows;
+mod fix_palette;
+mod flush_events;
+mod key_poll;
+mod label_drive;
+mod memory;
+mod misc;
+mod misc_x;
+mod move_mouse;
+mod movie_utilities;
 mod multiuser;
 mod net_lingo;
+mod rear_window;
+mod rows;
+mod set_mouse;
+mod system_colours;
 mod unit_test;
+mod volume_list;
+mod xio;
 mod xml_parser;
 
 use std::sync::LazyLock;
@@ -122,7 +145,7 @@ macro_rules! xtras {
 
             fn library(&self) -> (&str, Form) {
                 match self {
-                    $(Self::$state(_) => ($name, Form::$form),)*
+                    $(Self::$state(_) => (first_name($name), Form::$form),)*
                     Self::Absent(absent) => (absent.name.as_str(), absent.form),
                 }
             }
@@ -156,13 +179,40 @@ xtras! {
     net_lingo::NetLingo => Xtra "NetLingo",
     byte_array::ByteArray => Object "ByteArray",
     unit_test::UnitTest => XObject "UnitTest",
+    file_xtra::FileXtra => Xtra "FileXtra",
+    file_xtra_4::FileXtra4 => Xtra "FileXtra4|FileXtra3",
+    buddy_api::BuddyApi => Xtra "BudAPI",
+    key_poll::KeyPoll => Xtra "KeyPoll",
+    set_mouse::SetMouse => Xtra "SetMouseXtra|SetMouse",
+    apple_audio_cd::AppleAudioCd => XObject "AppleAudioCD|CD-ROM",
+    apple_cd::AppleCd => XObject "AppleCD",
+    ednox::Ednox => XObject "Ednox",
+    find_folder::FindFolder => XObject "FindFolder",
+    find_windows::FindWindows => XObject "FindWin|FindSys",
+    fix_palette::FixPalette => XObject "FixPalette|FixPaletteXObj|PalXObj",
+    flush_events::FlushEvents => XObject "FlushXObj|FlushEvents|Johnny",
+    label_drive::LabelDrive => XObject "LabelDrv",
+    memory::Memory => XObject "Memory",
+    misc::Misc => XObject "Misc",
+    misc_x::MiscX => XObject "Misc_X|sharCOPY|BPXLIB",
+    move_mouse::MoveMouse => XObject "MoveMouse|MOVEWIN",
+    movie_utilities::MovieUtilities => XObject "MovUtils|MovieUtilities|MovieUtl",
+    rear_window::RearWindow => XObject "RearWindow",
+    system_colours::SystemColours => XObject "Color",
+    volume_list::VolumeList => XObject "VolumeList",
+    xio::Xio => XObject "Xio",
+}
+
+/// The others, after `|`, are those of its relatives and its files.
+fn first_name(names: &str) -> &str {
+    names.split('|').next().unwrap_or(names)
 }
 
 impl Instance {
     pub fn built_in(name: &Name, form: Form) -> Option<Self> {
         BUILT_IN
             .iter()
-            .find(|it| it.1 == form && it.0.eq_ignore_ascii_case(name.folded()))
+            .find(|it| it.1 == form && it.0.split('|').any(|own| own.eq_ignore_ascii_case(name.folded())))
             .map(|(.., new)| new())
     }
 
@@ -178,13 +228,14 @@ impl Instance {
 
 /// Of those that are built in.
 pub fn names(form: Form) -> impl Iterator<Item = &'static str> {
-    BUILT_IN.iter().filter(move |it| it.1 == form).map(|it| it.0)
+    BUILT_IN.iter().filter(move |it| it.1 == form).map(|it| first_name(it.0))
 }
 
 pub fn dictionary() -> impl Iterator<Item = (String, Vec<Term>)> {
     BUILT_IN.iter().filter_map(|(name, form, new)| {
         let of_nodes = new().object().node_terms().map(NodeTerms::terms).unwrap_or_default();
-        Some((format!("The {name} {form:?}"), [new().terms()?.terms(), of_nodes].concat()))
+        let terms = [new().terms()?.terms(), of_nodes].concat();
+        (!terms.is_empty()).then(|| (format!("The {} {form:?}", first_name(name)), terms))
     })
 }
 
@@ -314,12 +365,20 @@ pub fn commands(table: &mut Commands) {
     table.row("openXlib").call(|playback, (), path| {
         let path = playback.values().decode(&path[0]);
         let library = Name::new(stem(path.rsplit([':', '\\', '/']).next().unwrap_or_default()));
-        if Instance::built_in(&library.as_str().split(' ').next().unwrap_or_default().into(), Form::XObject)
-            .is_none()
-        {
+        let first_word = Name::new(library.as_str().split(' ').next().unwrap_or_default());
+        let is_built_in =
+            [Form::XObject, Form::Xtra].iter().any(|&form| Instance::built_in(&first_word, form).is_some());
+        if !is_built_in && first_word.folded() != "fileexists" {
             playback.unimplemented("XObject library", library.as_str());
             playback.world.externals.note_absent_library(library);
         }
+    });
+    table.row("mci").call(|playback, (), command| {
+        let command = playback.values().decode(&command[0]);
+        let answer = playback.mci(&command).map(|answer| playback.values().encode(&answer));
+        answer.unwrap_or_else(|| {
+            playback.unimplemented("MCI command", command.split_whitespace().next().unwrap_or_default())
+        })
     });
     table.idle_methods("closeXlib", "Built-in libraries are always open");
 }

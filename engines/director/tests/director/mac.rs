@@ -1,6 +1,6 @@
 //! Mac projectors, and movies of versions 2 and 3.
 
-use greenroom_core::{ErrorKind, Options, Output, Writer};
+use greenroom_core::{Options, Output, Writer};
 use greenroom_director::format::ScriptType;
 use greenroom_director::tools::{self, MovieBuilder};
 use greenroom_files::Game;
@@ -42,7 +42,7 @@ fn projectors_for_68k_and_power_pc_play() {
 }
 
 #[corpus_test]
-fn old_movies_give_their_members_scripts_and_score_but_do_not_play() {
+fn old_movies_give_their_members_scripts_and_score() {
     let open = |path| Game::open(&corpus(&format!("director/director-tests/{path}")), &[]).unwrap();
     let game = open("D2-mac/autohilite-matte-d2.bin");
     assert!(tools::info(&game, None).unwrap().text.contains("a Director 2.0 movie (Mac)\n  stage 640x480"));
@@ -51,11 +51,6 @@ fn old_movies_give_their_members_scripts_and_score_but_do_not_play() {
         |name: &str| String::from_utf8_lossy(&files[&format!("autohilite-matte-d2.bin/{name}")]).into_owned();
     assert_eq!(file("1001.ls"), "put \"test\"");
     assert!(file("0002.png").contains("PNG") && file("score.txt").contains("1001"), "{}", file("score.txt"));
-    let refusal = greenroom_director::open(&game, Options::default()).err().unwrap();
-    assert!(
-        refusal.kind() == ErrorKind::Unsupported && refusal.cause().contains("Director 2.0"),
-        "{refusal}"
-    );
 
     let files = extracted(&open("D3-mac/D3-Events-NonShared"), None);
     assert!(files["D3-Events-NonShared/1000.ls"].starts_with(b"on KeyDown\n  put \"Movie SCRIPT: KeyDown\""));

@@ -1,4 +1,5 @@
 mod art;
+mod cdrom;
 mod compiler;
 mod dictionary;
 mod frozen;

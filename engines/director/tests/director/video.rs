@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use greenroom_core::{Engine, Options, Output, Problem, Redraw, Rgb};
+use greenroom_core::{Engine, Input, Key, Options, Output, Problem, Redraw, Rgb};
 use greenroom_director::format::{Link, MemberKind, Tempo, VideoInfo};
 use greenroom_director::tools::{self, MovieBuilder};
 use greenroom_files::Game;
@@ -165,4 +165,46 @@ fn a_wait_ends_for_another_codec_and_for_a_broken_film() {
     stage.run(6);
     assert_eq!(stage.eval("the frame"), "2");
     assert!(stage.output.problems.iter().any(|problem| problem.to_string().contains("CLIP.MOV")));
+}
+
+#[program_test("ffmpeg")]
+fn the_controller_pauses_plays_and_seeks() {
+    let [bytes, pictures, _] = film("qtrle", "a.mov");
+    let info = VideoInfo { direct_to_stage: true, controller: true, ..VideoInfo::default() };
+    let mut stage = Stage::new(&bytes, false, info);
+    let click = |stage: &mut Stage, x| {
+        stage.engine.step(&[Input::Move { x, y: 40 }, Input::Press(Key::Mouse)], &mut stage.output);
+        stage.run(2);
+        stage.engine.step(&[Input::Release(Key::Mouse)], &mut stage.output);
+        stage.eval("(the movieRate of sprite 1 > 0) && the movieTime of sprite 1 / 10")
+    };
+    stage.run(12);
+    assert_eq!([12, 32, 12].map(|x| click(&mut stage, x)), ["0 1", "0 3", "1 3"]);
+    assert!(stage.shows(&pictures, 5, WHOLE, [8, 8]));
+}
+
+#[program_test("ffmpeg")]
+fn a_text_track_gives_cue_points() {
+    let scratch = Scratch::default();
+    let marks = "1\n00:00:00,200 --> 00:00:00,600\ndoor\n\n2\n00:00:00,600 --> 00:00:01,000\nbell\n";
+    std::fs::write(scratch.path().join("marks.srt"), marks).unwrap();
+    let arguments = "-v error -f lavfi -i testsrc=s=32x24:r=10:d=1 -i marks.srt -c:v rpza -c:s mov_text -tag:s text a.mov";
+    assert!(
+        Command::new("ffmpeg")
+            .args(arguments.split(' '))
+            .current_dir(scratch.path())
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut stage = Stage::new(&scratch.read("a.mov"), false, VideoInfo::default());
+    stage.run(24);
+    assert_eq!(
+        stage.eval("the cuePointNames of member(1) && the cuePointTimes of member(1)"),
+        r#"["door", "bell"] [200, 600]"#
+    );
+    let passed = "the mostRecentCuePoint of sprite 1 && isPastCuePoint(sprite(1), \"bell\")";
+    assert_eq!(stage.eval(passed), "1 0");
+    stage.run(24);
+    assert_eq!(stage.eval(passed), "2 1");
 }

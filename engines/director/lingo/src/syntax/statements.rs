@@ -61,6 +61,11 @@ impl Parser<'_> {
                 Statement::Tell { window, body }
             }
             "when" => self.when()?,
+            "immediate" if self.dialect.bare_words && self.ends_statement(0) => {
+                Statement::Command(Expression::Call("nothing".into(), Vec::new()))
+            }
+            "immediate" if self.dialect.bare_words => self.nested(Self::statement)?,
+            "mci" if self.dialect.bare_words && self.has_bare_words() => command(vec![self.rest_of_line()]),
             "exit" if self.take("repeat") => Statement::ExitRepeat,
             "exit" => Statement::Exit,
             "next" if self.take("repeat") => Statement::NextRepeat,
@@ -171,11 +176,22 @@ impl Parser<'_> {
         let event = PRIMARY_EVENTS.into_iter().find(|event| self.take(event));
         let event = event.ok_or_else(|| self.expected("mouseDown, mouseUp, keyDown, keyUp or timeOut"))?;
         self.expect("then")?;
+        let target = Expression::The(format!("{event}Script").into());
+        Ok(Statement::Set { target, value: self.rest_of_line() })
+    }
+
+    /// As a string.
+    fn rest_of_line(&mut self) -> Expression {
         let start = self.tokens[self.position - 1].end;
         self.skip_rest_of_line();
-        let text = &self.source[start..self.tokens[self.position - 1].end];
-        let target = Expression::The(format!("{event}Script").into());
-        Ok(Statement::Set { target, value: Expression::String(text.into()) })
+        Expression::String(self.source[start..self.tokens[self.position - 1].end].into())
+    }
+
+    /// Whether the rest of the line is several words, and no expression.
+    fn has_bare_words(&self) -> bool {
+        let line = || (0..).take_while(|&ahead| !self.ends_line(ahead));
+        line().count() > 1
+            && line().all(|ahead| !matches!(self.peek(ahead), Token::String(_)) && !self.sees(ahead, "&"))
     }
 
     fn body(&mut self, keyword: &str) -> Result<Block> {

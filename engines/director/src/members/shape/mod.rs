@@ -101,7 +101,15 @@ impl Kind for Shape {
         cell: &Cell,
     ) -> Option<(Rect, Option<Look>)> {
         let format::Shape { kind, filled, pattern, .. } = shape(playback, slot)?;
-        let look = Look::Shape { kind, filled, pattern, line_size: cell.line_size };
+        let shows = !(playback.dialect().shapes_can_be_background
+            && cell.ink == format::Ink::BackgroundTransparent
+            && cell.fore_colour == cell.back_colour);
+        let look = Look::Shape {
+            kind,
+            filled: filled && shows,
+            pattern,
+            line_size: cell.line_size * u8::from(shows),
+        };
         Some((Rect::sized(cell.location, cell.width, cell.height), Some(look)))
     }
 

@@ -1,5 +1,6 @@
 //! Digital video, whose sprites keep their own time whatever the playhead does.
 
+mod controller;
 mod showing;
 mod terms;
 
@@ -10,7 +11,7 @@ use greenroom_core::tools::Job;
 use greenroom_core::{Error, Problem, Result};
 use greenroom_files::Tree;
 use greenroom_gfx::{Point, Rect};
-use greenroom_video::{Film, TrackKind};
+use greenroom_video::{Film, Time, TrackKind};
 use serde_json::json;
 
 use crate::assets::{AssetId, FilmFrame, Image};
@@ -23,10 +24,13 @@ use crate::terms::{Commands, SpriteTerms};
 use crate::world::Playback;
 use crate::world::cast::Edit;
 use crate::world::channels::{Channel, SpriteId};
+use crate::world::input::Event;
 use crate::world::staging::{DIRECT_LAYER, centred};
 use crate::world::tasks::Wait;
 
+use controller::Controller;
 pub use showing::Showing;
+pub use terms::cues_passed;
 
 pub struct Video;
 
@@ -54,14 +58,13 @@ fn open_film(playback: &mut Playback, slot: MemberRef) -> Option<(Arc<str>, Arc<
         playback.output.report(match track.kind {
             TrackKind::Video => Problem::unimplemented("video codec", &track.codec),
             TrackKind::Sound => Problem::unimplemented("sound codec", &track.codec),
-            TrackKind::Text => Problem::unimplemented("digital video track", "text"),
+            TrackKind::Text => {
+                Problem::unimplemented("digital video track", "text, which is read and not drawn")
+            }
             TrackKind::Music => Problem::unimplemented("digital video track", "music"),
             TrackKind::Panorama => Problem::unimplemented("digital video track", "QuickTime VR"),
             TrackKind::Other => continue,
         });
-    }
-    if info.controller && info.direct_to_stage {
-        playback.output.report(Problem::unimplemented("property", "controller"));
     }
     if let (true, [width @ (1..), height]) = (info.rect.is_empty(), film.size())
         && let MemberKind::Video(info) = &mut playback.world.movie.cast.edit(slot)?.member.kind
@@ -104,6 +107,36 @@ fn video_sprite(playback: &mut Playback, whole: Sprite, info: VideoInfo) -> Opti
         }
         false => Sprite { rect, look, ..whole },
     })
+}
+
+fn has_controller(info: VideoInfo) -> bool {
+    info.controller && info.direct_to_stage
+}
+
+/// Lets the mouse work a film's controller, and shows it as it then is.
+fn work_controller(playback: &mut Playback, sprite: SpriteId, scene: &mut Scene) -> Option<()> {
+    let is_own = |part: &Sprite| part.channel == sprite.0 && Controller::is_part(part);
+    let first = scene.sprites.iter().position(is_own)?;
+    let bar = scene.sprites[first].rect;
+    let (world, controller) = (&playback.world, Controller::under(Rect { bottom: bar.top, ..bar }));
+    let mouse =
+        world.devices.mouse_is_down().then(|| [world.to_movie(world.devices.click_loc), world.mouse()]);
+    let is_new = world.devices.last_click == Some(world.now);
+    let (showing, film) = showing(playback, sprite)?;
+    let length = film?.duration;
+    mouse.inspect(|&mouse| controller.follow(showing, length, mouse, is_new));
+    scene.sprites.retain(|part| !is_own(part));
+    scene.sprites.splice(first..first, controller.parts(sprite.0, showing, length));
+    Some(())
+}
+
+/// Sends `cuePassed` for each cue point that play has reached since `before`.
+fn announce_cues(playback: &mut Playback, sprite: SpriteId, film: &Film, before: Time, now: Time) {
+    let is_reached =
+        |time: Time| if before <= now { before <= time && time < now } else { before <= time || time < now };
+    for (number, (_, name)) in (1..).zip(film.cue_points()).filter(|(_, (time, _))| is_reached(*time)) {
+        playback.world.devices.post(Event::FilmCuePassed(sprite, number, name.into()));
+    }
 }
 
 /// The tempo channel's wait. For a loop it lasts one turn.
@@ -186,8 +219,14 @@ impl Kind for Video {
         // Opening the film may have given the member its size.
         whole.rect = centred(placing.cell, info.rect);
         let ink = if placing.cell.ink == Ink::Mask { Ink::Copy } else { placing.cell.ink };
+        let (channel, controller) = (whole.channel, Controller::under(whole.rect));
         let picture = video_sprite(playback, Sprite { ink, ..whole.clone() }, info);
         sprites.extend(picture);
+        if let Some((showing, Some(film))) =
+            showing(playback, placing.sprite).filter(|_| has_controller(info))
+        {
+            sprites.extend(controller.parts(channel, showing, film.duration));
+        }
     }
 
     fn tick(
@@ -198,6 +237,7 @@ impl Kind for Video {
         scene: &mut Scene,
         mix: &mut Option<Mix>,
     ) {
+        work_controller(playback, sprite, scene);
         let (info, loudness) = (info_of(playback, slot), playback.world.settings.loudness());
         let Some((info, showing)) =
             info.zip(playback.world.movie.channels.get_mut(sprite).and_then(state_of))
@@ -221,7 +261,12 @@ impl Kind for Video {
             showing.mix(&file, &film, loudness, &mut playback.assets, mix);
         }
         if showing.rate != 0 {
+            let (before, is_forward) = (showing.time, showing.rate > 0);
             showing.advance(&film, info);
+            let now = showing.time;
+            if is_forward && playback.dialect().sprite_spans {
+                announce_cues(playback, sprite, &film, before, now);
+            }
         }
     }
 }

@@ -43,7 +43,6 @@ pub fn of_member(table: &mut MemberTerms) {
         "controller": bool = info.controller,
         "preLoad": bool = info.preload,
     });
-    table.mark_stored("controller", "No controller is drawn; a film that has one is reported");
     table.mark_stored("preLoad", ON_DEMAND);
     table.row("duration").get(|playback, slot| {
         film_of(playback, slot).map_or(0, |film| units(film.duration, scale_of(playback, Some(&film))))
@@ -79,11 +78,18 @@ pub fn of_member(table: &mut MemberTerms) {
         playback.set_link(slot, &file);
         record_mut!(playback, slot, MemberKind::Video(info) => info.rect = Rect::default());
     });
-    table
-        .row("cuePointNames|cuePointTimes")
-        .get(|_, _| Items::<i32>(Vec::new()))
-        .stored("A film's cue points are not read");
-    table.row("isVRMovie").get(|_, _| false).stored("QuickTime VR is not played");
+    let cues =
+        |playback: &mut Playback, slot| film_of(playback, slot).map(|it| it.cue_points()).unwrap_or_default();
+    table.row("cuePointNames").get(move |playback, slot| {
+        cues(playback, slot).into_iter().map(|(_, name)| name).collect::<Items<_>>()
+    });
+    table.row("cuePointTimes").get(move |playback, slot| {
+        cues(playback, slot).into_iter().map(|(time, _)| units(time, 1000)).collect::<Items<_>>()
+    });
+    table.row("isVRMovie").get(|playback, slot| {
+        film_of(playback, slot)
+            .is_some_and(|film| film.tracks.iter().any(|it| it.kind == TrackKind::Panorama))
+    });
 }
 
 type Clock = (&'static str, Option<u32>, fn(&Showing, Time) -> Time, fn(&mut Showing, Time, Time));
@@ -110,7 +116,37 @@ fn of(playback: &mut Playback, sprite: SpriteRef) -> Option<(&mut Showing, Time,
     Some((showing(playback, sprite)?.0, film.map_or(Time::ZERO, |film| film.duration), scale))
 }
 
+/// The names of the cue points that a sprite's film has reached. `None`: it shows no film.
+fn passed_cues(playback: &mut Playback, sprite: SpriteRef) -> Option<Vec<Vec<u8>>> {
+    let sprite = sprite.id(playback)?;
+    let (showing, film) = showing(playback, sprite)?;
+    Some(
+        film?
+            .cue_points()
+            .into_iter()
+            .filter(|(time, _)| *time < showing.time)
+            .map(|(_, name)| name)
+            .collect(),
+    )
+}
+
+/// `isPastCuePoint`: how many of that number or name. `None`: the sprite shows no film.
+pub fn cues_passed(playback: &mut Playback, sprite: SpriteRef, cue: &Value) -> Option<usize> {
+    let (passed, name) = (passed_cues(playback, sprite)?, playback.values().text(cue));
+    let is_meant =
+        |(number, own): &(i32, Vec<u8>)| *cue == Value::Integer(*number) || name.eq_ignore_ascii_case(own);
+    Some((1..).zip(passed).filter(is_meant).count())
+}
+
 pub fn of_sprite(table: &mut SpriteTerms) {
+    table
+        .row("mostRecentCuePoint")
+        .polls()
+        .get(|playback, sprite| passed_cues(playback, sprite).map_or(0, |it| it.len()));
+    table
+        .row("isPastCuePoint")
+        .polls()
+        .call(|playback, sprite, cue| cues_passed(playback, sprite, &cue[0]).unwrap_or(0));
     for (name, own_scale, get, set) in CLOCKS {
         table
             .row(name)
@@ -158,6 +194,7 @@ fn film_in(playback: &mut Playback, holder: &Value) -> (Option<SpriteId>, Option
 }
 
 struct TrackOf<'a> {
+    film: &'a Film,
     track: &'a Track,
     number: usize,
     showing: Option<&'a mut Showing>,
@@ -175,8 +212,10 @@ fn track_row(
         let (number, scale) =
             ((arguments[1].integer()? as usize).wrapping_sub(1), scale_of(playback, film.as_deref()));
         let showing = sprite.and_then(|sprite| showing(playback, sprite)).map(|(showing, _)| showing);
-        let track = film.as_ref().and_then(|film| film.tracks.get(number));
-        Ok(track.map_or(0.into(), |track| answer(TrackOf { track, number, showing, scale }, &arguments[2])))
+        let track = film.as_deref().and_then(|film| Some((film, film.tracks.get(number)?)));
+        Ok(track.map_or(0.into(), |(film, track)| {
+            answer(TrackOf { film, track, number, showing, scale }, &arguments[2])
+        }))
     });
 }
 
@@ -184,7 +223,10 @@ pub fn of_tracks(table: &mut Commands) {
     table
         .row("trackCount")
         .call(|playback, (), holder| film_in(playback, &holder[0]).1.map_or(0, |film| film.tracks.len()));
-    table.missing_methods("trackText");
+    track_row(table, "trackText", |TrackOf { film, track, showing, .. }, _| {
+        let sample = track.frame_at(showing.map_or(Time::ZERO, |it| it.time));
+        sample.and_then(|sample| film.text(track, sample)).unwrap_or_default().as_slice().into()
+    });
     track_row(table, "trackType", |of, _| {
         Value::symbol(match of.track.kind {
             TrackKind::Video => "video",

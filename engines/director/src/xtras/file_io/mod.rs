@@ -4,7 +4,8 @@ mod open_file;
 
 use serde::{Deserialize, Serialize};
 
-use self::open_file::{CHOSEN_FILE, OpenFile, Status};
+use self::open_file::{OpenFile, Status};
+pub use self::open_file::{choose_file_to_save, file_to_open};
 use super::{Instance, Registered, Xtra, XtraTerms, method, with};
 use crate::lingo::terms::Arguments;
 use crate::lingo::values::{ExternalId, Fallible, Value};
@@ -66,10 +67,6 @@ fn shared_terms<X: HasFile>(table: &mut XtraTerms, spelled: fn(&str) -> String) 
             .charge(it.file().contents.len())
             .map(|()| it.file().read_token(b"", b"", false))
     });
-    row("readToken", |it, playback, arguments| {
-        let [breaks, skipped] = [0, 1].map(|index| playback.values().text(&arguments[index]));
-        Ok(it.file().read_token(&skipped, &breaks, skipped.is_empty()))
-    });
     row("getPosition", |it, _, _| Ok(Value::count(it.file().position)));
     row("setPosition", |it, _, position| {
         let (file, wanted) = (it.file(), position[0].integer()?.max(0) as usize);
@@ -103,6 +100,11 @@ impl Xtra for FileIoXObject {
                 .add(External::Instance(Instance::FileIoXObject(Self(file))))
                 .map(Value::External)
         });
+        method(table, "mReadToken", |Self(file), playback, arguments| {
+            let [breaks, skipped] = [0, 1].map(|index| playback.values().text(&arguments[index]));
+            file.read_token(&skipped, &breaks, skipped.is_empty())
+        });
+        table.missing_methods("mReadPICT");
         method(table, "mWriteChar", |Self(file), _, code| file.write(&[code[0].integer()? as u8]));
         method(table, "mReadChar", |Self(file), _, _| file.read_byte().map_or(-1, i32::from));
         let mut last_act = |name, act: fn(&mut Self, &mut Playback) -> Value| {
@@ -161,13 +163,18 @@ impl Xtra for FileIoXtra {
         method(table, "writeChar", |Self(file), playback, text| {
             file.write(&playback.values().text(&text[0]))
         });
+        method(table, "readToken", |Self(file), playback, arguments| {
+            let [skipped, breaks] = [0, 1].map(|index| playback.values().text(&arguments[index]));
+            file.read_token(&skipped, &breaks, false)
+        });
+        table.row("version").call(|_, _, _| "FileIO 1.5.1");
         method(table, "writeReturn", |Self(file), _, _| file.write(b"\r"));
         method(table, "readChar", |Self(file), _, _| Vec::from_iter(file.read_byte()));
         table.row("displaySave").call(|playback, _, arguments| {
-            let suggested = Some(playback.values().decode(&arguments[1])).filter(|name| !name.is_empty());
-            playback.world.chosen_file.insert(suggested.unwrap_or(CHOSEN_FILE.into())).clone()
+            let suggested = playback.values().decode(&arguments[1]);
+            choose_file_to_save(playback, &suggested)
         });
-        table.row("displayOpen").call(|playback, _, _| open_file::file_to_open(playback));
+        table.row("displayOpen").call(|playback, _, _| file_to_open(playback));
         table.idle_methods(
             "setFilterMask setNewlineConversion",
             "No dialog is shown, and bytes are kept as they are",

@@ -71,6 +71,15 @@ fn write_file(playback: &mut Playback, path: &str, contents: Vec<u8>) -> Result<
     Ok(())
 }
 
+/// What a dialog for saving answers.
+pub fn choose_file_to_save(playback: &mut Playback, suggested: &str) -> String {
+    playback
+        .world
+        .chosen_file
+        .insert(if suggested.is_empty() { CHOSEN_FILE } else { suggested }.into())
+        .clone()
+}
+
 /// What a dialog for opening answers: the file that was last chosen for saving, in this run or an earlier one.
 pub fn file_to_open(playback: &Playback) -> String {
     let files = &playback.world.save_folder;
@@ -95,11 +104,7 @@ impl OpenFile {
             (false, _) if path.is_empty() => return Err(Status::BadName.into()),
             (false, _) => path.to_owned(),
             (true, "read") => file_to_open(playback),
-            (true, _) => playback
-                .world
-                .chosen_file
-                .insert(if path.is_empty() { CHOSEN_FILE } else { path }.into())
-                .clone(),
+            (true, _) => choose_file_to_save(playback, path),
         };
         let contents = match (mode, playback.read_file(&path)) {
             ("read", None) => return Err(Status::NotFound.into()),

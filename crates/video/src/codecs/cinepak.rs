@@ -14,15 +14,15 @@ const PARTIAL: u8 = 1;
 const COARSE: u8 = 2;
 const GREY: u8 = 4;
 
-/// Squares of 2x2 pixels.
-type Codebook = [[Rgb; 4]; 256];
+/// Squares of 2x2 pixels, as two lines that are stretched to `WIDTH`.
+type Codebook<const WIDTH: usize> = [[[Rgb; WIDTH]; 2]; 256];
 
 #[derive(Clone, Debug)]
 struct Codebooks {
     /// An entry is doubled to fill a block.
-    coarse: Codebook,
+    coarse: Codebook<4>,
     /// Four entries fill a block.
-    fine: Codebook,
+    fine: Codebook<2>,
 }
 
 struct Cinepak {
@@ -33,7 +33,7 @@ struct Cinepak {
 
 pub fn new(coding: Coding) -> Result<Box<dyn Codec>> {
     let has_palette = coding.depth == 8 && !coding.is_grey;
-    Ok(Box::new(Cinepak { picture: padded(coding, 1, 1)?, strips: Vec::new(), has_palette }))
+    Ok(Box::new(Cinepak { picture: padded(coding, 4, 1)?, strips: Vec::new(), has_palette }))
 }
 
 /// Flag bits, which come 32 at a time among the bytes that they govern.
@@ -44,6 +44,7 @@ struct Stream<'a> {
 }
 
 impl Stream<'_> {
+    #[inline]
     fn flag(&mut self) -> Result<bool> {
         if self.flags_left == 0 {
             (self.flags, self.flags_left) = (self.bytes.u32()?, u32::BITS);
@@ -81,7 +82,12 @@ fn stands_alone(frame: &[u8]) -> bool {
 }
 
 /// A codebook may stop anywhere, and the rest of it then stays.
-fn update(book: &mut Codebook, kind: u8, mut stream: Stream<'_>, palette: Option<&Palette>) -> Result<()> {
+fn update<const WIDTH: usize>(
+    book: &mut Codebook<WIDTH>,
+    kind: u8,
+    mut stream: Stream<'_>,
+    palette: Option<&Palette>,
+) -> Result<()> {
     for entry in book {
         if stream.bytes.remaining() < 4 && (kind & PARTIAL == 0 || stream.flags_left == 0) {
             break;
@@ -90,14 +96,15 @@ fn update(book: &mut Codebook, kind: u8, mut stream: Stream<'_>, palette: Option
             continue;
         }
         let Ok(bytes) = stream.bytes.bytes(if kind & GREY == 0 { 6 } else { 4 }) else { break };
-        let [u, v] = [4, 5].map(|index| bytes.get(index).map_or(0, |&chroma| i32::from(chroma as i8)));
-        *entry = [0, 1, 2, 3].map(|corner| match palette {
-            Some(palette) => palette[bytes[corner]],
-            None => {
-                let level = |shift: i32| (i32::from(bytes[corner]) + shift).clamp(0, 255) as u8;
-                Rgb::new(level(2 * v), level(-(u / 2) - v), level(2 * u))
-            }
-        });
+        let [u, v] = bytes[4..].first_chunk().map_or([0; 2], |chroma| chroma.map(|it| i16::from(it as i8)));
+        for (corner, &byte) in bytes[..4].iter().enumerate() {
+            let level = |shift: i16| (i16::from(byte) + shift).clamp(0, 255) as u8;
+            let colour = match palette {
+                Some(palette) => palette[byte],
+                None => Rgb::new(level(2 * v), level(-(u / 2) - v), level(2 * u)),
+            };
+            entry[corner / 2][corner % 2 * WIDTH / 2..][..WIDTH / 2].fill(colour);
+        }
     }
     Ok(())
 }
@@ -111,23 +118,23 @@ fn paint(
 ) -> Result<()> {
     let (width, height) = (picture.width(), picture.height());
     for y in (top..bottom.min(height)).step_by(4) {
+        let mut rows = picture.pixels_mut()[y * width..].chunks_mut(width.max(1));
+        let mut rows: [&mut [Rgb]; 4] = std::array::from_fn(|_| rows.next().unwrap_or_default());
         for x in (left..right).step_by(4) {
             if kind & PARTIAL != 0 && !stream.flag()? {
                 continue;
             }
-            let squares = if kind & COARSE == 0 && stream.flag()? {
-                stream.bytes.array::<4>()?.map(|index| books.fine[usize::from(index)])
-            } else {
-                books.coarse[usize::from(stream.bytes.u8()?)].map(|colour| [colour; 4])
-            };
-            for line in (0..4).take(if x < width { height - y } else { 0 }) {
-                let (near, far, at) = (squares[line & 2], squares[(line & 2) + 1], line % 2 * 2);
-                let pixels = [near[at], near[at + 1], far[at], far[at + 1]];
-                let row = &mut picture.row_mut(y + line)[x..];
-                match row.first_chunk_mut() {
-                    Some(four) => *four = pixels,
-                    None => row.copy_from_slice(&pixels[..width - x]),
+            let lines = rows.iter_mut().map(|row| row.get_mut(x..x + 4)).enumerate();
+            let lines = lines.filter_map(|(line, pixels)| Some((line, pixels?)));
+            if kind & COARSE == 0 && stream.flag()? {
+                let squares = stream.bytes.array::<4>()?.map(|index| &books.fine[usize::from(index)]);
+                for (line, pixels) in lines {
+                    pixels[..2].copy_from_slice(&squares[line & 2][line % 2]);
+                    pixels[2..].copy_from_slice(&squares[line | 1][line % 2]);
                 }
+            } else {
+                let square = &books.coarse[usize::from(stream.bytes.u8()?)];
+                lines.for_each(|(line, pixels)| pixels.copy_from_slice(&square[line / 2]));
             }
         }
     }
@@ -151,7 +158,10 @@ impl Codec for Cinepak {
             }
             last_bottom = area[2];
             if self.strips.len() == index {
-                self.strips.push(Codebooks { coarse: [[Rgb::BLACK; 4]; 256], fine: [[Rgb::BLACK; 4]; 256] });
+                self.strips.push(Codebooks {
+                    coarse: [[[Rgb::BLACK; 4]; 2]; 256],
+                    fine: [[[Rgb::BLACK; 2]; 2]; 256],
+                });
             }
             if index > 0 && flags & KEEPS_CODEBOOKS == 0 {
                 self.strips[index] = self.strips[index - 1].clone();

@@ -7,6 +7,7 @@ mod canvas;
 mod cinepak;
 mod graphics;
 mod indeo;
+mod jpeg;
 mod microsoft_rle;
 mod raw;
 mod sorenson;

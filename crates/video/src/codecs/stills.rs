@@ -16,6 +16,9 @@ pub fn new(coding: Coding) -> Result<Box<dyn Codec>> {
 impl Codec for Stills {
     fn decode(&mut self, frame: Reader<'_>, _: &Palette) -> Result<Frame> {
         let (bytes, height) = (frame.rest(), self.0.height());
+        if super::jpeg::draw(bytes, &mut self.0).is_some() {
+            return Ok(Frame::Whole);
+        }
         let mut fields = vec![image::decode(bytes)?];
         // Motion JPEG from a capture card is two pictures, of every other line.
         if fields[0].height() <= height.div_ceil(2) && height > 1 {

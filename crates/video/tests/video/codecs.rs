@@ -134,6 +134,7 @@ const MADE: &[(&str, &str, &str, u8)] = &[
     ("png -pix_fmt pal8", "61x37", "avi", EXACT),
     ("mjpeg -pix_fmt yuvj444p", "61x37", "mov", JPEG),
     ("mjpeg -pix_fmt yuvj420p", "62x38", "avi", JPEG_BRIGHTNESS),
+    ("mjpeg -pix_fmt yuvj422p -q:v 2 -huffman default -slices 3", "62x54", "mov", JPEG_BRIGHTNESS),
     ("rawvideo -pix_fmt rgb24", "61x37", "mov", EXACT),
     ("rawvideo -pix_fmt argb", "61x37", "mov", EXACT),
     ("rawvideo -pix_fmt rgb555be", "61x37", "mov", EXACT),
@@ -163,7 +164,7 @@ fn what_ffmpeg_writes_equals_what_it_reads() {
 #[program_test("ffmpeg")]
 fn damaged_frames_give_errors_and_no_panic() {
     let scratch = Scratch::default();
-    for index in [0, 3, 4, 6, 8, 9] {
+    for index in [0, 3, 4, 6, 8, 9, 15] {
         let whole = scratch.read(&make(&scratch, (MADE[index].0, "24x20", MADE[index].2, EXACT), 3));
         for place in 0..whole.len() {
             let mut bytes = whole.clone();

@@ -156,3 +156,27 @@ impl CuePoint {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use greenroom_core::Writer;
+
+    use super::*;
+
+    #[test]
+    fn a_compressed_sound_has_its_codec_by_number_or_by_name() {
+        let data = Vec::from_iter(0..=239);
+        for (number, name, code, packets, samples) in [
+            (3, b"\0\0\0\0", b"MAC3", 100, 600),
+            (4, b"\0\0\0\0", b"MAC6", 200, 1200),
+            (-1, b"ulaw", b"ulaw", 200, 200),
+        ] {
+            let mut sound = Writer::big();
+            sound.u16(2).pad_to(10).u32(1).u32(22050 << 16).pad_to(26).u8(COMPRESSED).u8(60);
+            sound.u32(packets).pad_to(46).bytes(name).pad_to(62).i16(number).pad_to(68).u16(8).bytes(&data);
+            let clip = read(Reader::big(&sound.finish()), false).unwrap();
+            let expected = Coding::named(code, 8).unwrap().decode(&data[..200], 1, 22050).unwrap();
+            assert_eq!((clip.rate, clip.samples.len(), &clip.samples), (22050, samples, &expected.samples));
+        }
+    }
+}

@@ -117,7 +117,10 @@ impl Run {
         let mut session = place.with_game(|game| Session::open(game, setup, terminal::listen))?;
         let first = session.player().tick();
         let input_end = session.setup().input.as_ref().map(|_| session.input().last_tick());
-        let last = session.setup().ticks.or(input_end).unwrap_or(first.saturating_add(USUAL_TICKS));
+        let counts_frames = session.setup().parameters.iter().any(|(name, _)| name == "frames");
+        let ends_itself = counts_frames && session.player().engine().name() == "flash";
+        let usual = if ends_itself { u64::MAX } else { first.saturating_add(USUAL_TICKS) };
+        let last = session.setup().ticks.or(input_end).unwrap_or(usual);
         if last < first && session.setup().ticks.is_some() {
             terminal::note(format_args!(
                 "warning: the save is at tick {first}, which is past --ticks {last}"

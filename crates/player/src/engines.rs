@@ -35,6 +35,7 @@ engines! {
     "nspace", "n-Space", greenroom_nspace;
     "daggerfall", "Daggerfall", greenroom_daggerfall;
     "grime", "LucasArts GrimE", greenroom_grime;
+    "flash", "Macromedia Flash", greenroom_flash;
     #[cfg(test)]
     "toy", "Toy", crate::tests::toy;
 }
@@ -81,6 +82,8 @@ pub fn detect(game: &Game) -> Result<(&'static EngineKind, Identity)> {
     let mut refusal = None;
     for engine in ENGINES {
         match (engine.detect)(game) {
+            // Flash movies beside another engine's game are a part of it.
+            Some(Ok(_)) if refusal.is_some() && engine.name == "flash" => {}
             Some(Ok(identity)) => return Ok((engine, identity)),
             Some(Err(error)) => refusal = refusal.or(Some(error)),
             None => {}

@@ -3,6 +3,7 @@
 //! The fuzz targets and the conformance suite's mutation test both go through [`ENTRIES`].
 
 mod files;
+mod flash;
 mod piece;
 mod play;
 mod scripts;
@@ -25,7 +26,7 @@ fn project_file(path: &str) -> &'static str {
 
 pub struct Entry {
     pub name: &'static str,
-    /// The folder of files that it works on: an engine's demo, `containers` or `media`.
+    /// The folder of files that it works on: an engine's demo, `containers`, `media` or `flash`.
     subject: &'static str,
     seeds: fn(&mut Subjects, &'static str) -> Seeds,
     run: fn(&mut Subjects, &'static str, &[u8]),
@@ -66,6 +67,10 @@ pub const ENTRIES: &[Entry] = &[
     Entry::new("director-play", "director", play::seeds, play::game),
     Entry::new("director-script", "director", scripts::lingo_seeds, scripts::lingo)
         .speaking(sentences::lingo),
+    Entry::new("flash-files", "flash", files::seeds, files::inspect),
+    Entry::new("flash-play", "flash", play::seeds, play::game),
+    Entry::new("flash-script", "flash", |_, _| flash::script_seeds(), |_, _, input| flash::script(input))
+        .speaking(flash::sentence),
     Entry::new("dreamfactory-files", "dreamfactory", files::dreamfactory_seeds, files::inspect),
     Entry::new("dreamfactory-play", "dreamfactory", play::seeds, play::game),
     Entry::new("dreamfactory-script", "dreamfactory", scripts::dreamfactory_seeds, scripts::dreamfactory)

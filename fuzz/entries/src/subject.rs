@@ -31,7 +31,8 @@ impl Subjects {
     }
 
     pub(crate) fn get(&mut self, name: &'static str) -> &mut Subject {
-        self.loaded.entry(name).or_insert_with(|| Subject::new((self.load)(name)))
+        let files = || if name == "flash" { crate::flash::files() } else { (self.load)(name) };
+        self.loaded.entry(name).or_insert_with(|| Subject::new(files()))
     }
 }
 

@@ -104,7 +104,9 @@ pub enum MemberKind {
     Cursor(CursorInfo),
     Scene3d(super::Scene3dInfo),
     Havok,
-    /// One that native code draws, such as `flash`, by its type.
+    
+    Flash(Box<crate::flash::FlashInfo>),
+    /// One that native code draws, such as `ole`, by its type.
     Xtra {
         name: String,
         rect: Rect,
@@ -338,6 +340,7 @@ impl MemberKind {
             Self::Swa(_) => "swa",
             Self::AnimatedGif(_) => "animGif",
             Self::Cursor(_) => "cursor",
+            Self::Flash(_) => "flash",
             Self::Xtra { name, .. } => name,
             Self::Palette => "palette",
             Self::Scene3d(_) => "shockwave3d",
@@ -368,6 +371,7 @@ impl MemberKind {
             | Self::Text(TextInfo { field: FieldInfo { rect, .. }, .. })
             | Self::Xtra { rect, .. }
             | Self::Picture { rect } => Some(*rect),
+            Self::Flash(info) => Some(info.rect),
             Self::VectorShape(shape) => {
                 Some(shape.bounds()).map(|rect| Rect::new(0, 0, rect.width(), rect.height()))
             }

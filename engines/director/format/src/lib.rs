@@ -10,6 +10,7 @@ mod colour;
 mod config;
 mod container;
 mod dialect;
+pub mod flash;
 mod font;
 mod frame;
 mod library;

@@ -133,6 +133,9 @@ fn xtra(reader: &mut Reader<'_>, link: &mut Link) -> Result<MemberKind> {
         "quicktimemedia" => MemberKind::Video(VideoInfo { is_xtra: true, ..VideoInfo::default() }),
         "shockwave3d" => MemberKind::Scene3d(super::Scene3dInfo::read(record)),
         "havok" => MemberKind::Havok,
+        "flash" | "flashcomponent" if let Ok(info) = crate::flash::FlashInfo::read(record.clone()) => {
+            MemberKind::Flash(info.into())
+        }
         "font" => MemberKind::Font,
         "swa" => MemberKind::Swa(swa(record, link)?),
         "animgif" => MemberKind::AnimatedGif(GifInfo::default()),

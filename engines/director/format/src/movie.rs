@@ -354,6 +354,16 @@ impl Movie {
         })
     }
 
+    /// The file that a Flash member was imported from.
+    pub fn swf(&self, slot: MemberRef) -> Result<Vec<u8>> {
+        self.media(slot, b"XMED", |reader| {
+            let start = reader.rest().windows(3).position(|mark| mark == b"FWS" || mark == b"CWS");
+            start
+                .map(|start| reader.rest()[start..].to_vec())
+                .ok_or_else(|| reader.damaged("there is no SWF"))
+        })
+    }
+
     pub fn film_loop(&self, slot: MemberRef) -> Result<Score> {
         self.media(slot, b"SCVW", Score::read)
     }

@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod films;
+pub(crate) mod flash;
 mod recent;
 mod worlds;
 
@@ -33,6 +34,7 @@ pub struct Assets {
     font_files: Media<EmbeddedFont>,
     films: films::Films,
     worlds: worlds::Worlds,
+    pub(crate) flash: flash::Flash,
     pub(crate) holdings: Holdings,
     movies: Cache<String, Movie>,
     bitmaps: Media<Bitmap>,
@@ -57,6 +59,7 @@ impl Assets {
             font_files: Cache::new(MEGABYTE),
             films: Default::default(),
             worlds: Default::default(),
+            flash: flash::Flash::new(&holdings.tree),
             holdings,
             movies: Cache::new(limits::CACHE_BYTES / 8),
             bitmaps: Cache::new(limits::CACHE_BYTES),
@@ -77,6 +80,7 @@ impl Assets {
     /// Hands over what has failed to load since the last call.
     pub(crate) fn report(&mut self, output: &mut Output) {
         self.problems.drain(..).for_each(|error| output.report(error));
+        self.flash.library.report(output);
         self.holdings.guard.iter().flat_map(|guard| guard.refusals()).for_each(|error| output.report(error));
     }
 

@@ -188,7 +188,7 @@ impl Painter {
             return;
         }
         match &sprite.look {
-            Look::Bitmap { .. } | Look::Text(_) | Look::VectorShape { .. } => {
+            Look::Bitmap { .. } | Look::Text(_) | Look::VectorShape { .. } | Look::Flash(_) => {
                 let Some((bitmap, uses_alpha)) = sprite.picture(assets) else { return };
                 let mask = match &sprite.look {
                     Look::Bitmap { mask: Some(mask), .. } if sprite.ink == Ink::Mask => mask.bitmap(assets),

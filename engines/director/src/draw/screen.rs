@@ -95,7 +95,9 @@ fn matches_colours(sprite: &Sprite, assets: &mut Resources) -> bool {
             image.bitmap(assets).is_some_and(|it| matches!(it.pixels, Pixels::Direct(_) | Pixels::Alpha(_)))
         }
         Look::Shape { pattern, .. } => super::patterns::TILES.contains(pattern),
-        Look::Field(_) | Look::Button { .. } | Look::Text(_) | Look::VectorShape { .. } => true,
+        Look::Field(_) | Look::Button { .. } | Look::Text(_) | Look::VectorShape { .. } | Look::Flash(_) => {
+            true
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use greenroom_audio::{Clip, Mix};
 use greenroom_core::tools::Job;
-use greenroom_core::{Pointer, Result, Rgb};
+use greenroom_core::{Input, Pointer, Result, Rgb};
 use greenroom_files::Tree;
 use greenroom_gfx::{Palette, Point, Rect};
 use serde_json::json;
@@ -15,9 +15,9 @@ use crate::format::{
     Cell, Dialect, Member, MemberKind, MemberRef, Movie, PaletteRef, Pixels, Score, StyledText, Transition,
 };
 use crate::lingo::terms::Table;
-use crate::lingo::values::{ExternalId, Value};
+use crate::lingo::values::{ExternalId, Fallible, Value};
 use crate::scene::{Field, Look, Scene, Sprite};
-use crate::terms::{Commands, SpriteTerms};
+use crate::terms::{Commands, Request, SpriteTerms};
 use crate::world::Playback;
 use crate::world::cast::Edit;
 use crate::world::channels::SpriteId;
@@ -100,6 +100,17 @@ pub trait Kind: Sync {
         None
     }
 
+    /// What its sprites answer that neither a row nor a behaviour does.
+    fn other_sprite_term(
+        &self,
+        playback: &mut Playback,
+        sprite: SpriteId,
+        name: &Name,
+        request: Request,
+    ) -> Option<Fallible<Value>> {
+        None
+    }
+
     /// `the type of member`
     fn type_name<'a>(&self, stored: &'a MemberKind, dialect: &Dialect) -> &'a str {
         stored.name()
@@ -179,6 +190,24 @@ pub trait Kind: Sync {
     ) {
     }
 
+    /// For each sprite that has a state, before Lingo hears of it.
+    fn take_input(&self, playback: &mut Playback, sprite: SpriteId, input: &Input) {}
+
+    /// Whether a point is on its sprite, if that does not follow from its look.
+    fn hits(&self, playback: &mut Playback, sprite: SpriteId, at: Point) -> Option<bool> {
+        None
+    }
+
+    /// Whether a click on a sprite that has a state is kept from Lingo.
+    fn keeps_click(&self, playback: &mut Playback, sprite: SpriteId, at: Point) -> bool {
+        false
+    }
+
+    /// The cursor that a sprite which has a state asks for just now.
+    fn sprite_pointer(&self, playback: &mut Playback, sprite: SpriteId) -> Option<Pointer> {
+        None
+    }
+
     /// Once a tick, for a member that has a state.
     fn tick_member(&self, playback: &mut Playback, slot: MemberRef) {}
 
@@ -240,6 +269,16 @@ pub trait Kind: Sync {
 impl Playback {
     pub fn kind_of(&self, slot: MemberRef) -> Option<&'static dyn Kind> {
         self.world.movie.cast.kind(slot).map(super::of)
+    }
+
+    pub fn kind_in(&self, sprite: SpriteId) -> Option<&'static dyn Kind> {
+        self.kind_of(self.world.movie.channels.get(sprite)?.cell.member?)
+    }
+
+    /// The sprites that have a state.
+    pub fn running_sprites(&self) -> Vec<(SpriteId, &'static dyn Kind)> {
+        let running = self.world.movie.channels.iter().filter(|(_, channel)| channel.state.is_some());
+        running.filter_map(|(sprite, _)| Some((sprite, self.kind_in(sprite)?))).collect()
     }
 
     pub fn image_of(&mut self, slot: MemberRef) -> Option<Image> {

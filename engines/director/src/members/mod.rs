@@ -6,6 +6,7 @@ mod button;
 mod cursor;
 mod field;
 mod film_loop;
+pub mod flash;
 mod font;
 mod foreign;
 mod havok;
@@ -55,6 +56,7 @@ kinds! {
     sound::Sound => MemberKind::Sound { .. },
     swa::Swa => MemberKind::Swa(_),
     animated_gif::AnimatedGif => MemberKind::AnimatedGif(_),
+    flash::Flash => MemberKind::Flash(_),
     cursor::ColourCursor => MemberKind::Cursor(_),
     video::Video => MemberKind::Video(_),
     scene3d::Scene3d => MemberKind::Scene3d(_),
@@ -71,6 +73,7 @@ pub enum SpriteState {
     Scene3d(scene3d::Showing),
     Video(video::Showing),
     AnimatedGif(animated_gif::Showing),
+    Flash(Box<flash::Showing>),
 }
 
 /// What a kind keeps for a member that runs by itself.

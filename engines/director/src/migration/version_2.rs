@@ -34,6 +34,7 @@ pub fn migrate(state: &mut Data, assets: &mut Assets) -> Result<()> {
         ("time_format", "".into()),
     ]);
     world.put("computer", record([("cd", cd), ("screen", Data::Null), ("fence", Data::Null)]))?;
+    world.put("flash", Data::Null)?;
     for tracks in ["sounds.tracks.*", "sounds.beep"] {
         world.each(tracks, |track| track.put("scored_in", Data::Null))?;
     }

@@ -163,6 +163,7 @@ pub enum Look {
         shape: Arc<VectorShape>,
         size: Point,
     },
+    Flash(Arc<greenroom_flash::Scene>),
     /// Unfilled with a line size of 0, it is an invisible hotspot.
     Shape {
         kind: ShapeKind,

@@ -132,7 +132,7 @@ fn vector_shape(shape: &VectorShape, size: Point, is_clear: bool) -> Surface<[u8
 }
 
 impl Look {
-    /// Of text or a vector shape. If `is_clear`, it has no background.
+    /// Of text, a vector shape or a Flash movie. If `is_clear`, it has no background.
     pub fn rendered(&self, is_clear: bool, assets: &mut Resources) -> Option<Arc<Bitmap>> {
         let key = (self.clone(), is_clear);
         if let Some(known) = assets.renderings.find(&key) {
@@ -141,6 +141,11 @@ impl Look {
         let pixels = match self {
             Self::Text(field) => text(field, is_clear, assets),
             Self::VectorShape { shape, size } => vector_shape(shape, *size, is_clear),
+            Self::Flash(scene) => {
+                let crate::assets::flash::Flash { library, renderer } = &mut assets.flash;
+                let pixels = renderer.draw(scene, greenroom_core::Redraw::Changed, library);
+                Surface::from_pixels(scene.size[0].into(), scene.size[1].into(), pixels).ok()?
+            }
             _ => return None,
         };
         let size = pixels.byte_size();
@@ -151,7 +156,7 @@ impl Look {
 impl Sprite {
     /// Whether its ink leaves out the background of text or a vector shape.
     pub(crate) fn has_clear_background(&self) -> bool {
-        matches!(self.look, Look::Text(_) | Look::VectorShape { .. })
+        matches!(self.look, Look::Text(_) | Look::VectorShape { .. } | Look::Flash(_))
             && matches!(self.ink, Ink::BackgroundTransparent | Ink::Transparent | Ink::Matte)
     }
 
@@ -159,6 +164,7 @@ impl Sprite {
     pub(crate) fn picture(&self, assets: &mut Resources) -> Option<(Arc<Bitmap>, bool)> {
         let picture = match &self.look {
             Look::Bitmap { image, alpha_threshold, .. } => (image.bitmap(assets)?, alpha_threshold.is_some()),
+            Look::Flash(scene) => (self.look.rendered(false, assets)?, scene.background.is_none()),
             look => (look.rendered(self.has_clear_background(), assets)?, true),
         };
         Some(picture).filter(|(bitmap, _)| !bitmap.bounds().is_empty())

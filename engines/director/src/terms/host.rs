@@ -91,6 +91,7 @@ impl Playback {
                     self.ask(&window::TERMS, Window(id), name, request)
                 }
                 External::Library(_) | External::Instance(_) => xtras::ask(self, id, name, request),
+                &External::Flash(handle) => crate::members::flash::objects::ask(self, handle, name, request),
                 External::LinkedMovie => None,
             },
         }

@@ -47,7 +47,7 @@ const WITHOUT_EFFECT: &[(&str, &[(&str, i32)])] = &[
     ("A file is sought in all of the game's folders", &[("searchCurrentFolder", 1)]),
     ("Not built", &[
         ("buttonStyle", 0), ("checkBoxType", 0), ("editShortCutsEnabled", 1),
-        ("emulateMultibuttonMouse", 0), ("paletteMapping", 0), ("enableFlashLingo", 1),
+        ("emulateMultibuttonMouse", 0), ("paletteMapping", 0), 
         ("disableImagingTransformation", 0),
     ]),
 ];
@@ -76,6 +76,7 @@ pub fn properties(table: &mut Commands) {
         playback.world.settings.held.insert("randomSeed".into(), seed.into());
     });
     held(table, "alertHook", 0);
+    held(table, "enableFlashLingo", 1);
     held(table, "searchPaths|searchPath|searchPathList", 0).get(|playback, ()| {
         playback
             .machine

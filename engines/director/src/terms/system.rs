@@ -165,7 +165,7 @@ pub fn commands(table: &mut Commands) {
         "unLoad unLoadCast unLoadMember unLoadMovie preLoadMovie cancelIdleLoad finishIdleLoad preLoadBuffer",
         ON_DEMAND,
     );
-    table.idle_methods("closeDA closeResFile openResFile setCallBack", "The Mac's system is not there");
+    table.idle_methods("closeDA closeResFile openResFile", "The Mac's system is not there");
     table.idle_methods("showResFile showXlib showLocals interface linkAs", AUTHORING);
     table.idle_methods("qtRegisterAccessKey qtUnRegisterAccessKey", "No film is locked with a key");
     for name in "Initialize Count Get GetAll GetPitch GetRate GetVolume Pause Resume Set SetPitch SetRate SetVolume Speak State Stop WordPos".split(' ') {

@@ -34,6 +34,8 @@ pub enum External {
         name: Name,
         properties: BTreeMap<Name, Value>,
     },
+    /// An object of ActionScript.
+    Flash(crate::members::flash::objects::Handle),
     /// Where a linked movie plays.
     LinkedMovie,
 }
@@ -118,7 +120,10 @@ impl Externals {
         use External::*;
         self.objects.retain(|id, object| {
             reached.contains(id)
-                || !matches!(object, Instance(_) | Image(_) | Timeout(self::Timeout { running: None, .. }))
+                || !matches!(
+                    object,
+                    Instance(_) | Image(_) | Flash(_) | Timeout(self::Timeout { running: None, .. })
+                )
         });
         let bytes = |object: &External| match object {
             Image(image) => image.bitmap.pixels.byte_size(),

@@ -61,6 +61,8 @@ pub struct World {
     pub externals: Externals,
     pub net: net::Net,
     pub computer: computer::Computer,
+    /// There is none until a Flash player has begun.
+    pub flash: Option<Box<crate::members::flash::Shared>>,
     pub save_folder: SaveFolder,
     /// The last name given to a file dialog.
     pub chosen_file: Option<String>,
@@ -104,6 +106,7 @@ impl World {
             settings,
             externals,
             net: net::Net::new(options.parameters),
+            flash: None,
             save_folder: options.save_folder,
             chosen_file: None,
             computer: Default::default(),
@@ -124,6 +127,7 @@ impl World {
         };
         let mut loader = Loader::new(&mut find);
         machine.relink(&mut loader)?;
+        self.validate_flash()?;
         self.movie
             .all()
             .flat_map(|movie| movie.cast.edited_scripts())

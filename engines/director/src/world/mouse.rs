@@ -137,7 +137,9 @@ impl Playback {
         if shows {
             self.present();
         }
-        self.send_to_sprite(EventKind::MouseDown, sprite);
+        if !self.is_click_kept(at) {
+            self.send_to_sprite(EventKind::MouseDown, sprite);
+        }
     }
 
     pub fn mouse_up(&mut self, at: Point) {
@@ -164,7 +166,17 @@ impl Playback {
         if self.world.movie.dialect().sprite_spans && press.sprite.is_some() && sprite != press.sprite {
             self.send_to_sprite(EventKind::MouseUpOutside, press.sprite);
         }
-        self.requests.push(Task::Send(Message::to_sprite(EventKind::MouseUp, sprite, member)));
+        if !self.is_click_kept(at) {
+            self.requests.push(Task::Send(Message::to_sprite(EventKind::MouseUp, sprite, member)));
+        }
+    }
+
+    /// Whether a sprite that handles clicks by itself keeps this one from Lingo.
+    fn is_click_kept(&mut self, at: Point) -> bool {
+        let mut keepers = self.running_sprites();
+        keepers.retain(|&(sprite, kind)| kind.keeps_click(self, sprite, at));
+        let front = (!keepers.is_empty()).then(|| self.sprite_at(at, |_, _| true)).flatten();
+        keepers.iter().any(|&(sprite, _)| Some(sprite) == front)
     }
 
     fn drag_to(&mut self, at: Point) {
@@ -198,6 +210,14 @@ impl Playback {
     }
 
     pub fn pointer(&mut self) -> Pointer {
+        if let Some(own) = self
+            .running_sprites()
+            .into_iter()
+            .rev()
+            .find_map(|(sprite, kind)| kind.sprite_pointer(self, sprite))
+        {
+            return own;
+        }
         let at = self.world.devices.mouse;
         let over = self.sprite_at(at, |playback, channel| {
             channel.cursor != Cursor::Unset || playback.is_editable(channel)

@@ -69,6 +69,11 @@ impl Settings {
         }
     }
 
+    /// From 0 to `full`.
+    pub fn loudness_of(&self, full: i32) -> i32 {
+        self.loudness() * full / TOP_SOUND_LEVEL
+    }
+
     /// From 0 to [`TOP_SOUND_LEVEL`].
     pub fn loudness(&self) -> i32 {
         self.sound_level.clamp(0, TOP_SOUND_LEVEL) * i32::from(self.sound_enabled)

@@ -388,6 +388,7 @@ impl Playback {
         for window in self.world.playing_windows() {
             self.in_window(window, |playback| playback.tick_sprites(&mut mix));
         }
+        crate::members::flash::tick_global(self, &mut mix);
         if let Some(mix) = mix {
             mix.write_to(&mut self.output.sound);
         }

@@ -97,7 +97,10 @@ impl Playback {
     fn sprite_of(&mut self, sprite: SpriteId, cell: &Cell, warp: Option<Quad>) -> Option<Sprite> {
         let (rect, look) = self.appearance(cell)?;
         let unseen = Look::Shape { kind: ShapeKind::Rect, filled: false, pattern: 1, line_size: 0 };
-        let can_turn = matches!(look, Some(Look::Bitmap { .. } | Look::Text(_) | Look::VectorShape { .. }));
+        let can_turn = matches!(
+            look,
+            Some(Look::Bitmap { .. } | Look::Text(_) | Look::VectorShape { .. } | Look::Flash(_))
+        );
         let is_turned = cell.rotation.0 % 36_000 != 0 || cell.skew.0 % 36_000 != 0;
         let warp = warp
             .map(|quad| quad.map(|[x, y]| [x + f64::from(cell.location.x), y + f64::from(cell.location.y)]));
@@ -132,7 +135,8 @@ impl Playback {
     }
 
     pub fn hits(&mut self, sprite: SpriteId, at: Point) -> bool {
-        self.sprite(sprite).is_some_and(|sprite| sprite.contains(at, &mut self.assets))
+        let own = self.kind_in(sprite).and_then(|kind| kind.hits(self, sprite, at));
+        own.unwrap_or_else(|| self.sprite(sprite).is_some_and(|sprite| sprite.contains(at, &mut self.assets)))
     }
 
     /// Keeps to `the constraint`.

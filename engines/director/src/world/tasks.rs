@@ -14,7 +14,7 @@ use super::sound::SoundChannel;
 use crate::format::lingo::Name;
 use crate::lingo::machine::{Callee, Outcome, Thread};
 use crate::lingo::values::{ExternalId, Value};
-use crate::members::video;
+use crate::members::{flash, video};
 use crate::xtras;
 
 /// What a task takes from the tick's budget, so that frames with no scripts cannot run without end.
@@ -117,7 +117,14 @@ impl Playback {
         let world = &mut self.world;
         (world.fine_time, world.now) = (world.now, world.now.after_ticks(1));
         for input in input {
-            world.devices.apply(input, world.now, world.settings.platform);
+            self.world.devices.apply(input, self.world.now, self.world.settings.platform);
+            for window in self.world.playing_windows() {
+                self.in_window(window, |it| {
+                    it.running_sprites()
+                        .into_iter()
+                        .for_each(|(sprite, kind)| kind.take_input(it, sprite, input))
+                });
+            }
         }
         self.keep_pointer_fenced();
         for window in self.world.playing_windows() {
@@ -152,7 +159,9 @@ impl Playback {
         let states = || world.movie.all().flat_map(|movie| movie.cast.states.values());
         roots.extend(states().flat_map(|state| state.values()).cloned());
         let running: usize = states().map(|state| state.byte_size()).sum();
-        let objects = world.externals.retain(&self.machine.sweep(&roots));
+        
+        roots.extend(world.flash.iter().flat_map(|flash| flash.values()).cloned());
+        let objects = world.externals.retain(&self.machine.sweep(&roots)) + world.release_flash_objects();
         let members: usize = world.movie.all().map(|movie| movie.cast.edited_bytes()).sum();
         self.machine.values.heap.count_outside(objects + members + running);
     }
@@ -188,6 +197,7 @@ impl Playback {
             self.send(EventKind::Timeout);
         } else if !self.ring_timeout()
             && !xtras::call_back(self)
+            && !flash::deliver(self)
             && !self.world.playing_windows().into_iter().any(|window| self.find_work_in(window))
         {
             return false;

@@ -2,6 +2,7 @@ mod art;
 mod cdrom;
 mod compiler;
 mod dictionary;
+mod flash;
 mod frozen;
 mod inks;
 mod mac;

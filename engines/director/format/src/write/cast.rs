@@ -48,6 +48,7 @@ fn specific(kind: &MemberKind) -> Vec<u8> {
         | MemberKind::Swa(_)
         | MemberKind::AnimatedGif(_)
         | MemberKind::Cursor(_)
+        | MemberKind::Flash(_)
         | MemberKind::Xtra { .. } => record.u8(0),
     };
     record.finish()

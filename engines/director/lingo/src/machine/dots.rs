@@ -129,7 +129,10 @@ impl Execution<'_> {
             | ("setprop", [object, Value::Symbol(name), rest @ ..])
                 if rest.len() >= usize::from(call != "count") + usize::from(call == "setprop") =>
             {
-                if let Some(kind) = chunk_kind(name)
+                // A string also answers to `lines` and the like.
+                let plural = name.folded().strip_suffix('s').and_then(|it| chunk_kind(&it.into()));
+                let is_string = plural.is_some() && matches!(self.settled(object)?, Value::String(_));
+                if let Some(kind) = chunk_kind(name).or(plural.filter(|_| is_string))
                     && let Some(result) = self.on_chunks(call, object, kind, rest)?
                 {
                     return Ok(Some(result));

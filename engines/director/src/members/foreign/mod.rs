@@ -14,17 +14,12 @@ use crate::lingo::terms::Table;
 use crate::lingo::values::Value;
 use crate::members::{Kind, Media, MemberTerms, Placing};
 use crate::scene::{Look, Sprite};
-use crate::terms::{Commands, SpriteTerms};
+use crate::terms::SpriteTerms;
 use crate::world::Playback;
 use crate::world::cast::Edit;
 use crate::world::staging::centred;
 
 pub struct Foreign;
-
-/// Flash's. Scripts also call them as commands, on sprites that may hold anything.
-const METHODS: &str = "callFrame clearError endTellTarget findLabel flashToStage getError getErrorString getFlashProperty \
-    getFrameLabel getVariable goToFrame hitTest hold print printAsBitmap rewind setFlashProperty setVariable \
-    stageToFlash stop stream tellTarget";
 
 pub fn own_file(movie: &Movie, slot: MemberRef, extension: &'static str) -> Result<Media> {
     let Some(chunk) = movie.media_chunk(slot, b"XMED") else { return Ok(Media::None) };
@@ -51,10 +46,6 @@ impl Kind for Foreign {
         static TERMS: LazyLock<SpriteTerms> =
             LazyLock::new(|| Table::of(&[|table| table.missing_methods("pause play")]));
         &TERMS
-    }
-
-    fn add_commands(&self, table: &mut Commands) {
-        table.missing_methods(METHODS);
     }
 
     fn other_property(

@@ -140,6 +140,7 @@ impl SpriteRef {
             })
             .or_else(|| playback.ask(&TERMS, self, name, request))
             .or_else(|| playback.ask(&YIELDING, self, name, request))
+            .or_else(|| member?.1.other_sprite_term(playback, self.id(playback)?, name, request))
     }
 
     /// An unstretched sprite takes the size of its new member.

@@ -1,0 +1,79 @@
+//! Movies that are made for one rule each.
+
+use greenroom_core::{Engine, Input, Key, Options, Output, Redraw, Rgb};
+use greenroom_files::Game;
+use greenroom_flash::tools::assemble;
+use greenroom_flash::{SCHEMA, Snapshot};
+
+fn open(words: &str) -> Box<dyn Engine> {
+    greenroom_flash::open(&Game::from_files([("a.swf".into(), assemble(8, words))]), Options::default())
+        .unwrap()
+}
+
+fn run(engine: &mut dyn Engine, ticks: u32) -> Output {
+    let mut output = Output::default();
+    (0..ticks).for_each(|_| engine.step(&[], &mut output));
+    output
+}
+
+/// A red square of 10 pixels, in a clip.
+const SQUARE: &str = "1 'clip 2 createEmptyMovieClip() pop  16711680 1 $clip .beginFill() pop
+    0 10 2 $clip .lineTo() pop  10 10 2 $clip .lineTo() pop  10 0 2 $clip .lineTo() pop  0 $clip .endFill() pop";
+
+#[test]
+fn a_long_script_is_suspended_and_goes_on_from_a_save() {
+    let words = "{ 0 =i :again $i 1 + =i $i 100000 < if:again $i return } =count 0 count() trace stop";
+    let mut first = open(words);
+    assert_eq!(run(&mut *first, 2).printed, "");
+    let mut second = open(words);
+    second.restore(&first.snapshot().unwrap()).unwrap();
+    for engine in [&mut first, &mut second] {
+        assert_eq!(run(&mut **engine, 20).printed, "100000\n");
+    }
+    assert!(first.snapshot() == second.snapshot());
+}
+
+#[test]
+fn an_endless_loop_and_an_endless_recursion_are_stopped_and_reported() {
+    for (words, ticks) in [(":again goto:again", 300), ("{ 0 again() } =again 0 again()", 2)] {
+        let output = run(&mut *open(&format!("{words} 'after trace")), ticks);
+        assert_eq!((&*output.printed, output.problems.len()), ("", 1), "{words}");
+    }
+}
+
+#[test]
+fn what_is_not_built_is_reported_by_name() {
+    let output = run(&mut *open("0 new:XMLSocket pop 'after trace stop"), 2);
+    assert_eq!(output.printed, "after\n");
+    assert!(output.problems[0].to_string().contains("XMLSocket"));
+}
+
+#[test]
+fn a_clip_is_drawn_where_it_is_and_takes_clicks_there() {
+    let mut engine = open(&format!("{SQUARE} $clip {{ $this 30 ._x= }} .onRelease= stop"));
+    let mut output = run(&mut *engine, 2);
+    let (red, white) = (Some(Rgb::new(255, 0, 0)), Some(Rgb::new(255, 255, 255)));
+    for (x, shown) in [(11, [red, white, white]), (9, [white, white, red])] {
+        for input in [Input::Move { x, y: 5 }, Input::Press(Key::Mouse), Input::Release(Key::Mouse)] {
+            engine.step(&[input], &mut output);
+        }
+        let picture = engine.draw(Redraw::Changed, &mut output);
+        assert_eq!([9, 10, 30].map(|x| picture.get(x, 5)), shown);
+    }
+}
+
+#[test]
+fn a_shared_object_is_kept_in_the_save_folder() {
+    let words = "'scores 1 $SharedObject .getLocal() =kept  $kept .data .best trace
+        $kept .data 7 .best=  0 $kept .flush() pop stop";
+    let (mut first, mut second) = (open(words), open(words));
+    assert_eq!(run(&mut *first, 2).printed, "undefined\n");
+    second.set_save_folder(first.save_folder().unwrap().clone());
+    assert_eq!(run(&mut *second, 2).printed, "7\n");
+}
+
+#[test]
+fn the_saved_shape_is_recorded() {
+    let shapes = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shapes");
+    greenroom_testkit::assert_shape::<Snapshot>(shapes, SCHEMA.version(), 0);
+}

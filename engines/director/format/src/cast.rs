@@ -104,7 +104,6 @@ pub enum MemberKind {
     Cursor(CursorInfo),
     Scene3d(super::Scene3dInfo),
     Havok,
-    
     Flash(Box<crate::flash::FlashInfo>),
     /// One that native code draws, such as `ole`, by its type.
     Xtra {

@@ -47,7 +47,7 @@ const WITHOUT_EFFECT: &[(&str, &[(&str, i32)])] = &[
     ("A file is sought in all of the game's folders", &[("searchCurrentFolder", 1)]),
     ("Not built", &[
         ("buttonStyle", 0), ("checkBoxType", 0), ("editShortCutsEnabled", 1),
-        ("emulateMultibuttonMouse", 0), ("paletteMapping", 0), 
+        ("emulateMultibuttonMouse", 0), ("paletteMapping", 0),
         ("disableImagingTransformation", 0),
     ]),
 ];

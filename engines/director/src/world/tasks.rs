@@ -159,7 +159,7 @@ impl Playback {
         let states = || world.movie.all().flat_map(|movie| movie.cast.states.values());
         roots.extend(states().flat_map(|state| state.values()).cloned());
         let running: usize = states().map(|state| state.byte_size()).sum();
-        
+
         roots.extend(world.flash.iter().flat_map(|flash| flash.values()).cloned());
         let objects = world.externals.retain(&self.machine.sweep(&roots)) + world.release_flash_objects();
         let members: usize = world.movie.all().map(|movie| movie.cast.edited_bytes()).sum();

@@ -2,38 +2,42 @@
 
 use greenroom_core::{Engine, Input, Key, Options, Output, Redraw, Rgb};
 
-use greenroom_director::tools::MovieBuilder;
 use greenroom_files::Game;
 use greenroom_flash::tools::assemble;
 use greenroom_testkit::{corpus, corpus_test};
+
+use crate::dictionary::BLANK;
 
 /// A red button of 10 pixels in the corner, in a movie of three frames.
 const WORDS: &str = "1 'clip 2 createEmptyMovieClip() pop  16711680 1 $clip .beginFill() pop
     0 10 2 $clip .lineTo() pop  10 10 2 $clip .lineTo() pop  10 0 2 $clip .lineTo() pop  0 $clip .endFill() pop
     $clip { 'event:heard(7,\"two\") 1 getURL() pop } .onRelease=  5 =score
     { $arguments .0 dup + return } =twice  stop frame 'second =reached stop frame stop";
-const SCRIPT: &str =
-    "global gHeard\non heard me, a, b\ngHeard = [a, b]\nend\non exitFrame\ngo the frame\nend";
+const SET_UP: &str = r#"the colorDepth = 32
+    new(#script).scriptText = "on heard me, a, b" & RETURN & "global gHeard" & RETURN & "gHeard = [a, b]" & RETURN & "end"
+    bar = new(#bitmap)
+    bar.image = image(64, 8, 32)
+    bar.image.fill(rect(0, 0, 64, 8), rgb(0, 0, 0))
+    m = new(#flash)
+    m.fileName = "a.swf"
+    m.name = "a"
+    repeat with i = 1 to 2
+        puppetSprite i, 1
+        sprite(i).member = [bar, m][i]
+        sprite(i).rect = rect(0, 0, 64, [8, 48][i])
+    end repeat"#;
 
 struct Stage(Box<dyn Engine>, Output);
 
 impl Stage {
-    /// The movie fills a stage of its own size, over a black bar along the top.
+    /// The movie lies in the corner at its own size, over a black bar along the top.
     fn new() -> Self {
-        let mut movie = MovieBuilder::new(64, 48);
-        movie.draft.config.depth = 32;
-        let (bar, flash) = (movie.rectangle("", 64, 8, true), movie.rectangle("", 1, 1, true));
-        movie.sprite(1, 1..=1, movie.cell(bar, 0, 0));
-        movie.sprite(2, 1..=1, movie.cell(flash, 32, 24));
-        movie.frame_script(1, SCRIPT).unwrap();
-        let game = Game::from_files([
-            ("A.DIR".into(), movie.finish().unwrap()),
-            ("a.swf".into(), assemble(8, WORDS)),
-        ]);
+        let files =
+            [("A.dir".into(), std::fs::read(corpus(BLANK)).unwrap()), ("a.swf".into(), assemble(8, WORDS))];
+        let game = Game::from_files(files);
         let mut stage = Self(greenroom_director::open(&game, Options::default()).unwrap(), Output::default());
         stage.run(1);
-        stage.eval("m = new(#flash)\nm.fileName = \"a.swf\"\nm.name = \"a\"\npuppetSprite 2, 1\nsprite(2).member = m");
-        stage.eval("sprite(2).rect = rect(0, 0, 64, 48)");
+        stage.eval(SET_UP);
         stage.run(10);
         stage
     }
@@ -53,7 +57,7 @@ impl Stage {
     }
 }
 
-#[test]
+#[corpus_test]
 fn lingo_reads_and_steers_a_linked_movie() {
     let mut stage = Stage::new();
     for (command, question, answer) in [
@@ -90,7 +94,7 @@ fn lingo_reads_and_steers_a_linked_movie() {
     assert_eq!(stage.1.problems, []);
 }
 
-#[test]
+#[corpus_test]
 fn ink_and_size_decide_what_is_drawn() {
     let (mut stage, red) = (Stage::new(), Rgb::new(255, 0, 0));
     let (white, black) = (Rgb::new(255, 255, 255), Rgb::new(0, 0, 0));
@@ -103,7 +107,7 @@ fn ink_and_size_decide_what_is_drawn() {
     assert_eq!(stage.top_row([9]), [black]);
 }
 
-#[test]
+#[corpus_test]
 fn a_button_sends_an_event_to_lingo() {
     let mut stage = Stage::new();
     for input in [Input::Move { x: 5, y: 5 }, Input::Press(Key::Mouse), Input::Release(Key::Mouse)] {

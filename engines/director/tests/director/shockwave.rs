@@ -24,6 +24,7 @@ fn expressions_have_the_dictionarys_values() {
         ("\"fox dog cat elk\".word[2..3]", "dog cat"),
         ("\"red,yellow\".item[2].char[2]", "e"),
         ("\"a b c\".word.count", "3"),
+        ("\"a b c\".words.count", "3"),
         ("[#a: [1, 2]].a[2]", "2"),
         ("value(\"3 5\")", "3"),
         ("rgb(\"#FF0080\").blue", "128"),

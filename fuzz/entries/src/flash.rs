@@ -12,9 +12,9 @@ const PRELUDE: &str = "
     9 30 2 $clip .lineTo() pop  30 9 40 40 4 $clip .curveTo() pop
     $clip { $this $this ._x 1 + 64 % ._x= } .onEnterFrame=  $clip { 'pressed trace } .onPress=
     '<a><b>c</b><d/></a> 1 new:XML =xml  3 'b 1 3 #42 =list  0 new:TextFormat =format
-    { $arguments .0 =it  1 0 null $it 4 ASSetPropFlags() pop  1 0 null $it .__proto__ 4 ASSetPropFlags() pop
+    { $arguments 0 get =it  1 0 null $it 4 ASSetPropFlags() pop  1 0 null $it .__proto__ 4 ASSetPropFlags() pop
       0 #42 =names  $it #55 :next dup null == if:done 1 $names .push() pop goto:next :done pop
-      $names $arguments .1 $names .length % get return } =name ";
+      $names $arguments 1 get $names .length % get return } =name ";
 
 const OBJECTS: &str = "$_root,$clip,$clip,$inner,$field,$field,$xml,$xml .firstChild,$list,$list,$format,$a,$b,$c,$Math,\
     $Key,$Mouse,$Stage,$Selection,$System,$_global,$Object,$name,$String,$AsBroadcaster,0 new:Date,0 new:Object,\

@@ -12,7 +12,7 @@ use crate::dictionary::BLANK;
 const WORDS: &str = "1 'clip 2 createEmptyMovieClip() pop  16711680 1 $clip .beginFill() pop
     0 10 2 $clip .lineTo() pop  10 10 2 $clip .lineTo() pop  10 0 2 $clip .lineTo() pop  0 $clip .endFill() pop
     $clip { 'event:heard(7,\"two\") 1 getURL() pop } .onRelease=  5 =score
-    { $arguments .0 dup + return } =twice  stop frame 'second =reached stop frame stop";
+    { $arguments 0 get dup + return } =twice  stop frame 'second =reached stop frame stop";
 const SET_UP: &str = r#"the colorDepth = 32
     new(#script).scriptText = "on heard me, a, b" & RETURN & "global gHeard" & RETURN & "gHeard = [a, b]" & RETURN & "end"
     bar = new(#bitmap)
@@ -114,7 +114,7 @@ fn a_button_sends_an_event_to_lingo() {
         stage.0.step(&[input], &mut stage.1);
         stage.run(5);
     }
-    assert_eq!(stage.eval("global gHeard\ngHeard"), "[7, \"two\"]");
+    assert_eq!(stage.eval("_global.gHeard"), "[7, \"two\"]");
 }
 
 #[corpus_test]

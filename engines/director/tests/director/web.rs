@@ -112,11 +112,11 @@ fn a_term_that_is_not_built_is_named_and_the_handler_goes_on() {
     let mut stage = blank();
     check(
         &mut stage,
-        &[("the noSuchSetting = 1\nx = newObject(\"Date\")\nreached = 1", ""), ("reached", "1")],
+        &[("the noSuchSetting = 1\nx = noSuchXtraFunction()\nreached = 1", ""), ("reached", "1")],
     );
     let named: Vec<_> = stage.output.problems.iter().map(Problem::to_string).collect();
     assert!(
-        named.len() == 2 && named[0].contains("noSuchSetting") && named[1].contains("newObject"),
+        named.len() == 2 && named[0].contains("noSuchSetting") && named[1].contains("noSuchXtraFunction"),
         "{named:?}"
     );
 }

@@ -1,10 +1,11 @@
 //! The site: the page's own files, the module with its bindings, and the demos.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, iter};
 
-use crate::{Options, Result, demos, files_under, run, target, workspace};
+use crate::{Options, Result, demos, files_under, licences, run, target, workspace};
 
 const WASM: &str = "wasm32-unknown-unknown";
 /// A second Rust, for the module alone, where the first cannot have the target added.
@@ -22,8 +23,23 @@ pub fn build(options: &Options) -> Result<()> {
     }
     bind(&module, &site.join("worker"))?;
     demos::write(&greenroom, &site.join("demos"))?;
+    licences::check(Some(&site.join("licences.txt")))?;
+    list_build(site)?;
     println!("The site is in {}", site.display());
     Ok(())
+}
+
+/// Tells the service worker what to keep, and when that has changed.
+fn list_build(site: &Path) -> Result<()> {
+    const LIST: &str = "site/build.js";
+    let files: Vec<_> = files_under(site)?.into_iter().filter(|path| path != LIST).collect();
+    let mut hasher = DefaultHasher::new();
+    for path in &files {
+        hasher.write(&fs::read(site.join(path))?);
+    }
+    let addresses = serde_json::Value::from_iter(files.iter().map(|path| path.replace(' ', "%20")));
+    let list = format!("const BUILD = \"{:x}\";\nconst FILES = {addresses};\n", hasher.finish());
+    Ok(fs::write(site.join(LIST), list)?)
 }
 
 /// A program of the Rust that builds the module.

@@ -8,6 +8,7 @@ mod grime;
 mod inspect;
 mod progress;
 mod run;
+mod scan;
 mod signals;
 mod terminal;
 #[cfg(feature = "window")]
@@ -57,6 +58,13 @@ enum Command {
     Extract(inspect::Extract),
     /// Decode everything and list what is damaged or unsupported
     Check(inspect::Check),
+    /// Try every game in a collection, and give each a verdict
+    ///
+    /// Each game is played headless, with input that seeks out what can be clicked. The verdict is runs,
+    /// faults, stuck or refused. OUT/index.html shows them all, with pictures and causes.
+    Scan(scan::Scan),
+    #[command(hide = true)]
+    Try(scan::Trial),
     /// Find the first tick and field where two traces or tables differ
     ///
     /// Each file is a trace from --trace, or a CSV table with a tick column and one column a field.
@@ -92,6 +100,8 @@ fn dispatch(command: Option<Command>) -> Result<Verdict> {
         Some(Command::Info(command)) => command.run(),
         Some(Command::Extract(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
+        Some(Command::Scan(command)) => command.run(),
+        Some(Command::Try(command)) => command.run(),
         Some(Command::Compare(command)) => command.run(),
         Some(Command::Demo(command)) => command.run(),
         Some(Command::Daggerfall(verb)) => verb.run(),

@@ -135,6 +135,11 @@ impl Run {
             bar.step_done("");
         }
         drop(bar);
+        session
+            .player()
+            .why_stuck()
+            .into_iter()
+            .for_each(|cause| terminal::note(format_args!("stuck: {cause}")));
         session.finish().map(|()| Verdict::Done)
     }
 }

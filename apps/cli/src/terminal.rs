@@ -49,7 +49,7 @@ pub fn listen(output: &Output) {
             Problem::Unimplemented { .. } => "unimplemented",
             _ => "warning",
         };
-        note(format_args!("{kind}: {problem}"));
+        note(format_args!("{kind}: {}", output.describe(problem)));
     }
 }
 

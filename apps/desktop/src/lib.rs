@@ -149,7 +149,7 @@ impl Shell {
         }
     }
 
-    fn enter_game(&mut self, context: &egui::Context, choice: Choice) {
+    fn enter_game(&mut self, choice: Choice) {
         let mut setup = Setup::default();
         setup.inputs.add(&choice.path);
         setup.start = choice.start;
@@ -164,14 +164,14 @@ impl Shell {
                 if choice.resume {
                     screen.resume();
                 }
-                context.send_viewport_cmd(ViewportCommand::Title(screen.title()));
             }
             Err(error) => self.warn(error.to_string()),
         }
     }
 
     fn leave_game(&mut self) {
-        if let Some(screen) = self.screen.take() {
+        if let Some(mut screen) = self.screen.take() {
+            self.launcher.iter_mut().for_each(|launcher| launcher.note_play(&self.chosen, screen.play()));
             let (finished, clips) = screen.finish();
             self.error = finished.err();
             self.clips.push(clips);
@@ -196,6 +196,15 @@ impl eframe::App for &mut Shell {
         }
     }
 
+    /// This is all that runs while the window is hidden.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if let Some(screen) = &mut self.screen {
+            screen.keep();
+            // A game that has just been paused or hidden has yet to be saved.
+            context.request_repaint_after(Duration::from_millis(500));
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.opened = true;
         let pad_events = self.gamepads.take();
@@ -205,7 +214,7 @@ impl eframe::App for &mut Shell {
                 self.after_game(ui.ctx());
             }
         } else if let Some(choice) = self.launcher.as_mut().and_then(|launcher| launcher.show(ui)) {
-            self.enter_game(ui.ctx(), choice);
+            self.enter_game(choice);
             ui.ctx().request_repaint();
         }
         // Not while a slider is being dragged.

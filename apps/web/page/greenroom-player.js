@@ -1,23 +1,30 @@
 // <greenroom-player>: the whole player, as one element. docs/browser.md describes it.
 
+import { nameAt } from "./player/addresses.js";
 import { Chrome } from "./player/chrome.js";
 import { button, download, make, playTime } from "./player/dom.js";
 import { Gamepads } from "./player/gamepads.js";
 import { Input, quoted } from "./player/input.js";
 import { Keeping } from "./player/keeping.js";
 import { listenToKeyboard } from "./player/keyboard.js";
+import { Lacks } from "./player/lacks.js";
 import { Link } from "./player/link.js";
-import { controlsPanel, problemsPanel, savesPanel, settingsPanel, startsPanel } from "./player/panels.js";
+import { answerRequest } from "./player/page-requests.js";
+import * as panels from "./player/panels.js";
 import { Playback } from "./player/playback.js";
 import { listenToPointer } from "./player/pointer.js";
-import { schemeOf } from "./player/scheme.js";
+import { gestures, schemeOf } from "./player/scheme.js";
 import { Screen } from "./player/screen.js";
 import { Sound } from "./player/sound.js";
-import { fromAddress } from "./player/sources.js";
+import { fromAddress, withFiles } from "./player/sources.js";
 import { readSettings, saves, writeSettings } from "./player/storage.js";
 import { touchKeys } from "./player/touch-keys.js";
 
-class GreenroomPlayer extends HTMLElement {
+const DEFAULT_TIMEOUT_SECONDS = 30;
+/** How often the game is asked what it wants. */
+const WANTS_MILLISECONDS = 1000;
+
+export class GreenroomPlayer extends HTMLElement {
   static observedAttributes = ["src"];
 
   #screen = new Screen();
@@ -31,6 +38,9 @@ class GreenroomPlayer extends HTMLElement {
   #game;
   #hadEnded = false;
   #lastChange;
+  #isInSight = true;
+  #sight = new IntersectionObserver((entries) => (this.#isInSight = entries.at(-1).isIntersecting));
+  #styleFailure;
 
   #commands = {
     pause: () => (this.paused = !this.paused),
@@ -38,6 +48,7 @@ class GreenroomPlayer extends HTMLElement {
     forward: (held) => this.#playback && (this.#playback.forwarding = held),
     step: () => {
       this.paused = true;
+      this.#chrome.closePanel();
       this.#playback?.step(1);
     },
     quickSave: () => this.#commands.save("quick"),
@@ -63,7 +74,11 @@ class GreenroomPlayer extends HTMLElement {
       await this.restore(new Uint8Array(await file.arrayBuffer()));
       this.#chrome.say("Loaded");
     }, "Not loaded"),
-    export: this.#command(({ identity }, bytes) => download(`${identity.title}.sav`, new Blob([bytes]))),
+    export: this.#command(({ identity }, { bytes, label, tick }) => {
+      download(`${identity.title} - ${label} - ${playTime(tick ?? 0).replaceAll(":", ".")}.sav`, new Blob([bytes]));
+    }),
+    add: (files) => this.add(files),
+    retry: () => this.#game?.again().catch(() => {}),
     screenshot: this.#command(async ({ identity }) => download(`${identity.title}.png`, await this.#screen.png())),
     restart: this.#command(async (_, start) => {
       await this.#jump("restart", this.#options(start));
@@ -75,20 +90,34 @@ class GreenroomPlayer extends HTMLElement {
       // An iPhone has no full screen for elements.
       else this.#chrome.element.classList.toggle("filling");
     },
-    saves: this.#panel("saves", "Saves", async (game) => savesPanel(await this.#slots(game), this.#commands)),
-    starts: this.#panel("starts", "Start from", ({ starts }) => startsPanel(starts, this.#commands)),
-    controls: this.#panel("controls", "Controls", ({ controls }) => controlsPanel(controls, this.#scheme)),
-    problems: this.#panel("problems", "Problems", ({ playback }) => problemsPanel(playback)),
-    settings: this.#panel("settings", "Settings", () => settingsPanel(this.#settings, (changes) => this.#set(changes), this.#commands)),
+    saves: this.#panel("saves", "Saves", async (game) => panels.savesPanel(await this.#slots(game), this.#commands)),
+    starts: this.#panel("starts", "Start from", ({ starts }) => panels.startsPanel(starts, this.#commands)),
+    controls: this.#panel("controls", "Controls", ({ controls }) =>
+      this.#settings.touchKeys ? panels.touchPanel(controls, this.#scheme, this.#screen.captures) : panels.controlsPanel(controls, this.#scheme),
+    ),
+    problems: this.#panel("problems", "Problems", ({ playback }) => panels.problemsPanel(playback)),
+    settings: this.#panel("settings", "Settings", ({ lacks }) =>
+      panels.settingsPanel(this.#settings, (changes) => this.#set(changes), this.#commands, lacks.wants.parameters.length > 0),
+    ),
+    parameters: this.#panel("parameters", "Page parameters", ({ lacks, source }) =>
+      panels.parametersPanel(lacks.wants.parameters, this.#parameters(), (parameters) => this.#amend({ ...source, parameters })),
+    ),
+    more: this.#panel("more", "More", () => panels.morePanel(this.#chrome.moreTools(), this.#commands)),
   };
 
   constructor() {
     super();
     this.#chrome = new Chrome(this.#screen, this.#commands);
-    const href = new URL("player/player.css", import.meta.url);
-    const style = make("link", { rel: "stylesheet", href, onload: () => (this.#chrome.element.hidden = false) });
+    const href = new URL("./player/player.css", import.meta.url);
+    const onerror = () => {
+      this.#styleFailure = `Greenroom cannot be shown: ${href} did not load.`;
+      this.shadowRoot.replaceChildren(make("p", {}, this.#styleFailure));
+      this.close();
+      this.#tell("failed", this.#styleFailure);
+    };
+    const style = make("link", { rel: "stylesheet", href, onload: () => (this.#chrome.element.hidden = false), onerror });
     this.attachShadow({ mode: "open" }).append(style, this.#chrome.element);
-    listenToKeyboard(this.#screen.element, this.#input, this.#commands);
+    listenToKeyboard(this.#screen.element, this.#input, () => this.#scheme);
     listenToPointer(this.#screen, this.#input, () => this.#scheme);
     this.#input.onpress = () => this.paused || this.#playback?.takeOver();
     for (const type of ["pointerdown", "pointerup", "keydown"]) this.addEventListener(type, () => this.#sound.wake());
@@ -96,6 +125,7 @@ class GreenroomPlayer extends HTMLElement {
   }
 
   connectedCallback() {
+    this.#sight.observe(this);
     this.attributeChangedCallback();
   }
 
@@ -104,59 +134,69 @@ class GreenroomPlayer extends HTMLElement {
     const turn = (this.#lastChange = Symbol());
     setTimeout(() => {
       const src = this.getAttribute("src");
-      if (turn === this.#lastChange && this.isConnected && src) this.open(fromAddress(src)).catch(() => {});
+      if (turn !== this.#lastChange || !this.isConnected || src === null) return;
+      Object.assign(this.#settings, readSettings(this.#owner));
+      this.#set();
+      this.open(fromAddress(src)).catch(() => {});
     });
   }
 
   disconnectedCallback() {
+    this.#sight.disconnect();
     this.close();
     this.#sound.close();
   }
 
   /**
-   * Plays a source, or a function of `(progress, signal)` that gives one. Gives the game's identity.
+   * Plays a source, or a function of `{ progress, signal, seconds }` that gives one. Gives the game's identity.
    * `choose(identity)` may give other files of the same game, to play in their place.
    */
   async open(source, { script, paused = false, choose } = {}) {
-    const closed = this.close();
-    const game = (this.#game = { link: new Link(), closing: new AbortController() });
+    if (this.#styleFailure) throw new Error(this.#styleFailure);
+    const [closed, seconds] = [this.close(), Number(this.getAttribute("timeout")) || DEFAULT_TIMEOUT_SECONDS];
+    const again = () => this.open(game.source ?? source, { script });
+    const game = (this.#game = { link: new Link(seconds), closing: new AbortController(), lacks: new Lacks(), sought: [], again });
+    game.link.onwait = (wait) => this.#showWait(game, wait, seconds);
+    game.link.onmiss = (miss) => game.lacks.noteMiss(miss);
     const { signal } = game.closing;
-    const bar = make("progress");
+    const bar = make("progress", { "aria-label": "Fetched" });
     this.#chrome.curtain("Opening", bar);
     this.#sound.wake();
     try {
       const progress = (part) => Number.isFinite(part) && (bar.value = part);
-      const identify = async ({ files, beside }) => Object.assign(game, await game.link.call("open", { files, beside }));
-      const given = await (typeof source === "function" ? source(progress, signal) : source);
+      const identify = async (source) => Object.assign(game, await game.link.call("open", source), { source });
+      const given = await (typeof source === "function" ? source({ progress, signal, seconds }) : source);
       await identify(given);
       const chosen = (await choose?.(game.identity)) ?? given;
       if (chosen !== given) await identify(chosen);
       await closed;
       signal.throwIfAborted();
       await this.#begin(game, script, paused);
-      this.dispatchEvent(new CustomEvent("started", { detail: game.identity }));
+      this.#tell("started", game.identity);
       return game.identity;
     } catch (error) {
       signal.throwIfAborted();
       game.link.close();
       game.keeping?.close();
-      this.#chrome.curtain("This cannot be played", make("p", {}, error.message));
-      this.dispatchEvent(new CustomEvent("failed", { detail: error.message }));
+      game.source = undefined;
+      this.#chrome.wait();
+      this.#chrome.curtain("This cannot be played", make("p", {}, error.message), typeof source === "function" && this.#retryButton());
+      this.#tell("failed", error.message);
       throw error;
     }
   }
 
   async #begin(game, script, paused) {
     const { link, keys, speeds, closing } = game;
-    const notKept = (error) => this.#chrome.warn(`This browser is not keeping your progress: ${error.message || error.name}`);
+    const notKept = (error) => this.#chrome.warning.show(`This browser is not keeping your progress: ${error.message || error.name}`);
     game.keeping = new Keeping(link, keys, notKept);
     const playback = new Playback(link, speeds, {
       input: this.#input,
       sound: this.#sound,
       show: (frame) => this.#game === game && this.#show(frame),
       notKept,
-      takenOver: () => this.dispatchEvent(new CustomEvent("takenover")),
-      fail: (error) => this.#game === game && this.#chrome.curtain("The game has stopped", make("p", {}, error.message)),
+      takenOver: () => this.#tell("takenover"),
+      fail: (error) => this.#game === game && this.#chrome.curtain("The game has stopped", make("p", {}, error.message), this.#retryButton()),
     });
     playback.paused = paused;
     await game.keeping.fill();
@@ -164,17 +204,74 @@ class GreenroomPlayer extends HTMLElement {
     const { controls, frame, goesOn, refusal } = await link.call("start", script ?? this.#options(), keys, mayGoOn);
     game.controls = controls;
     playback.arrive(frame);
-    if (refusal) this.#chrome.say(`The newest save was passed over. ${refusal}`);
-    else if (goesOn) this.#chrome.say(`Continuing from ${playTime(frame.tick)}`, button("Start over", () => this.#commands.restart()));
     game.starts = await link.call("starts");
     closing.signal.throwIfAborted();
     game.playback = playback;
-    this.#scheme = schemeOf(game.controls);
-    this.#chrome.setTouchKeys(touchKeys(this.#input, this.#scheme));
+    this.#setScheme(game);
+    const hints = gestures(this.#scheme, this.#screen.captures).map(([gesture, action]) => `${gesture} to ${action}`);
+    if (refusal) this.#chrome.trouble.show(`The newest save was passed over. ${refusal}`);
+    else if (goesOn) this.#chrome.say(`Continuing from ${playTime(frame.tick)}`);
+    else if (this.#settings.touchKeys && !this.#scheme.points && !script) this.#chrome.say(hints.join(" · "));
     this.#chrome.offer({ starts: game.starts.length > 1 });
     if (!playback.frame.ending) this.#chrome.curtain();
     document.addEventListener("visibilitychange", () => playback.keep(true), { signal: closing.signal });
     this.#keepTime(game);
+    this.#followWants(game);
+  }
+
+  #tell(type, detail) {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  #retryButton() {
+    return button("Try again", this.#commands.retry, { class: "strong" });
+  }
+
+  /** Play goes on by itself if the answer comes after all. */
+  #showWait(game, wait, seconds) {
+    const { address, isLate } = wait ?? {};
+    if (this.#game !== game) return void (isLate && game.link.close());
+    if (!isLate) return this.#chrome.wait(address && `Fetching ${nameAt(address)}`, make("progress", { "aria-label": "Fetching" }));
+    const message = address ? `${address} has not come in ${seconds} seconds` : `The game has not answered for ${seconds} seconds`;
+    this.#chrome.wait("Still waiting", make("p", {}, message), this.#retryButton());
+    this.#tell("failed", message);
+  }
+
+  /** Gives the on-screen keys of the card, of those sought so far, and of `more`. */
+  #setScheme(game, more = []) {
+    game.sought = [...new Set([...game.sought, ...more])];
+    this.#scheme = schemeOf(game.controls, game.sought);
+    this.#input.releaseAll();
+    this.#chrome.setTouchKeys(touchKeys(this.#input, this.#scheme, (more) => (this.#setScheme(game, more), this.focus())));
+  }
+
+  async #followWants(game) {
+    const { link, lacks, playback, source } = game;
+    let said = "";
+    for (;;) {
+      const wants = await link.call("wants").catch(() => undefined);
+      if (!wants || this.#game !== game) return;
+      lacks.wants = wants;
+      if (wants.keys.some((key) => !game.sought.includes(key))) this.#setScheme(game, wants.keys);
+      const sentence = lacks.sentence(playback.frame.stuck);
+      if (sentence !== said) {
+        this.#chrome.trouble.show((said = sentence), () => lacks.remedies(source, this.#commands));
+        if (sentence) this.#tell("trouble", sentence);
+      }
+      await new Promise((resolve) => setTimeout(resolve, WANTS_MILLISECONDS));
+    }
+  }
+
+  async #amend(source) {
+    const identity = await this.open(source).catch(() => undefined);
+    if (!identity) return;
+    this.focus();
+    this.#tell("amended", { identity, source });
+  }
+
+  /** Opens the game again, with these files as well. */
+  async add(files) {
+    if (this.#playback && files.length > 0) await this.#amend(withFiles(this.#game.source, files));
   }
 
   /** Loads or starts anew. What is left behind stays among the automatic saves. */
@@ -204,7 +301,7 @@ class GreenroomPlayer extends HTMLElement {
       if (this.matches(":focus-within") || document.querySelectorAll(this.localName).length === 1) {
         this.#gamepads.poll(elapsed * 0.06, { input: this.#input, screen: this.#screen, scheme: this.#scheme, commands: this.#commands });
       }
-      playback.covered = Boolean(this.#chrome.openPanel);
+      playback.covered = Boolean(this.#chrome.openPanel) || !this.#isInSight;
       playback.advance(elapsed);
       this.#chrome.showState(playback);
       if (this.shadowRoot.pointerLockElement && (!this.#screen.captures || playback.paused || playback.covered)) document.exitPointerLock();
@@ -215,10 +312,11 @@ class GreenroomPlayer extends HTMLElement {
 
   #show(frame) {
     this.#screen.show(frame);
+    for (const request of frame.pageRequests) answerRequest(this, request, this.#game?.source.beside, (text) => this.#chrome.say(text));
     if (frame.ending) {
       const again = button("Play again", () => this.#commands.restart(), { class: "strong" });
       const { error } = frame.ending;
-      this.#chrome.curtain(error ? "The game has stopped" : "The game has ended", error && make("p", {}, error), again);
+      this.#chrome.curtain(error || frame.stuck ? "The game has stopped" : "The game has ended", error && make("p", {}, error), again);
     } else if (this.#hadEnded) this.#chrome.curtain();
     this.#hadEnded = Boolean(frame.ending);
   }
@@ -227,10 +325,10 @@ class GreenroomPlayer extends HTMLElement {
   async close() {
     const game = this.#game;
     this.#game = undefined;
-    this.#chrome.closePanel();
+    this.#chrome.clear();
     this.#input.releaseAll();
     game?.closing.abort();
-    await game?.playback?.keep(true);
+    if (game?.link.isFree) await game.playback?.keep(true);
     await game?.keeping?.close();
     game?.link.close();
   }
@@ -239,11 +337,21 @@ class GreenroomPlayer extends HTMLElement {
     return this.#game?.playback;
   }
 
+  /** What tells this player from the others of its site, if it is embedded. */
+  get #owner() {
+    return this.hasAttribute("src") ? `${location.pathname} ${this.getAttribute("src")} ${this.id}` : undefined;
+  }
+
+  #parameters() {
+    const own = Object.entries(this.#game?.source?.parameters ?? {});
+    const params = [...this.querySelectorAll("param[name]")].map((param) => [param.getAttribute("name"), param.getAttribute("value") ?? ""]);
+    const isOverridden = ([name]) => own.some(([other]) => other.toLowerCase() === name.toLowerCase());
+    return Object.fromEntries([...params.filter((param) => !isOverridden(param)), ...own]);
+  }
+
   /** The seed, start and parameters, as an input file gives them. */
   #options(start = this.getAttribute("start")) {
-    const parameters = [...this.querySelectorAll("param[name]")].map(
-      (param) => `param ${quoted(param.getAttribute("name"))} ${quoted(param.getAttribute("value") ?? "")}`,
-    );
+    const parameters = Object.entries(this.#parameters()).map(([name, value]) => `param ${quoted(name)} ${quoted(value)}`);
     return [`seed ${parseInt(this.getAttribute("seed"), 10) || 0}`, start ? `start ${quoted(start)}` : "", ...parameters].join("\n");
   }
 
@@ -259,7 +367,8 @@ class GreenroomPlayer extends HTMLElement {
     this.#sound.volume = volume;
     this.#screen.scaling = scaling;
     this.#chrome.element.classList.toggle("touch", touchKeys);
-    if (changes && !("touchKeys" in changes)) writeSettings(changes);
+    this.#chrome.arrange();
+    if (changes && !("touchKeys" in changes)) writeSettings(changes, this.#owner);
   }
 
   /** A command that needs a game, and says so if it fails. */
@@ -296,13 +405,18 @@ class GreenroomPlayer extends HTMLElement {
     if (paused) this.#playback.keep(true);
   }
 
-  focus(options) {
+  focus(options = { preventScroll: true }) {
     this.#screen.element.focus(options);
   }
 
   /** The game's state, as a trace holds it. */
   state() {
     return this.#call("state");
+  }
+
+  /** The files that the game lacks, and the parameters and keys that it has asked for. */
+  wants() {
+    return this.#call("wants");
   }
 
   /** A save file's bytes. */
@@ -317,6 +431,11 @@ class GreenroomPlayer extends HTMLElement {
   /** Replays an input file unpaced, apart from the game on the screen. Gives `{ trace, save }`. */
   run(script, { save, traced = true } = {}) {
     return this.#call("run", script, { save, traced });
+  }
+
+  /** Shows a passing note. */
+  say(text) {
+    this.#chrome.say(text);
   }
 
   /** Loads a save file, and tells the user how that went. */

@@ -35,9 +35,10 @@ fn span(file: u32) -> Span {
 
 #[wasm_bindgen]
 impl Title {
-    /// The page's files, in the order of their numbers.
-    pub fn folder(paths: Vec<String>) -> Result<Self> {
-        let game = Game::from_spans(paths.into_iter().zip((0..).map(span))).map_err(message)?;
+    /// The page's files, in the order of their numbers. `first` is the name of one that came before the rest.
+    pub fn folder(paths: Vec<String>, first: Option<String>) -> Result<Self> {
+        let mut game = Game::from_spans(paths.into_iter().zip((0..).map(span))).map_err(message)?;
+        game.named_file = first.and_then(|name| game.tree.find(&name).map(|file| file.path.clone()));
         Ok(Self { game })
     }
 

@@ -1,5 +1,5 @@
 use greenroom_player::keeping::{Keeper, Resumed, Sitting, Slot};
-use greenroom_player::{Action, Ending, Picture, Pointer, Redraw};
+use greenroom_player::{Action, Ending, PageRequest, Picture, Pointer, Redraw};
 use serde_json::{Value, json};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -17,6 +17,7 @@ pub struct Session {
     sound: Vec<i16>,
     printed: String,
     problems: Vec<String>,
+    page_requests: Vec<Value>,
 }
 
 /// Where a picture lies in the module's memory, until the next call.
@@ -30,9 +31,9 @@ fn slot(name: &str) -> Result<Slot> {
 
 impl Session {
     pub(crate) fn new(mut sitting: Sitting) -> Self {
-        let (sound, printed, problems) = Default::default();
+        let (sound, printed, problems, page_requests) = Default::default();
         let stale_keys = sitting.player().let_go();
-        Self { sitting, stale_keys, pointer: Pointer::Arrow, sound, printed, problems }
+        Self { sitting, stale_keys, pointer: Pointer::Arrow, sound, printed, problems, page_requests }
     }
 
     fn run_tick(&mut self, live: impl Iterator<Item = Action>) {
@@ -53,7 +54,14 @@ impl Session {
         let output = self.sitting.take_output();
         self.sound.extend(output.sound.as_flattened());
         self.printed += &output.printed;
-        self.problems.extend(output.problems.iter().map(ToString::to_string));
+        self.problems.extend(output.problems.iter().map(|problem| output.describe(problem)));
+        self.page_requests.extend(output.page_requests.iter().filter_map(|request| match request {
+            PageRequest::Navigate { address, target } => {
+                Some(json!({ "address": address, "target": target }))
+            }
+            PageRequest::Event(text) => Some(json!({ "text": text })),
+            _ => None,
+        }));
         Ok(())
     }
 
@@ -155,7 +163,8 @@ impl Session {
             "tick": self.sitting.playing().tick(), "rewindReach": self.sitting.playing().rewind_reach(), "aspect": self.sitting.playing().aspect(),
             "replaying": self.sitting.is_replaying(), "pointer": pointer, "ending": ending,
             "printed": std::mem::take(&mut self.printed), "problems": std::mem::take(&mut self.problems),
-            "watching": self.sitting.is_watching(),
+            "watching": self.sitting.is_watching(), "stuck": self.sitting.playing().why_stuck(),
+            "pageRequests": std::mem::take(&mut self.page_requests),
         });
         frame["picture"] = place_of(self.sitting.player().draw(Redraw::Changed));
         frame.to_string()
@@ -170,6 +179,16 @@ impl Session {
         let controls = self.sitting.playing().controls().iter();
         Value::from_iter(controls.map(|control| json!({ "keys": control.keys, "action": control.action })))
             .to_string()
+    }
+
+    /// What the game has asked for, and the keys that it looks for.
+    pub fn wants(&self) -> String {
+        let player = self.sitting.playing();
+        json!({
+            "files": player.absent_files(), "modules": player.absent_modules(), "parameters": player.asked_parameters(), "keys": player.sought_keys(),
+            "verdict": player.verdict().name(),
+        })
+        .to_string()
     }
 
     pub fn starts(&mut self) -> String {

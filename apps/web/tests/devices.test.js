@@ -3,32 +3,10 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { PHONE, launch, playFor, player, screenshot, state, until } from "./harness.js";
+import { PHONE, hearsInTheEnd, launch, overhear, placeIn, playFor, player, screenshot, state, until } from "./harness.js";
 
 const browser = await launch();
 after(browser.close);
-
-/** Gives a function that gives each tick's input since, as the worker was sent it. */
-async function overhear(page) {
-  await page.evaluate(() => {
-    const { postMessage } = Worker.prototype;
-    window.ticks = [];
-    Worker.prototype.postMessage = function (message) {
-      if (message.call === "step") window.ticks.push(...message.values[0]);
-      postMessage.call(this, message);
-    };
-  });
-  return () => page.evaluate(() => window.ticks);
-}
-
-/** Input reaches the worker some time after the device's event. */
-const hearsInTheEnd = (heard, lines) => until(async () => lines.test((await heard()).join("")));
-
-/** Parts of an element's width and height, as a place on the page. */
-async function placeIn(locator, across, down) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return { x: x + width * across, y: y + height * down };
-}
 
 async function whileTouching(page, place, act) {
   const tools = await page.context().newCDPSession(page);
@@ -154,4 +132,21 @@ test("a tap straight after a flick brings up the phone's keyboard, which types",
     await page.keyboard.insertText('ä"');
     await page.keyboard.press("Backspace");
     await hearsInTheEnd(heard, /1 type "ä\\""\n1 press backspace\n1 release backspace\n$/);
+  }, PHONE));
+
+test("several fingers steer, look and press at once", () =>
+  browser.visit("#demo=daggerfall", async (page) => {
+    await playFor(page, 5);
+    const [heard, tools] = [await overhear(page), await page.context().newCDPSession(page)];
+    const places = [[".stick", 0.5, 0.05], ["canvas.picture", 0.5, 0.5], ["[data-key=space]", 0.5, 0.5]];
+    const fingers = [];
+    for (const [selector, ...place] of places) {
+      fingers.push({ ...(await placeIn(page.locator(selector), ...place)), id: fingers.length });
+      await tools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers });
+    }
+    fingers[1].x += 40;
+    await tools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers });
+    await hearsInTheEnd(heard, /^1 stick -?\d -127\n1 press space\n1 look 80 0\n$/);
+    await tools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await hearsInTheEnd(heard, /1 stick 0 0\n1 release space\n$/);
   }, PHONE));

@@ -31,19 +31,21 @@ export const greenroom = (...words) => promisify(execFile)(program, words.map(St
 export const DESKTOP = { viewport: { width: 1000, height: 640 } };
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
+export const CHROMIUM = {
+  executablePath: env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+  args: ["--disable-gpu", "--disable-quic"],
+};
+
 export async function launch() {
   const server = spawn(join(target, "xtask/xtask"), ["serve", "--port", "0", "--site", site], { stdio: ["ignore", "pipe", "inherit"] });
   process.on("exit", () => server.kill());
   const [address] = await once(createInterface(server.stdout), "line");
-  const browser = await chromium.launch({
-    executablePath: env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  const browser = await chromium.launch(CHROMIUM);
   return {
     address,
     /** Runs `use` on a page with nothing stored. Anything that the page throws fails it. */
     async visit(path, use, device = DESKTOP) {
-      const context = await browser.newContext(device);
+      const context = await browser.newContext({ serviceWorkers: "block", ...device });
       context.setDefaultTimeout(120_000);
       try {
         const page = await context.newPage();
@@ -97,6 +99,28 @@ export async function pause(page) {
   return tick(page);
 }
 
+/** Gives a function that gives each tick's input since, as a worker was sent it. */
+export async function overhear(page) {
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    window.ticks = [];
+    Worker.prototype.postMessage = function (message) {
+      if (message.call === "step") window.ticks.push(...message.values[0]);
+      postMessage.call(this, message);
+    };
+  });
+  return () => page.evaluate(() => window.ticks);
+}
+
+/** Input reaches the worker some time after the device's event. */
+export const hearsInTheEnd = (heard, lines) => until(async () => lines.test((await heard()).join("")));
+
+/** Parts of an element's width and height, as a place on the page. */
+export async function placeIn(locator, across, down) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width * across, y: y + height * down };
+}
+
 /** How many pixels of the canvas differ from a PNG file's. */
 export function differingPixels(page, png) {
   return page.locator("canvas.picture").evaluate(async (canvas, bytes) => {
@@ -123,5 +147,5 @@ export async function drop(page, ...files) {
 export async function screenshot(page, name) {
   if (!env.GREENROOM_SCREENSHOTS) return;
   mkdirSync(env.GREENROOM_SCREENSHOTS, { recursive: true });
-  await page.screenshot({ path: join(env.GREENROOM_SCREENSHOTS, `${name}.png`), fullPage: true });
+  await page.screenshot({ path: join(env.GREENROOM_SCREENSHOTS, `${name}.png`), fullPage: !(await page.locator("#theatre").isVisible()) });
 }

@@ -2,10 +2,17 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { corpus, demos, drop, launch, needsCorpus, pause, playFor, player, savedTicks, screenshot, state, tick, tool, until } from "./harness.js";
+import { chromium } from "playwright-core";
+
+import { serve } from "./archive.js";
+import {
+  CHROMIUM, DESKTOP, corpus, demoFolder, demos, drop, launch, needsCorpus, pause, playFor, player, savedTicks, scratch, screenshot, site,
+  state, tick, tool, until,
+} from "./harness.js";
 
 const browser = await launch();
 after(browser.close);
@@ -157,3 +164,56 @@ test("a newer release's database is refused by name", () =>
     await page.getByText("a newer release of Greenroom wrote").waitFor();
     await playFor(page, 5);
   }));
+
+test("a tab that is hidden saves at once", () =>
+  browser.visit("#demo=director", async (page) => {
+    await play(page, 10);
+    // A hidden tab is given no frames. Headless Chromium hides none, so the page is told that it has.
+    const last = await player(page).evaluate(async (player) => {
+      await new Promise((resolve) => (window.requestAnimationFrame = resolve));
+      await player.state();
+      document.dispatchEvent(new Event("visibilitychange"));
+      return player.tick;
+    });
+    await until(async () => (await savedTicks(page)).includes(last));
+  }));
+
+test("full storage is said at once, loses no save, and is recovered from", () =>
+  browser.visit("#demo=director", async (page) => {
+    const [tools, origin] = [await page.context().newCDPSession(page), new URL(browser.address).origin];
+    await tools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+    await play(page, 10);
+    await page.getByText("not keeping your progress").waitFor();
+    await page.keyboard.press("F5");
+    await page.getByText("Not saved").waitFor();
+    await screenshot(page, "storage-full");
+    await tools.send("Storage.overrideQuotaForOrigin", { origin });
+    await play(page, 10);
+    await stop(page);
+  }));
+
+test("after the browser is restarted with no network, a game on the shelf goes on", async () => {
+  let isOnline = true;
+  const address = await serve(async (path, response) => (isOnline ? readFile(join(site, path.replace(/\/$/, "/index.html"))) : void response.destroy()));
+  const session = async (use) => {
+    const context = await chromium.launchPersistentContext(join(scratch, "profile"), { ...CHROMIUM, ...DESKTOP });
+    context.setDefaultTimeout(120_000);
+    const [page] = context.pages();
+    return page.goto(address).then(() => use(page)).finally(() => context.close());
+  };
+  const last = await session(async (page) => {
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    const { installabilityErrors } = await (await page.context().newCDPSession(page)).send("Page.getInstallabilityErrors");
+    assert.deepEqual(installabilityErrors, []);
+    await drop(page, join(demoFolder("director"), "MOONGLAS.DIR"));
+    await play(page, 130);
+    return stop(page);
+  });
+  isOnline = false;
+  await session(async (page) => {
+    await page.locator("#yours").getByText("Continue").click();
+    assert.equal(await continued(page), last - (last % 60));
+    await page.goto(`${address}#demo=grime`);
+    await page.locator("#engine").getByText("GrimE").waitFor();
+  });
+});

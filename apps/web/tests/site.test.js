@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -16,6 +16,12 @@ after(browser.close);
 
 const MOVIE = join(demoFolder("director"), "MOONGLAS.DIR");
 
+const shelved = (page) =>
+  page.evaluate(async () => {
+    const sources = await (await import("./player/storage.js")).gameFiles.all();
+    return sources.map(({ files, parameters }) => ({ files: files.length, parameters }));
+  });
+
 test("the lobby shows every demo with its picture", () =>
   browser.visit("", async (page) => {
     await page.locator("#demos h3").first().waitFor();
@@ -24,14 +30,16 @@ test("the lobby shows every demo with its picture", () =>
     await screenshot(page, "lobby");
   }));
 
-test("keys play, sound is queued, and rewinding undoes the walk", () =>
-  browser.visit("#demo=nspace", async (page) => {
+test("keys play, sound reaches the output, and rewinding undoes the walk", () =>
+  browser.visit("", async (page) => {
     await page.evaluate(() => {
-      const { start } = AudioBufferSourceNode.prototype;
-      AudioBufferSourceNode.prototype.start = function (...values) {
-        window.heard ||= this.buffer.getChannelData(0).some(Boolean);
-        start.apply(this, values);
+      const { connect } = GainNode.prototype;
+      GainNode.prototype.connect = function (output) {
+        const [tap, samples] = [new AnalyserNode(this.context, { fftSize: 32768 }), new Float32Array(32768)];
+        if (output === this.context.destination) connect.call(this, tap).connect(output);
+        setInterval(() => (tap.getFloatTimeDomainData(samples), (window.heard ||= samples.some(Boolean))), 100);
       };
+      location.hash = "demo=nspace";
     });
     await playFor(page, 40);
     await page.keyboard.down("ArrowUp");
@@ -109,7 +117,7 @@ test("a dropped folder plays without a request, and is still there after a reloa
     assert.deepEqual(await state(page), JSON.parse(readFileSync(trace, "utf8").trimEnd().split("\n").pop()).state);
     assert.equal(await differingPixels(page, png), 0);
     await screenshot(page, "dropped");
-    assert.deepEqual(requests.filter((line) => !new RegExp(`^GET (blob:|${browser.address}(worker|demos|site)/)`).test(line)), []);
+    assert.deepEqual(requests.filter((line) => !new RegExp(`^GET (blob:|${browser.address}(worker|player|demos|site)/)`).test(line)), []);
 
     await until(async () => (await savedTicks(page)).includes(shown));
     await page.reload();
@@ -160,4 +168,58 @@ test("a name that looks like markup stays text", () =>
     await page.getByText("‹ Greenroom").click();
     assert.equal(await page.locator("#yours h3").textContent(), name);
     assert.equal(await page.locator("#made").count(), 0);
+  }));
+
+test("what is no game is answered, and leaves a running game alone", () =>
+  browser.visit("", async (page) => {
+    const [empty, save, letter] = ["empty", "lone.sav", "stray.txt"].map((name) => join(scratch, name));
+    mkdirSync(empty);
+    writeFileSync(letter, "Dear Sir");
+    await greenroom("run", "demo:director", "--ticks", 1, "--save", save);
+    await page.locator("#demos h3").first().waitFor();
+    await drop(page, empty);
+    await page.getByText("That folder has no files").waitFor();
+    await drop(page, save);
+    await page.getByText("lone.sav is a save").waitFor();
+    await drop(page, MOVIE);
+    await playFor(page, 5);
+    await drop(page, letter);
+    await page.getByText("stray.txt: unsupported").waitFor();
+    await playFor(page, 5);
+  }));
+
+test("a file that comes alone asks for the rest, which is remembered", needsCorpus, () =>
+  browser.visit("", async (page) => {
+    const folder = join(corpus, "director/candystand/matchmaker");
+    await page.locator("#demos h3").first().waitFor();
+    await drop(page, join(folder, "csmmmain.dcr"));
+    await page.getByText(/pieces\.c/).waitFor();
+    await screenshot(page, "lacks-files");
+    const others = readdirSync(folder).filter((name) => name !== "csmmmain.dcr");
+    await page.locator(".notice input[multiple]").setInputFiles(others.map((name) => join(folder, name)));
+    await until(async () => (await shelved(page)).some(({ files }) => files === others.length + 1));
+    await page.reload();
+    await playFor(page, 90);
+    assert.deepEqual((await player(page).evaluate((player) => player.wants())).modules, []);
+    assert.equal((await shelved(page)).length, 1);
+  }));
+
+test("a game that quits for want of a parameter says so, and is given one that is remembered", needsCorpus, () =>
+  browser.visit("", async (page) => {
+    // A copy that the catalogue does not know.
+    const folder = join(scratch, "maze");
+    cpSync(join(corpus, "director/web/dk-barrelmaze"), folder, { recursive: true });
+    appendFileSync(join(folder, "dkbmload.dcr"), "\0\0");
+    await page.locator("#demos h3").first().waitFor();
+    await drop(page, folder);
+    await page.getByText(/quit at once.*sw2/).waitFor();
+    await screenshot(page, "lacks-parameters");
+    await page.getByText("Parameters…").click();
+    await page.getByLabel("sw2").fill("Copyright2003Skyworks");
+    await screenshot(page, "parameters");
+    await page.getByText("Start with these").click();
+    await until(async () => (await shelved(page))[0].parameters?.sw2);
+    await page.reload();
+    await playFor(page, 300);
+    assert.equal(await page.getByText("The game has stopped").count(), 0);
   }));

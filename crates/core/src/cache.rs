@@ -1,55 +1,41 @@
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::sync::Arc;
+
+use lru::LruCache;
 
 /// Decoded assets up to a size in bytes; the least recently used go first.
 #[derive(Debug)]
-pub struct Cache<K, V> {
-    entries: BTreeMap<K, Entry<V>>,
+pub struct Cache<K: Hash + Eq, V> {
+    /// Each with its size.
+    entries: LruCache<K, (Arc<V>, usize)>,
     capacity: usize,
     size: usize,
-    clock: u64,
-}
-
-#[derive(Debug)]
-struct Entry<V> {
-    value: Arc<V>,
-    size: usize,
-    last_used: u64,
 }
 
 /// Charged for each entry, so that many empty values cannot grow without bound.
 const ENTRY_BYTES: usize = 128;
 
-impl<K: Ord, V> Cache<K, V> {
+impl<K: Hash + Eq, V> Cache<K, V> {
     pub fn new(capacity: usize) -> Self {
-        Self { entries: BTreeMap::new(), capacity, size: 0, clock: 0 }
+        Self { entries: LruCache::unbounded(), capacity, size: 0 }
     }
 
-    pub fn get<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<Arc<V>>
+    pub fn get<Q: Hash + Eq + ?Sized>(&mut self, key: &Q) -> Option<Arc<V>>
     where
         K: Borrow<Q>,
     {
-        let entry = self.entries.get_mut(key)?;
-        self.clock += 1;
-        entry.last_used = self.clock;
-        Some(Arc::clone(&entry.value))
+        self.entries.get(key).map(|(value, _)| Arc::clone(value))
     }
 
     /// The new value is kept even if it alone is over the capacity.
     pub fn insert(&mut self, key: K, value: V, size: usize) -> Arc<V> {
-        let size = size + ENTRY_BYTES;
-        if let Some(old) = self.entries.remove(&key) {
-            self.size -= old.size;
-        }
-        if self.size + size > self.capacity {
-            // Making room for an eighth more spreads the cost of sorting over many insertions.
-            self.shrink_to((self.capacity - self.capacity / 8).saturating_sub(size));
-        }
-        let value = Arc::new(value);
-        self.clock += 1;
+        let (value, size) = (Arc::new(value), size + ENTRY_BYTES);
         self.size += size;
-        self.entries.insert(key, Entry { value: Arc::clone(&value), size, last_used: self.clock });
+        self.size -= self.entries.put(key, (Arc::clone(&value), size)).map_or(0, |(_, replaced)| replaced);
+        while self.size > self.capacity && self.entries.len() > 1 {
+            self.size -= self.entries.pop_lru().map_or(0, |(_, (_, freed))| freed);
+        }
         value
     }
 
@@ -63,20 +49,6 @@ impl<K: Ord, V> Cache<K, V> {
 
     pub fn clear(&mut self) {
         *self = Self::new(self.capacity);
-    }
-
-    fn shrink_to(&mut self, size: usize) {
-        let mut ages: Vec<_> = self.entries.values().map(|entry| (entry.last_used, entry.size)).collect();
-        ages.sort_unstable();
-        let mut newest_dropped = 0;
-        for (last_used, freed) in ages {
-            if self.size <= size {
-                break;
-            }
-            self.size -= freed;
-            newest_dropped = last_used;
-        }
-        self.entries.retain(|_, entry| entry.last_used > newest_dropped);
     }
 }
 

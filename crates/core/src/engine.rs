@@ -1,6 +1,5 @@
-use crate::{
-    Error, FileChange, Input, Key, Overlay, Picture, Problem, Result, SaveFolder, Start, Timeline, limits,
-};
+use crate::debugging::Debuggee;
+use crate::{Attention, Input, Key, Output, Overlay, Picture, Result, SaveFolder, Start, Timeline};
 
 /// Every engine is stepped at this rate, whatever its game's own.
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -77,6 +76,25 @@ pub trait Engine {
     fn timeline(&mut self) -> Option<Timeline> {
         None
     }
+
+    /// A number for the scene that the game is in. A game that shows no new one may be stuck.
+    fn scene(&self) -> Option<u64> {
+        None
+    }
+
+    /// Changes nothing in the game. `output` takes what the scene lacks.
+    fn attention(&mut self, _output: &mut Output) -> Attention {
+        Attention { hears: true, ..Attention::default() }
+    }
+
+    /// The keys that the game's own scripts look for, besides [`Self::controls`].
+    fn keys(&self) -> Vec<Key> {
+        Vec::new()
+    }
+
+    fn debuggee(&mut self) -> Option<&mut dyn Debuggee> {
+        None
+    }
 }
 
 /// What a save tells of [`Engine::first_file`].
@@ -94,89 +112,6 @@ pub enum Redraw {
     #[default]
     Changed,
     Full,
-}
-
-/// What an engine hands the host besides its picture. The host empties it after each tick.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Output {
-    /// Silent unless the engine mixes into it.
-    pub sound: [StereoSample; SAMPLES_PER_TICK],
-    /// The game's own text output, line ends included.
-    pub printed: String,
-    /// What went wrong while play went on.
-    pub problems: Vec<Problem>,
-    /// Pictures that the game itself took.
-    pub shots: Vec<Shot>,
-    /// What the game wrote to its save folder, for the host to keep.
-    pub file_changes: Vec<FileChange>,
-    /// Set on the tick when the game stops.
-    pub ending: Option<Ending>,
-}
-
-impl Default for Output {
-    fn default() -> Self {
-        Self {
-            sound: [[0; 2]; SAMPLES_PER_TICK],
-            printed: String::new(),
-            problems: Vec::new(),
-            shots: Vec::new(),
-            file_changes: Vec::new(),
-            ending: None,
-        }
-    }
-}
-
-impl Output {
-    #[doc(hidden)]
-    pub fn print(&mut self, text: &str) {
-        if self.printed.len() < limits::PRINTED_BYTES {
-            self.printed.push_str(text);
-        } else {
-            let limit = limits::PRINTED_BYTES;
-            self.report(Error::too_large(format!(
-                "over {limit} bytes were printed in a tick; the rest is left out"
-            )));
-        }
-    }
-
-    #[doc(hidden)]
-    pub fn print_line(&mut self, line: &str) {
-        self.print(&format!("{line}\n"));
-    }
-
-    #[doc(hidden)]
-    pub fn report(&mut self, problem: impl Into<Problem>) {
-        const MOST_PROBLEMS: usize = 256;
-        // A script in a loop can raise problems far faster than anyone can read them.
-        let problem = problem.into();
-        if self.problems.len() > MOST_PROBLEMS || self.problems.contains(&problem) {
-            return;
-        }
-        self.problems.push(match self.problems.len() {
-            MOST_PROBLEMS => {
-                Error::too_large(format!("over {MOST_PROBLEMS} problems in a tick; the rest are left out"))
-                    .into()
-            }
-            _ => problem,
-        });
-    }
-}
-
-/// Why a game has stopped.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// The game itself asked to.
-    Quit,
-    /// The game cannot go on.
-    Error(Error),
-}
-
-/// A picture that the game itself took. The host appends `.png` to the name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shot {
-    pub name: String,
-    pub picture: Picture,
 }
 
 /// How the host shows the pointer over the picture.
@@ -225,25 +160,4 @@ pub struct Identity {
     pub title: String,
     /// The same for any copy of the game, whatever its container, letter case and mods.
     pub fingerprint: u64,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn problems_past_the_limit_are_left_out_and_that_is_said() {
-        let mut output = Output::default();
-        (0..999).for_each(|number| output.report(Problem::script("", number.to_string())));
-        assert!(output.problems.len() == 257 && output.problems[256].to_string().contains("left out"));
-    }
-
-    #[test]
-    fn printing_past_the_limit_is_left_out_and_reported() {
-        let mut output = Output::default();
-        output.print(&"a".repeat(limits::PRINTED_BYTES));
-        assert!(output.problems.is_empty());
-        output.print_line("b");
-        assert!(output.printed.ends_with('a') && output.problems[0].to_string().contains("left out"));
-    }
 }

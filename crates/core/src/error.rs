@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::Need;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,11 +33,19 @@ struct Details {
     offset: Option<u64>,
     /// Innermost first.
     parts: Vec<String>,
+    lacked: Option<Need>,
 }
 
 impl Error {
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, cause: cause.into(), file: None, offset: None, parts: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            cause: cause.into(),
+            file: None,
+            offset: None,
+            parts: Vec::new(),
+            lacked: None,
+        }))
     }
 
     pub fn damaged(cause: impl Into<String>) -> Self {
@@ -72,6 +82,18 @@ impl Error {
 
     pub fn offset(&self) -> Option<u64> {
         self.0.offset
+    }
+
+    /// Says what would have prevented it.
+    #[doc(hidden)]
+    pub fn for_want_of(mut self, need: Need) -> Self {
+        self.0.lacked = Some(need);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn lacked(&self) -> Option<&Need> {
+        self.0.lacked.as_ref()
     }
 
     /// Sets the offset, unless a more exact one is known.

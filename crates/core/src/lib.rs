@@ -5,6 +5,7 @@
 mod bytes;
 mod cache;
 mod contained;
+pub mod debugging;
 mod engine;
 mod error;
 mod input;
@@ -12,6 +13,8 @@ mod inspect;
 mod keys;
 pub mod limits;
 mod locked;
+mod need;
+mod output;
 mod picture;
 mod problem;
 mod random;
@@ -25,19 +28,21 @@ pub use bytes::{ByteOrder, Reader, Writer};
 pub use cache::Cache;
 pub use contained::{contained, contained_error};
 pub use engine::{
-    Control, Ending, Engine, FirstFile, Identity, Options, Output, Pointer, Redraw, SAMPLE_RATE,
-    SAMPLES_PER_TICK, Shot, State, StereoSample, TICKS_PER_SECOND,
+    Control, Engine, FirstFile, Identity, Options, Pointer, Redraw, SAMPLE_RATE, SAMPLES_PER_TICK, State,
+    StereoSample, TICKS_PER_SECOND,
 };
 pub use error::{Context, Error, ErrorKind, Result};
 pub use input::{Input, Key};
 pub use inspect::{Mark, Overlay, Span, Spot, Start, Timeline, Track};
 pub use keys::Keys;
 pub use locked::locked;
+pub use need::{Attention, Need};
+pub use output::{Ending, Output, PageRequest, Shot};
 pub use picture::{Picture, Rgb};
-pub use problem::Problem;
+pub use problem::{Incident, Problem, Reportable};
 pub use random::Random;
 pub use save_folder::{FileChange, SaveFolder};
-pub use typed_text::{guessed_text, typed_text};
+pub use typed_text::typed_text;
 
 /// A 64-bit hash that is the same on every platform and in every release (XXH3).
 pub fn stable_hash(bytes: &[u8]) -> u64 {

@@ -86,8 +86,11 @@ impl Game {
         for path in paths {
             let whole = open_whole(path).in_file(&path.to_string_lossy())?;
             let mut tree = whole.unwrap_or_else(|| Tree::from_stored([lone_file(path)]));
-            // A folder that the game has too is a place in the game, not a wrapping.
-            while tree.wrapping_folder().is_some_and(|folder| self.tree.list(folder).is_empty()) {
+            // A folder that the game has too, or that is named for one of its files, is a place in the game, not a wrapping.
+            while tree
+                .wrapping_folder()
+                .is_some_and(|folder| self.tree.list(folder).is_empty() && !self.tree.has_named(folder))
+            {
                 tree = tree.unwrapped();
             }
             self.mods.push(tree);

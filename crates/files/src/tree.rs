@@ -338,6 +338,11 @@ impl Tree {
         Self { links: Some(Arc::new(Links::new(fetch))), ..self }
     }
 
+    /// Whether each path that it lacks costs a request.
+    pub fn is_remote(&self) -> bool {
+        self.links.is_some()
+    }
+
     /// A Mac file also answers to its name without the `.bin` of its wrapper.
     pub fn get(&self, path: &str) -> Option<&File> {
         let folded = fold(path);

@@ -1,4 +1,4 @@
-//! Substitute fonts: DejaVu, hinted, and rasterised one glyph at a time as each is first needed.
+//! Substitute fonts: DejaVu and Liberation, hinted, and rasterised one glyph at a time as each is first needed.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,19 +8,39 @@ use greenroom_core::{Cache, Picture, Rgb};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::pen::PathElement;
 use skrifa::outline::{DrawSettings, Engine, HintingInstance, HintingOptions, SmoothMode, Target};
+use skrifa::raw::TableProvider;
+use skrifa::raw::tables::kern::SubtableKind;
 use skrifa::{FontRef, MetadataProvider};
 
 use crate::{Point, Surface};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+include!("western.rs");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Family {
     #[default]
     Sans,
     Serif,
     Mono,
+    /// These three are Liberation's, whose letters are as wide as their namesakes'.
+    Arial,
+    Times,
+    Courier,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+impl Family {
+    /// Itself, unless it lacks the character.
+    fn having(self, character: char) -> Self {
+        match self {
+            _ if is_western(character) => self,
+            Self::Sans | Self::Arial => Self::Sans,
+            Self::Serif | Self::Times => Self::Serif,
+            Self::Mono | Self::Courier => Self::Mono,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Font {
     pub family: Family,
     /// Pixels to the em.
@@ -29,12 +49,14 @@ pub struct Font {
     pub italic: bool,
     /// Anti-aliased; otherwise every pixel is fully on or off.
     pub smooth: bool,
+    /// Whether hinting may change a letter's width, as it did on Windows.
+    pub fitted: bool,
 }
 
 impl Font {
     /// Upright and crisp.
     pub const fn new(family: Family, size: u8) -> Self {
-        Self { family, size, bold: false, italic: false, smooth: false }
+        Self { family, size, bold: false, italic: false, smooth: false, fitted: true }
     }
 
     /// Rows above the baseline.
@@ -44,6 +66,20 @@ impl Font {
 
     pub fn line_height(self) -> i32 {
         self.ascent() + (i32::from(self.size) + 3) / 4
+    }
+
+    /// The pixels by which two neighbours move apart; they nearly always move together.
+    pub fn kerning(self, left: char, right: char) -> i32 {
+        let in_ems = || {
+            let file = FontRef::new(self.file()).ok()?;
+            let SubtableKind::Format0(pairs) = file.kern().ok()?.subtables().next()?.ok()?.kind().ok()?
+            else {
+                return None;
+            };
+            let units = pairs.kerning(file.charmap().map(left)?, file.charmap().map(right)?)?;
+            Some(units as f32 / f32::from(file.head().ok()?.units_per_em()))
+        };
+        in_ems().map_or(0, |ems| (ems * f32::from(self.size)).round() as i32)
     }
 
     fn file(self) -> &'static [u8] {
@@ -59,21 +95,30 @@ impl Font {
             (Family::Serif, true) => trimmed!("serif-bold"),
             (Family::Mono, false) => trimmed!("mono"),
             (Family::Mono, true) => trimmed!("mono-bold"),
+            (Family::Arial, false) => trimmed!("arial"),
+            (Family::Arial, true) => trimmed!("arial-bold"),
+            (Family::Times, false) => trimmed!("times"),
+            (Family::Times, true) => trimmed!("times-bold"),
+            (Family::Courier, false) => trimmed!("courier"),
+            (Family::Courier, true) => trimmed!("courier-bold"),
         }
     }
 }
+
+/// A curve's control point and its end.
+pub type Curve = [[f32; 2]; 2];
 
 /// A glyph at any size: in ems, with y upward from the baseline.
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub advance: f32,
     /// Each begins with a point, and goes on by curves with their control points and ends.
-    pub contours: Vec<([f32; 2], Vec<[[f32; 2]; 2]>)>,
+    pub contours: Vec<([f32; 2], Vec<Curve>)>,
 }
 
 impl Outline {
     pub fn of(family: Family, bold: bool, character: char) -> Option<Self> {
-        let file = FontRef::new(Font { bold, ..Font::new(family, 1) }.file()).ok()?;
+        let file = FontRef::new(Font { bold, ..Font::new(family.having(character), 1) }.file()).ok()?;
         let (id, size) = (file.charmap().map(character).unwrap_or_default(), Size::unscaled());
         let em = f32::from(file.metrics(size, LocationRef::default()).units_per_em);
         let mut path = Vec::<PathElement>::new();
@@ -145,7 +190,9 @@ const SLANT: i32 = 4;
 impl Fonts {
     pub fn glyph(&mut self, font: Font, character: char) -> Arc<Glyph> {
         self.glyphs.get(&(font, character)).unwrap_or_else(|| {
-            let glyph = self.rasterise(font, character).unwrap_or_default();
+            let glyph = self
+                .rasterise(Font { family: font.family.having(character), ..font }, character)
+                .unwrap_or_default();
             let size = glyph.coverage.byte_size();
             self.glyphs.insert((font, character), glyph, size)
         })
@@ -193,7 +240,7 @@ impl Fonts {
         let settings = DrawSettings::hinted((*hinter).as_ref()?, false);
         let hinted = outlines.get(id)?.draw(settings, &mut path).ok()?;
         let unhinted = || file.glyph_metrics(size, LocationRef::default()).advance_width(id);
-        let advance = hinted.advance_width.or_else(unhinted)?.round() as i32;
+        let advance = hinted.advance_width.filter(|_| font.fitted).or_else(unhinted)?.round() as i32;
         let lean = if font.italic && font.smooth { 1.0 / SLANT as f32 } else { 0.0 };
         let glyph = fill(&path, lean, font.smooth);
         Some(Glyph { advance, ..if font.italic && !font.smooth { shear(&glyph) } else { glyph } })
@@ -263,6 +310,25 @@ mod tests {
         Fonts::default()
             .draw(Font::new(Family::Sans, 12), "I", Point::ZERO, |at, level| pixels.push((at, level)));
         assert_eq!(pixels, (-9..0).map(|y| (Point::new(1, y), 255)).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_liberation_faces_have_their_namesakes_widths_and_kerning() {
+        // In thousandths of an em, from Adobe's metrics of Helvetica, Times and Courier.
+        for (family, bold, widths) in [
+            (Family::Arial, false, [667, 556, 222]),
+            (Family::Arial, true, [722, 556, 278]),
+            (Family::Times, false, [722, 444, 278]),
+            (Family::Courier, false, [600, 600, 600]),
+        ] {
+            let outlines = ['A', 'é', 'i'].map(|letter| Outline::of(family, bold, letter).unwrap());
+            assert!(outlines.iter().all(|outline| !outline.contours.is_empty()));
+            assert_eq!(outlines.map(|outline| (outline.advance * 1000.0).round() as i32), widths);
+        }
+        assert_eq!(
+            [('A', 'V'), ('H', 'H')].map(|(a, b)| Font::new(Family::Arial, 100).kerning(a, b)),
+            [-7, 0]
+        );
     }
 
     #[test]

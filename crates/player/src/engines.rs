@@ -89,12 +89,17 @@ pub fn detect(game: &Game) -> Result<(&'static EngineKind, Identity)> {
             None => {}
         }
     }
+    let refusal = refusal.map(|refusal| stranger(game, true).unwrap_or(refusal));
     Err(refusal.unwrap_or_else(|| match ENGINES.iter().find(|engine| (engine.recognises)(game)) {
         Some(engine) => {
             Error::unsupported(format!("{} data that can be inspected, but no game to play", engine.title))
         }
         None => unrecognised(game),
     }))
+}
+
+fn stranger(game: &Game, is_claimed: bool) -> Option<Error> {
+    crate::strangers::refusal_of_stranger(game.named()?, is_claimed)
 }
 
 /// The archive or installer that was named, or the largest among a folder's first files.
@@ -109,7 +114,7 @@ fn packed(game: &Game) -> Option<Error> {
 }
 
 pub(crate) fn unrecognised(game: &Game) -> Error {
-    if let Some(refusal) = packed(game) {
+    if let Some(refusal) = packed(game).or_else(|| stranger(game, false)) {
         return refusal;
     }
     let titles = ENGINES.iter().map(|engine| engine.title).collect::<Vec<_>>().join(", ");

@@ -55,9 +55,9 @@ impl InputFile {
         self.actions = self.actions.since(tick).skip_while(|&(own, _)| own == tick).collect();
     }
 
-    /// Reads UTF-8, UTF-16 with a byte-order mark, or Windows-1252. An error names its line.
+    /// Reads UTF-8, or UTF-16 with a byte-order mark. An error names its line.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = typed_text(bytes);
+        let text = typed_text(bytes)?;
         let (mut file, mut actions) = (Self::default(), Vec::new());
         for (index, line) in text.trim_end_matches('\x1a').lines().enumerate() {
             let line = Line(line.trim_start_matches('\u{feff}'));

@@ -21,6 +21,7 @@
 //! | Play | [`Player::step`] 60 times a second, then [`Player::draw`] and [`Player::take_output`] |
 //! | Save and rewind | [`Player::save`] and [`Player::resume`]; [`Player::keep_rewind`] and [`Player::rewind`] |
 //! | Record and replay | [`Player::recording`] and [`InputFile`] |
+//! | Learn why a game does not play | [`Player::why_stuck`] and [`Player::report`] |
 //! | Look inside a game | [`tools`] |
 //! | Set a run beside the original's | [`compare`] |
 //!
@@ -32,26 +33,36 @@
 
 mod action_log;
 pub mod compare;
+#[doc(hidden)]
+pub mod debugger;
+mod diagnosis;
 mod engines;
+mod explorer;
 mod former;
 pub mod host;
 mod input_file;
+mod journal;
 #[doc(hidden)]
 pub mod keeping;
 mod player;
 mod replay;
+mod report;
 mod rewind;
 mod save;
+mod strangers;
 #[cfg(test)]
 mod tests;
 pub mod tools;
 mod trace;
 
+pub use diagnosis::Verdict;
 pub use engines::{EngineKind, detect};
+#[doc(hidden)]
+pub use explorer::Explorer;
 pub use greenroom_core::{
     Control, Ending, Error, ErrorKind, FileChange, Identity, Input, Key, Mark, Options, Output, Overlay,
-    Picture, Pointer, Problem, Redraw, Result, Rgb, SAMPLE_RATE, SAMPLES_PER_TICK, SaveFolder, Shot, Span,
-    Spot, Start, State, StereoSample, TICKS_PER_SECOND, Timeline, Track,
+    PageRequest, Picture, Pointer, Problem, Redraw, Result, Rgb, SAMPLE_RATE, SAMPLES_PER_TICK, SaveFolder,
+    Shot, Span, Spot, Start, State, StereoSample, TICKS_PER_SECOND, Timeline, Track,
 };
 pub use greenroom_files::Game;
 pub use input_file::{Action, InputFile};

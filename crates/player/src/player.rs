@@ -1,19 +1,16 @@
-use std::collections::BTreeSet;
-
+use greenroom_core::debugging::Probe;
 use greenroom_core::{
-    Control, Ending, Engine, Error, FirstFile, Identity, Options, Output, Overlay, Picture, Pointer, Problem,
-    Redraw, Result, SaveFolder, Start, State, Timeline,
+    Attention, Control, Ending, Engine, Error, FirstFile, Identity, Input, Key, Options, Output, Overlay,
+    Picture, Pointer, Problem, Redraw, Result, SaveFolder, Start, State, Timeline,
 };
 use greenroom_files::{Game, Tree};
-use serde_json::json;
 
+use crate::diagnosis::Diagnosis;
 use crate::former::Recognised;
+use crate::journal::Journal;
 use crate::rewind::{FINE_GAP, History, Snapshot};
 use crate::save::{Body, Held, Run, Save};
 use crate::{Action, EngineKind, InputFile};
-
-/// A message can hold a changing value, so even distinct problems need a bound.
-const MOST_PROBLEMS: usize = 2_000;
 
 /// A save that no replay leads to.
 pub(crate) struct Origin {
@@ -28,17 +25,20 @@ pub struct Player {
     pub(crate) game: Recognised,
     /// Asked only what it has left out.
     tree: Tree,
-    engine: Box<dyn Engine>,
+    pub(crate) engine: Box<dyn Engine>,
     tick: u64,
     ending: Option<Ending>,
     /// What has gathered since the host last took it.
-    output: Output,
-    reported: BTreeSet<Problem>,
+    pub(crate) output: Output,
+    pub(crate) journal: Journal,
+    pub(crate) diagnosis: Diagnosis,
+    /// A debugger's, for the next tick.
+    pub(crate) probe: Option<Box<Probe>>,
     recording: InputFile,
     /// Oldest first. The recording goes on from the last.
     pub(crate) origins: Vec<Origin>,
     held: Held,
-    history: Option<History>,
+    pub(crate) history: Option<History>,
 }
 
 impl Player {
@@ -71,7 +71,7 @@ impl Player {
     fn start(game: &Game, known: Recognised, options: Options) -> Result<Self> {
         let recording = InputFile::recording(&options);
         let engine = (known.kind.open)(game, options)?;
-        let (output, reported, held, history) = Default::default();
+        let (output, journal, diagnosis, held, history) = Default::default();
         Ok(Self {
             game: known,
             tree: game.tree.clone(),
@@ -79,7 +79,9 @@ impl Player {
             tick: 0,
             ending: None,
             output,
-            reported,
+            journal,
+            diagnosis,
+            probe: None,
             recording,
             origins: Vec::new(),
             held,
@@ -117,6 +119,12 @@ impl Player {
             self.keep_snapshot();
         }
         self.run_tick(actions);
+        self.diagnosis.hear(self.tick, &mut self.output);
+        match self.ending {
+            None => self.diagnosis.watch(self.tick, &mut *self.engine, &mut self.output),
+            Some(Ending::Quit) => self.diagnosis.note_quit(self.tick),
+            Some(Ending::Error(_)) => {}
+        }
     }
 
     fn run_tick(&mut self, actions: impl IntoIterator<Item = Action>) {
@@ -127,6 +135,9 @@ impl Player {
             match action {
                 Action::Input(one) => {
                     self.held.hear(&one);
+                    if matches!(one, Input::Press(_) | Input::Type(_)) {
+                        self.diagnosis.note_input();
+                    }
                     input.push(one);
                 }
                 Action::Eval(code) => match self.run_code(&code) {
@@ -142,7 +153,7 @@ impl Player {
         }
         self.recording.end_at(self.tick);
         if self.ending.is_none() {
-            self.engine.step(&input, &mut self.output);
+            run_engine(&mut *self.engine, &input, &mut self.output, &mut self.probe);
             self.note_ending();
         }
     }
@@ -173,13 +184,8 @@ impl Player {
     pub fn take_output(&mut self) -> Output {
         let mut output = std::mem::take(&mut self.output);
         self.tree.take_omissions().into_iter().for_each(|error| output.report(error));
-        output.problems.retain_mut(|problem| {
-            if self.reported.len() + 1 >= MOST_PROBLEMS && !self.reported.contains(problem) {
-                *problem =
-                    Error::too_large(format!("over {MOST_PROBLEMS} problems; the rest are left out")).into();
-            }
-            self.reported.insert(problem.clone())
-        });
+        self.diagnosis.hear(self.tick, &mut output);
+        self.journal.enter(&mut output);
         output
     }
 
@@ -201,6 +207,16 @@ impl Player {
     /// What the keys do.
     pub fn controls(&self) -> &'static [Control] {
         self.engine.controls()
+    }
+
+    /// The keys that the game's own scripts look for, as far as that can be told.
+    pub fn sought_keys(&self) -> Vec<Key> {
+        self.engine.keys()
+    }
+
+    #[doc(hidden)]
+    pub fn attention(&mut self) -> Attention {
+        self.engine.attention(&mut self.output)
     }
 
     /// The places where this game can begin, if it has several.
@@ -263,6 +279,7 @@ impl Player {
             }
         }
         self.output = waiting;
+        self.diagnosis.jump_to(target);
         self.output.ending = None;
         self.output.sound.fill([0; 2]);
         self.origins.retain(|origin| origin.tick <= target);
@@ -324,28 +341,6 @@ impl Player {
         &self.recording
     }
 
-    /// How play has gone, as the report file holds it.
-    pub fn report(&self) -> serde_json::Value {
-        let (mut script_errors, mut unimplemented, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-        for problem in self.reported.iter().chain(&self.output.problems).collect::<BTreeSet<_>>() {
-            let list = match problem {
-                Problem::Script { .. } => &mut script_errors,
-                Problem::Unimplemented { .. } => &mut unimplemented,
-                _ => &mut warnings,
-            };
-            list.push(problem.to_string());
-        }
-        let (ended, error) = match &self.ending {
-            None => ("ticks", None),
-            Some(Ending::Quit) => ("quit", None),
-            Some(Ending::Error(error)) => ("error", Some(error.to_string())),
-        };
-        json!({
-            "engine": self.engine().name(), "game": self.identity().title, "ticks": self.tick, "ended": ended,
-            "error": error, "script_errors": script_errors, "unimplemented": unimplemented, "warnings": warnings,
-        })
-    }
-
     /// A save file's bytes.
     pub fn save(&self) -> Result<Vec<u8>> {
         self.save_in(None)
@@ -382,6 +377,8 @@ impl Player {
         self.engine.restore_moved(&body.state, first)?;
         self.engine.set_save_folder(body.files_read.overlaid(&self.files()));
         self.tick = body.tick;
+        self.diagnosis.jump_to(body.tick);
+        self.diagnosis.note_input();
         self.ending = body.quit.then_some(Ending::Quit);
         self.output.ending = None;
         self.origins = vec![Origin { tick: body.tick, save: save.into(), files: body.files_read.clone() }];
@@ -394,6 +391,19 @@ impl Player {
         }
         Ok(())
     }
+}
+
+/// One tick of an engine, under a probe if there is one.
+pub(crate) fn run_engine(
+    engine: &mut dyn Engine,
+    input: &[Input],
+    output: &mut Output,
+    probe: &mut Option<Box<Probe>>,
+) {
+    output.probe = probe.take();
+    engine.step(input, output);
+    *probe = output.probe.take();
+    probe.iter_mut().for_each(|probe| probe.rest(|watched| engine.debuggee()?.read(watched)));
 }
 
 fn own_save(bytes: &[u8], game: &Recognised) -> Result<Body> {

@@ -16,7 +16,7 @@ impl Rules {
     /// `is_fact` says whether the engine supplies a fact of that name, which is in lower case.
     pub fn parse(bytes: &[u8], is_fact: impl Fn(&str) -> bool) -> Result<Self> {
         limits::count("bytes of rules", bytes.len(), limits::RULES_BYTES)?;
-        let text = typed_text(bytes);
+        let text = typed_text(bytes)?;
         let lines = (1..).zip(text.lines().map(str::trim));
         let lines: Vec<(usize, _)> =
             lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).collect();

@@ -1,6 +1,7 @@
 //! What every engine promises, tried on its demo.
 
 mod damage;
+mod debugging;
 mod grime;
 mod mutations;
 mod released;

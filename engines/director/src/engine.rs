@@ -2,9 +2,10 @@
 
 use std::any::Any;
 
+use greenroom_core::debugging::Debuggee;
 use greenroom_core::{
-    Control, Engine, Error, FirstFile, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result,
-    SaveFolder, Start, State, Timeline,
+    Attention, Control, Engine, Error, FirstFile, Input, Key, Options, Output, Overlay, Picture, Pointer,
+    Redraw, Result, SaveFolder, Start, State, Timeline,
 };
 use greenroom_files::Game;
 use serde::{Deserialize, Serialize};
@@ -159,6 +160,22 @@ impl Engine for Director {
 
     fn timeline(&mut self) -> Option<Timeline> {
         Some(self.playback.world.movie.timeline())
+    }
+
+    fn scene(&self) -> Option<u64> {
+        Some(self.playback.scene_number())
+    }
+
+    fn attention(&mut self, output: &mut Output) -> Attention {
+        self.playing(output, Playback::attention)
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        self.playback.sought_keys()
+    }
+
+    fn debuggee(&mut self) -> Option<&mut dyn Debuggee> {
+        Some(&mut self.playback)
     }
 
     fn save_folder(&self) -> Option<&SaveFolder> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use greenroom_files::{Company, File, Game, Tree};
 
 use crate::belongings::Belongings;
+use crate::mods::Mods;
 use crate::title::{Title, stem};
 use crate::world::computer::drives::{Cd, cds};
 
@@ -17,6 +18,7 @@ pub(crate) struct Holdings {
     pub first: String,
     pub guard: Option<Arc<Belongings>>,
     pub cds: Vec<Cd>,
+    pub mods: Arc<Mods>,
 }
 
 pub(crate) fn folder_of(path: &str) -> &str {
@@ -44,6 +46,7 @@ impl Holdings {
             tree: tree.overlaid(&title.embedded.iter().cloned().collect()),
             first: title.first.clone(),
             guard,
+            mods: Mods::new(&game.mods, &title.first).into(),
         }
     }
 
@@ -56,7 +59,7 @@ impl Holdings {
         }
         let renamed = self.tree.get(&self.first).map(|file| File { path: first.into(), ..file.clone() });
         let tree = self.tree.moved(&from.join("/"), &to.join("/")).overlaid(&renamed.into_iter().collect());
-        Self { cds: cds(&tree), tree, first: first.into(), guard: self.guard.clone() }
+        Self { cds: cds(&tree), tree, first: first.into(), ..self.clone() }
     }
 
     /// Where the first movie lay for a save that tells only its `title`, and the movie that was `playing`.

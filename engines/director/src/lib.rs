@@ -9,6 +9,7 @@
 pub mod assets;
 mod belongings;
 mod catalogue;
+mod debugging;
 #[doc(hidden)]
 pub mod draw;
 mod engine;
@@ -17,6 +18,7 @@ mod holdings;
 mod members;
 mod mentions;
 mod migration;
+mod mods;
 mod page;
 #[doc(hidden)]
 pub mod scene;
@@ -33,5 +35,6 @@ pub use fingerprint::{beginnings, detect, former_fingerprints};
 pub use greenroom_director_format as format;
 #[doc(hidden)]
 pub use greenroom_lingo as lingo;
+pub use mentions::sequels;
 #[doc(hidden)]
 pub use terms::dictionary;

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use greenroom_files::Game;
+
 use crate::format::Movie;
 use crate::format::lingo::{Handler, Op, Script};
+use crate::title::{Title, is_playable, stem};
 
 /// The last part of a path or an address, in any platform's spelling.
 pub(crate) fn last_part(path: &str) -> &str {
@@ -11,7 +14,7 @@ pub(crate) fn last_part(path: &str) -> &str {
     path.trim().rsplit(['/', '\\', ':']).next().unwrap_or_default()
 }
 
-fn handlers(movie: &Movie) -> impl Iterator<Item = (&Script, &Handler)> {
+pub(crate) fn handlers(movie: &Movie) -> impl Iterator<Item = (&Script, &Handler)> {
     movie.scripts.values().flatten().flat_map(|script| script.handlers.iter().map(move |it| (script, it)))
 }
 
@@ -21,6 +24,26 @@ pub(crate) fn strings(movie: &Movie) -> impl Iterator<Item = String> {
         Op::PushString(bytes) => Some(movie.config.platform.decode(bytes).to_string()),
         _ => None,
     })
+}
+
+/// The name of a game's first movie, and those of the movies that it leads to, however far.
+pub fn sequels(game: &Game) -> Vec<String> {
+    const MOST_MOVIES: usize = 64;
+    let Some(Ok(title)) = Title::find(game, None) else { return Vec::new() };
+    let mut found: Vec<_> = title.embedded.iter().chain(game.tree.get(&title.first)).collect();
+    for index in 0..MOST_MOVIES {
+        let Some(file) = found.get(index) else { break };
+        let Ok(movie) = Movie::open(file) else { continue };
+        let links = movie.members.values().filter_map(|member| member.link.as_ref());
+        let links = links.map(|link| movie.config.platform.decode(&link.file));
+        let names = Destinations::of(&movie).names.into_iter().chain(links);
+        let stems: BTreeSet<_> = names.map(|name| stem(last_part(&name)).to_lowercase()).collect();
+        let named = game.tree.paths().filter(|path| stems.contains(&stem(last_part(path)).to_lowercase()));
+        let named = named.filter_map(|path| game.tree.get(path)).filter(|file| is_playable(file));
+        let new: Vec<_> = named.filter(|file| found.iter().all(|known| known.path != file.path)).collect();
+        found.extend(new);
+    }
+    found.iter().map(|file| file.name().into()).collect()
 }
 
 /// The movies that a movie's scripts may go to.

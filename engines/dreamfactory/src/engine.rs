@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use greenroom_core::debugging::{Debuggee, Watched};
 use greenroom_core::{
     Control, Engine, Error, Input, Options, Output, Overlay, Picture, Pointer, Redraw, Result, SaveFolder,
     Start, State,
@@ -83,5 +84,23 @@ impl Engine for DreamFactory {
 
     fn controls(&self) -> &'static [Control] {
         CONTROLS
+    }
+
+    fn debuggee(&mut self) -> Option<&mut dyn Debuggee> {
+        Some(self)
+    }
+}
+
+impl Debuggee for DreamFactory {
+    fn scripts(&mut self) -> Vec<String> {
+        self.world.scripts(&mut self.assets)
+    }
+
+    fn source(&mut self, script: &str) -> Option<String> {
+        self.world.source(script, &mut self.assets)
+    }
+
+    fn read(&mut self, watched: &Watched) -> Option<String> {
+        self.world.watched(watched)
     }
 }

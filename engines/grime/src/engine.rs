@@ -1,5 +1,6 @@
 //! The running game: start-up, and one frame a tick.
 
+use greenroom_core::debugging::{Debuggee, Watched};
 use greenroom_core::{
     Context, Control, Engine, Error, Input, Key, Options, Output, Overlay, Picture, Problem, Redraw, Result,
     SaveFolder, Start, State, TICKS_PER_SECOND,
@@ -227,8 +228,8 @@ impl Engine for Grime {
         let lua = &mut self.saved.lua;
         let code = code.trim().trim_start_matches('=');
         let call = lua
-            .load(format!("return {code}").as_bytes(), "console")
-            .or_else(|_| lua.load(code.as_bytes(), "console"))?;
+            .load(&encode_text(&format!("return {code}")), "console")
+            .or_else(|_| lua.load(&encode_text(code), "console"))?;
         // A misspelt name at the console is an error.
         let skips = std::mem::take(&mut lua.skips_calls_of_nil);
         let results = lua.run_now(call, &mut stage(&mut self.saved.world, &self.assets, output));
@@ -265,5 +266,23 @@ impl Engine for Grime {
 
     fn overlays(&mut self) -> Vec<Overlay> {
         draw::overlays(&self.saved.world, &self.assets)
+    }
+
+    fn debuggee(&mut self) -> Option<&mut dyn Debuggee> {
+        Some(self)
+    }
+}
+
+impl Debuggee for Grime {
+    fn scripts(&mut self) -> Vec<String> {
+        self.assets.install.names().map(str::to_lowercase).filter(|name| name.ends_with(".lua")).collect()
+    }
+
+    fn source(&mut self, script: &str) -> Option<String> {
+        self.saved.lua.source(script, &stage(&mut self.saved.world, &self.assets, &mut Output::default()))
+    }
+
+    fn read(&mut self, watched: &Watched) -> Option<String> {
+        self.saved.lua.watched(watched)
     }
 }

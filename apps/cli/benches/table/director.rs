@@ -27,13 +27,23 @@ const TICKS: u32 = 120;
 const INPUTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/player/tests/games/inputs");
 
 /// Each game's name, its movie in the corpus, and its input.
-pub const GAMES: [(&str, &str, &str); 14] = [
+pub const GAMES: [(&str, &str, &str); 24] = [
     ("Downhill Skiing", "candystand/downhillskiing/cskimain.dcr", "skiing"),
     ("Sonic Spinball", "candystand/spinball/scspload.dcr", "spinball"),
     ("Gummies March", "candystand/gummiesmarch/Trmhmain.dcr", "gummies"),
     ("Ten Pin Bowling", "candystand/bowling2/csblload.dcr", "bowling"),
     ("Match Maker", "candystand/matchmaker/csmmload.dcr", "matchmaker"),
     ("Spaced Penguin", "spaced-penguin/spaced_penguin.dcr", "penguin"),
+    ("Airhead Hockey", "web/airhead-hockey", "airhead-hockey"),
+    ("Barrel Maze", "web/dk-barrelmaze", "barrel-maze"),
+    ("15-Love", "web/15love", "15love"),
+    ("Junkbot", "web/junkbot", "junkbot"),
+    ("Mario 7", "web/mario-7", "mario"),
+    ("Panda Pang", "web/pandapang", "pandapang"),
+    ("Trick or Treat", "web/trickortreat", "trick-or-treat"),
+    ("The Music Box", "web/pbs-arthur-musicbox", "music-box"),
+    ("Elmo's Road Trip", "web/sesame-road-trip", "road-trip"),
+    ("Elmo's story", "web/sesame-story-elmo", "elmo"),
     ("Sprite Invaders", "dice-age/clevermedia-samples/spriteinvadersgame.dir", "sprite-invaders"),
     ("Falling Objects", "dice-age/clevermedia-samples/fallingobjectsgame.dir", "falling-objects"),
     ("Memory Game", "dice-age/clevermedia-samples/memorygame.dir", "memory"),
@@ -44,7 +54,7 @@ pub const GAMES: [(&str, &str, &str); 14] = [
     ("race_score", "dice-age/lingoclub-web/race_score.dcr", "race-score"),
 ];
 /// Those after these are small, and only the slowest of them has a row.
-const LARGE_GAMES: usize = 6;
+const LARGE_GAMES: usize = 13;
 
 pub fn input_path(name: &str) -> String {
     format!("{INPUTS}/{name}.txt")
@@ -123,7 +133,7 @@ pub fn games() -> Result<Vec<Row>> {
         let (input, movie) = (input_path(input), corpus(&format!("director/{movie}")));
         let ticks = InputFile::parse(&std::fs::read(&input)?)?.last_tick();
         let usage = timed(greenroom("run").arg(movie).args(["--input", &input]), &[0])?;
-        let note = if index < LARGE_GAMES { "" } else { ", the slowest of eight small games" };
+        let note = if index < LARGE_GAMES { "" } else { ", the slowest of eleven small games" };
         let row = Row::real_time(format!("Director: {name}{note}"), usage.cpu, ticks, 10.0);
         rows.push((usage.cpu.0 / ticks as f64, row.peak(usage.peak, Some(150.0))));
     }

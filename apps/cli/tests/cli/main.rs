@@ -9,6 +9,7 @@ mod grime;
 mod installing;
 mod losses;
 mod released;
+mod scan;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 

@@ -6,6 +6,9 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use greenroom_director::format::{Pixels, ScriptType};
+use greenroom_director::tools::MovieBuilder;
+use greenroom_gfx::Surface;
 use greenroom_player::{Picture, saved_tick};
 use greenroom_testkit::{Scratch, program_test};
 
@@ -177,7 +180,7 @@ fn a_demo_is_opened_played_saved_rewound_reported_and_loaded() {
     desktop.wait("the loaded picture", || desktop.shows(&rewound));
 }
 
-#[program_test("Xvfb")]
+#[program_test("Xvfb", "xdotool")]
 fn two_windows_on_one_library_each_keep_their_play_through_a_signal() {
     let scratch = Scratch::default();
     let desktop = Desktop::start(&scratch);
@@ -185,6 +188,10 @@ fn two_windows_on_one_library_each_keep_their_play_through_a_signal() {
         let mut window = command(&scratch, &format!("play demo:nspace --record {name}.txt"));
         window.env("DISPLAY", &desktop.display).env("GREENROOM_GAMEPAD", scratch.join("no-pad"));
         Running(window.spawn().unwrap())
+    });
+    // A window that is wholly covered stands still.
+    desktop.wait("both windows", || {
+        desktop.try_to("search --onlyvisible --name Greenroom$ windowmove %2 600 0")
     });
     let automatic_ticks = || {
         let games = fs::read_dir(scratch.join("greenroom/saves")).into_iter().flatten().flatten();
@@ -201,4 +208,56 @@ fn two_windows_on_one_library_each_keep_their_play_through_a_signal() {
         let last = greenroom_player::InputFile::parse(&scratch.read(name)).unwrap().last_tick();
         assert!(automatic_ticks().contains(&last), "{last} {:?}", automatic_ticks());
     }
+}
+
+#[program_test("Xvfb", "xdotool")]
+fn a_protected_movie_is_stopped_stepped_back_and_asked_who_changed_a_global() {
+    const RULES: &str = "global score, turns\n\non exitFrame\n  set turns = turns + 1\n  if turns = 2 then\n    set score = 7\n  end if\nend";
+    let mut movie = MovieBuilder::new(320, 240);
+    let rules = movie.script("rules", ScriptType::Movie, RULES).unwrap();
+    movie.draft.members.get_mut(&rules).unwrap().record.script_source.clear();
+    let dot = movie.bitmap("dot", Pixels::Indexed(Surface::from_fn(4, 4, |_, _| 255)));
+    movie.sprite(1, 1..=1, movie.cell(dot, 10, 10));
+    let scratch = Scratch::default();
+    scratch.write("game/A.DXR", movie.finish().unwrap());
+
+    let desktop = Desktop::start(&scratch);
+    let mut window = command(&scratch, "play game/A.DXR");
+    window.env("DISPLAY", &desktop.display).env("WINIT_X11_SCALE_FACTOR", "1");
+    let _window = Running(window.env("GREENROOM_GAMEPAD", scratch.join("no-pad")).spawn().unwrap());
+    desktop.wait("the window", || {
+        desktop
+            .try_to("search --onlyvisible --name Greenroom$ windowmove 0 0 windowsize 1040 760 windowfocus")
+    });
+    // The line and the tick, as the window's title gives them.
+    let stop = || {
+        let title = Command::new("xdotool")
+            .args(["getwindowfocus", "getwindowname"])
+            .env("DISPLAY", &desktop.display)
+            .output();
+        let title = String::from_utf8(title.unwrap().stdout).unwrap();
+        <[u64; 2]>::try_from(Vec::from_iter(title.split(' ').filter_map(|word| word.parse().ok()))).ok()
+    };
+    // Each click waits for the part of the window that it changes.
+    let act = |words: &str, corner, size| {
+        let before = desktop.shown(corner, size);
+        desktop.act(words);
+        desktop.wait(words, || desktop.shown(corner, size) != before);
+    };
+    let click = |[x, y]: [usize; 2]| format!("mousemove {x} {y} sleep 0.3 click 1");
+    desktop.wait("ten frames", || {
+        desktop.shown([900, 700], [1, 1]).pixels()[0] == [255; 4] && desktop.quick_save("a.sav") > 40
+    });
+    act("key F3", [700, 600], [20, 20]);
+    act(&click([899, 56]), [630, 140], [200, 100]);
+    act(&click([760, 222]), [0, 430], [400, 140]);
+    desktop.act(&click([300, 489]));
+    desktop.wait("the breakpoint", || stop().is_some());
+    let [line, tick] = stop().unwrap();
+    assert_eq!(line, 4);
+    desktop.act(&click([668, 125]));
+    desktop.wait("the step back", || stop() == Some([5, tick - 4]));
+    desktop.act(&click([656, 279]));
+    // The second frame ends in tick 9.
+    desktop.wait("the change of the score", || stop() == Some([6, 9]));
 }

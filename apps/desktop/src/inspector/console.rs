@@ -32,7 +32,7 @@ impl Console {
         output.printed.lines().for_each(|line| self.add(theme::TEXT, line));
         for problem in &output.problems {
             let colour = if matches!(problem, Problem::Script { .. }) { theme::RED } else { theme::AMBER };
-            self.add(colour, &problem.to_string());
+            self.add(colour, &output.describe(problem));
         }
     }
 

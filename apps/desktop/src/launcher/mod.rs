@@ -1,39 +1,37 @@
 //! The launcher: the user's games and the demos, each with a picture.
 
 mod chooser;
-mod scan;
+mod library;
 mod tile;
 mod worker;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use eframe::egui::{self, Align2, FontId, Rect, RichText, vec2};
-use serde::{Deserialize, Serialize};
+use greenroom_player::Result;
 
 use self::chooser::Chooser;
-use self::scan::Found;
+pub(crate) use self::library::Play;
+use self::library::{Entry, Library};
 use self::tile::{Tile, Wish};
-use self::worker::{News, Worker};
+use self::worker::{Details, Look, News, Worker};
 use crate::storage::{GameId, Kept, data_folder};
 use crate::{Demo, Host, theme};
 
 const TILE_WIDTH: f32 = 280.0;
 const GAP: f32 = 18.0;
+/// A tile this far out of sight lets go of its picture.
+const KEPT_MARGIN: f32 = 3000.0;
 
 pub(crate) struct Choice {
     pub path: PathBuf,
     pub start: Option<String>,
     /// Whether to go on from the newest save.
     pub resume: bool,
-}
-
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct Library {
-    games: Vec<Found>,
 }
 
 struct Scanning {
@@ -54,6 +52,7 @@ pub(crate) struct Launcher {
     library: Kept<Library>,
     tiles: Vec<Tile>,
     news: (Sender<News>, Receiver<News>),
+    looks: Option<Sender<Look>>,
     scanning: Option<Scanning>,
     /// Dropped or chosen, and not yet scanned.
     waiting: Vec<PathBuf>,
@@ -67,30 +66,53 @@ impl Launcher {
         let (library, damage) = Kept::open(data_folder().join("library.json"));
         damage.iter().for_each(|message| (host.warn)(message));
         let messages = damage.into_iter().map(|message| (theme::AMBER, message)).collect();
-        let (tiles, scanning, waiting, search, dialog) = Default::default();
-        Self { host, demos, library, tiles, news: channel(), scanning, waiting, messages, search, dialog }
+        let (tiles, looks, scanning, waiting, search, dialog) = Default::default();
+        Self {
+            host,
+            demos,
+            library,
+            tiles,
+            news: channel(),
+            looks,
+            scanning,
+            waiting,
+            messages,
+            search,
+            dialog,
+        }
     }
 
     /// Begins the work that only an open window needs.
     pub(crate) fn start(&mut self, context: &egui::Context) {
-        let tile = |demo: &Demo| Tile::new((&demo.path).into(), demo.title, demo.engine, Some(demo.about));
-        self.tiles.extend(self.demos.iter().map(tile));
-        self.worker(context)
-            .look_at(self.demos.iter().map(|demo| ((&demo.path).into(), None, demo.tour)).collect());
-        self.add_tiles(context, &self.library.value.games.clone());
+        self.tiles.extend(self.demos.iter().map(Tile::of_demo));
+        self.looks = Some(self.worker(context).look_on_request());
+        self.add_tiles(&self.library.value.games.clone());
     }
 
     fn worker(&self, context: &egui::Context) -> Worker {
         Worker { host: self.host, news: self.news.0.clone(), context: context.clone() }
     }
 
-    fn add_tiles(&mut self, context: &egui::Context, games: &[Found]) {
-        self.tiles.extend(
-            games.iter().map(|game| Tile::new(game.path.clone(), &game.title, &game.id.engine, None)),
-        );
-        self.tiles.sort_by_cached_key(|tile| (!tile.is_demo).then(|| tile.title.to_lowercase()));
-        self.worker(context)
-            .look_at(games.iter().map(|game| (game.path.clone(), Some(game.id.clone()), "")).collect());
+    fn add_tiles(&mut self, games: &[Entry]) {
+        let plays = &self.library.value.plays;
+        self.tiles.extend(games.iter().map(|game| Tile::of_game(game, plays.get(&game.id.key()).cloned())));
+        self.tiles.sort_by_cached_key(|tile| (!tile.is_demo()).then(|| tile.title.to_lowercase()));
+    }
+
+    pub(crate) fn note_play(&mut self, path: &Path, play: Play) {
+        let Some(key) = self.id_of(path).map(GameId::key) else { return };
+        self.tiles
+            .iter_mut()
+            .filter(|tile| tile.path == path)
+            .for_each(|tile| tile.play = Some(play.clone()));
+        self.library.value.plays.insert(key, play);
+        self.keep_library();
+    }
+
+    fn keep_library(&mut self) {
+        if let Err(error) = self.library.flush() {
+            self.warn(format!("The list of games was not kept: {error}"));
+        }
     }
 
     pub(crate) fn warn(&mut self, message: String) {
@@ -107,29 +129,40 @@ impl Launcher {
     }
 
     /// A game that is there already takes its new place.
-    fn add(&mut self, context: &egui::Context, found: Vec<Found>) {
-        let mut added = Vec::<Found>::new();
-        for game in found {
-            if game.path.to_str().is_none() {
-                self.warn(format!("{} cannot be listed, as its path is not Unicode.", game.path.display()));
-            } else if added.iter().all(|other| other.id != game.id) {
-                let same =
-                    self.library.value.games.iter().filter(|old| old.id == game.id || old.path == game.path);
-                same.map(|old| old.path.clone())
-                    .collect::<Vec<_>>()
-                    .iter()
-                    .for_each(|path| self.remove(path));
-                added.push(game);
-            }
+    fn add(&mut self, mut found: Vec<Entry>) {
+        for game in found.extract_if(.., |game| game.path.to_str().is_none()) {
+            self.warn(format!("{} cannot be listed, as its path is not Unicode.", game.path.display()));
         }
-        self.messages.push((theme::GREEN, format!("Added {}.", theme::counted(added.len(), "game"))));
-        self.add_tiles(context, &added);
-        self.library.value.games.extend(added);
+        let mut ids = BTreeSet::new();
+        found.retain(|game| ids.insert(game.id.clone()));
+        let mut paths: BTreeSet<_> = found.iter().map(|game| game.path.clone()).collect();
+        paths.extend(
+            self.library.value.games.iter().filter(|old| ids.contains(&old.id)).map(|old| old.path.clone()),
+        );
+        self.remove(|path| paths.contains(path));
+        self.messages.push((theme::GREEN, format!("Added {}.", theme::counted(found.len(), "game"))));
+        self.add_tiles(&found);
+        self.library.value.games.extend(found);
+        self.keep_library();
     }
 
-    fn remove(&mut self, path: &PathBuf) {
-        self.library.value.games.retain(|game| game.path != *path);
-        self.tiles.retain(|tile| tile.path != *path);
+    fn remove(&mut self, is_doomed: impl Fn(&PathBuf) -> bool) {
+        self.library.value.games.retain(|game| !is_doomed(&game.path));
+        self.tiles.retain(|tile| !is_doomed(&tile.path));
+    }
+
+    /// The game may have been found in another place, or under a better title.
+    fn learn(&mut self, context: &egui::Context, path: &Path, details: Result<Details>) {
+        let listed = self.library.value.games.iter_mut().find(|game| game.path == path);
+        if let (Some(game), Ok(details)) = (listed, &details)
+            && (&game.path, &game.title) != (&details.path, &details.title)
+        {
+            (game.path, game.title) = (details.path.clone(), details.title.clone());
+            self.keep_library();
+        }
+        if let Some(tile) = self.tiles.iter_mut().find(|tile| tile.path == path) {
+            tile.learn(context, details);
+        }
     }
 
     fn catch_up(&mut self, context: &egui::Context) {
@@ -138,14 +171,10 @@ impl Launcher {
                 News::Scanning(done, place) => {
                     self.scanning = self.scanning.take().map(|scanning| Scanning { done, place, ..scanning });
                 }
-                News::Found(found) => self.add(context, found),
+                News::Found(found) => self.add(found),
                 News::Trouble(message) => self.warn(message),
                 News::Scanned => self.scanning = None,
-                News::Looked(path, details) => {
-                    if let Some(tile) = self.tiles.iter_mut().find(|tile| tile.path == path) {
-                        tile.learn(context, details);
-                    }
-                }
+                News::Looked(path, details) => self.learn(context, &path, details),
             }
         }
         context.input(|input| {
@@ -156,9 +185,6 @@ impl Launcher {
             self.messages.clear();
             self.worker(context).scan(std::mem::take(&mut self.waiting), stop.clone());
             self.scanning = Some(Scanning { done: 0.0, place: PathBuf::new(), stop });
-        }
-        if let Err(error) = self.library.flush() {
-            self.warn(format!("The list of games was not kept: {error}"));
         }
     }
 
@@ -180,7 +206,10 @@ impl Launcher {
             Some((path, Wish::Play)) => return Some(Choice { path, start: None, resume: false }),
             Some((path, Wish::Continue)) => return Some(Choice { path, start: None, resume: true }),
             Some((path, Wish::Starts)) => self.dialog = Some(Dialog::Starts(path, String::new())),
-            Some((path, Wish::Remove)) => self.remove(&path),
+            Some((path, Wish::Remove)) => {
+                self.remove(|other| *other == path);
+                self.keep_library();
+            }
             None => {}
         }
         self.show_dialog(ui.ctx())
@@ -225,11 +254,11 @@ impl Launcher {
         });
     }
 
-    /// The demos, followed by a place to drop games, or the user's games.
+    /// The demos, followed by a place to drop games, or the user's games. Only the rows in sight cost anything.
     fn shelf(&mut self, ui: &mut egui::Ui, demos: bool) -> Option<(PathBuf, Wish)> {
-        let shown = |tile: &&Tile| tile.is_demo == demos && matches(&self.search, &tile.title);
-        let mut tiles: Vec<_> = self.tiles.iter().filter(shown).map(Some).collect();
-        tiles.extend(demos.then_some(None));
+        let search = self.search.to_lowercase();
+        let shown = self.tiles.iter_mut().filter(|tile| tile.is_demo() == demos && tile.matches(&search));
+        let mut tiles: Vec<_> = shown.map(Some).chain(demos.then_some(None)).collect();
         if tiles.is_empty() {
             return None;
         }
@@ -238,14 +267,23 @@ impl Launcher {
         let across = ((room + GAP) / (TILE_WIDTH + GAP)).floor().max(1.0);
         let width = (room + GAP) / across - GAP;
         let (size, mut wish) = (vec2(width, (width * 0.56).round() + tile::TEXT_HEIGHT), None);
-        for row in tiles.chunks(across as usize) {
+        for row in tiles.chunks_mut(across as usize) {
             let (_, whole) = ui.allocate_space(vec2(room, size.y + GAP - ui.spacing().item_spacing.y));
-            for (column, tile) in row.iter().enumerate() {
+            let [is_seen, is_near] =
+                [0.0, KEPT_MARGIN].map(|margin| ui.clip_rect().expand(margin).intersects(whole));
+            for (column, tile) in row.iter_mut().enumerate() {
                 let place = Rect::from_min_size(whole.min + vec2(column as f32 * (width + GAP), 0.0), size);
                 match tile {
-                    Some(tile) => wish = tile.show(ui, place).map(|wish| (tile.path.clone(), wish)).or(wish),
+                    Some(tile) if is_seen => {
+                        tile.request()
+                            .into_iter()
+                            .zip(&self.looks)
+                            .for_each(|(look, looks)| _ = looks.send(look));
+                        wish = tile.show(ui, place).map(|wish| (tile.path.clone(), wish)).or(wish);
+                    }
+                    Some(tile) if !is_near => tile.release(),
                     None if drop_place(ui, place) => self.dialog = Some(Dialog::Chooser(Chooser::open())),
-                    None => {}
+                    _ => {}
                 }
             }
         }

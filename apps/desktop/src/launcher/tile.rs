@@ -7,9 +7,10 @@ use eframe::egui::{
 };
 use greenroom_player::{EngineKind, Result, Start};
 
-use super::worker::Details;
-use crate::storage::{newest_save, slot_picture};
-use crate::{theme, thumbnail};
+use super::library::{Entry, Play};
+use super::worker::{Details, Look};
+use crate::storage::{GameId, newest_save, slot_picture};
+use crate::{Demo, theme, thumbnail};
 
 pub(super) const TEXT_HEIGHT: f32 = 132.0;
 
@@ -24,37 +25,86 @@ pub(super) enum Wish {
 pub(super) struct Tile {
     pub path: PathBuf,
     pub title: String,
-    pub is_demo: bool,
     pub starts: Vec<Start>,
+    pub play: Option<Play>,
+    /// A demo has none.
+    id: Option<GameId>,
+    tour: &'static str,
     engine: String,
     about: String,
+    /// What a search looks in, in lower case.
+    words: String,
     keys: Vec<String>,
+    /// Whether its picture is there or on its way.
+    is_requested: bool,
     picture: Option<TextureHandle>,
     has_save: bool,
     trouble: Option<String>,
 }
 
 impl Tile {
-    /// A demo has words `about` it, and any other game shows its path.
-    pub(super) fn new(path: PathBuf, title: &str, engine: &str, about: Option<&str>) -> Self {
+    fn new(path: PathBuf, title: &str, engine: &str, about: &str) -> Self {
         let kind = EngineKind::all().iter().find(|kind| kind.name() == engine);
+        let engine = theme::plain(kind.map_or(engine, |kind| kind.title()));
+        let (starts, play, id, tour, keys, is_requested, picture, has_save, trouble) = Default::default();
+        let (words, title, about) =
+            (format!("{title} {engine} {about}").to_lowercase(), theme::plain(title), theme::plain(about));
         Self {
-            title: theme::plain(title),
-            is_demo: about.is_some(),
-            starts: Vec::new(),
-            engine: theme::plain(kind.map_or(engine, |kind| kind.title())),
-            about: theme::plain(about.unwrap_or(&path.to_string_lossy())),
-            keys: Vec::new(),
-            picture: None,
-            has_save: false,
-            trouble: None,
             path,
+            title,
+            starts,
+            play,
+            id,
+            tour,
+            engine,
+            about,
+            words,
+            keys,
+            is_requested,
+            picture,
+            has_save,
+            trouble,
         }
+    }
+
+    pub(super) fn of_demo(demo: &Demo) -> Self {
+        Self { tour: demo.tour, ..Self::new((&demo.path).into(), demo.title, demo.engine, demo.about) }
+    }
+
+    pub(super) fn of_game(game: &Entry, play: Option<Play>) -> Self {
+        let tile = Self::new(game.path.clone(), &game.title, &game.id.engine, &game.path.to_string_lossy());
+        Self { id: Some(game.id.clone()), play, ..tile }
+    }
+
+    pub(super) fn is_demo(&self) -> bool {
+        self.id.is_none()
+    }
+
+    /// `search` is in lower case. A verdict is a word of the tile's too.
+    pub(super) fn matches(&self, search: &str) -> bool {
+        let is_verdict = |word: &str| self.play.as_ref().is_some_and(|play| play.verdict == word);
+        search.split_whitespace().all(|word| self.words.contains(word) || is_verdict(word))
+    }
+
+    /// Gives what to look at, the first time that it is in sight.
+    pub(super) fn request(&mut self) -> Option<Look> {
+        let look = || Look { path: self.path.clone(), id: self.id.clone(), tour: self.tour };
+        (!std::mem::replace(&mut self.is_requested, true)).then(look)
+    }
+
+    pub(super) fn release(&mut self) {
+        self.is_requested &= self.picture.take().is_none();
     }
 
     pub(super) fn learn(&mut self, context: &egui::Context, details: Result<Details>) {
         match details {
-            Ok(Details { keys, starts, cover }) => {
+            Ok(Details { path, title, keys, starts, cover }) => {
+                if let Some(id) = self.id.clone() {
+                    *self = Self {
+                        is_requested: true,
+                        ..Self::of_game(&Entry { path, title, id }, self.play.take())
+                    };
+                }
                 (self.keys, self.starts, self.picture) =
                     (keys, starts, Some(thumbnail::texture(context, &cover)));
                 self.refresh(context);
@@ -88,9 +138,14 @@ impl Tile {
         let mut words = ui.new_child(UiBuilder::new().max_rect(inside).layout(Layout::top_down(Align::Min)));
         words.spacing_mut().item_spacing.y = 2.0;
         words.add(egui::Label::new(RichText::new(&self.title).size(19.0).color(Color32::WHITE)).truncate());
-        words.label(RichText::new(&self.engine).size(13.0).color(theme::GREEN));
-        let (about, colour) =
-            self.trouble.as_ref().map_or((&self.about, theme::FAINT), |text| (text, theme::RED));
+        let play = self
+            .play
+            .as_ref()
+            .map(|it| format!(" · {} · {}", theme::plain(&it.verdict), theme::ago(it.time)));
+        let line = RichText::new(self.engine.clone() + &play.unwrap_or_default());
+        words.add(egui::Label::new(line.size(13.0).color(theme::GREEN)).truncate());
+        let trouble = self.trouble.as_ref().or(self.play.as_ref().and_then(|play| play.cause.as_ref()));
+        let (about, colour) = trouble.map_or((&self.about, theme::FAINT), |text| (text, theme::RED));
         let mut about = egui::text::LayoutJob::simple(
             about.clone(),
             egui::FontId::proportional(13.0),
@@ -112,7 +167,7 @@ impl Tile {
             ),
             (self.starts.len() > 1 && row.button("Start at…").clicked(), Wish::Starts),
             (
-                !self.is_demo
+                !self.is_demo()
                     && row.button("×").on_hover_text("Take off this list; files and saves stay").clicked(),
                 Wish::Remove,
             ),

@@ -5,15 +5,16 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
 use eframe::egui;
+use greenroom_player::host::finder::{Finder, relocate};
 use greenroom_player::host::write_png;
 use greenroom_player::keeping::{self, Keeper};
 use greenroom_player::{InputFile, Picture, Player, Result, Start};
 
-use super::scan::{Found, Scan};
+use super::library::Entry;
 use crate::storage::GameId;
 use crate::{Host, thumbnail};
 
@@ -21,7 +22,17 @@ use crate::{Host, thumbnail};
 const COVER_TRIES: u64 = 4;
 const COVER_GAP: u64 = 240;
 
+pub(super) struct Look {
+    pub path: PathBuf,
+    pub id: Option<GameId>,
+    /// The input to play while its cover is taken.
+    pub tour: &'static str,
+}
+
 pub(super) struct Details {
+    /// Where it is now.
+    pub path: PathBuf,
+    pub title: String,
     /// What its saves may lie under.
     pub keys: Vec<String>,
     pub starts: Vec<Start>,
@@ -30,7 +41,7 @@ pub(super) struct Details {
 
 pub(super) enum News {
     Scanning(f32, PathBuf),
-    Found(Vec<Found>),
+    Found(Vec<Entry>),
     Trouble(String),
     Scanned,
     Looked(PathBuf, Result<Details>),
@@ -60,10 +71,12 @@ impl Worker {
                         ControlFlow::Continue(())
                     }
                 };
-                let mut scan = Scan::new(&mut watch);
+                let mut scan = Finder::new(&mut watch);
                 let games = scan.games(&std::path::absolute(path).unwrap_or(path.clone()));
-                self.tell(games.map_or_else(News::Trouble, News::Found));
-                if let [first, rest @ ..] = &scan.refused[..] {
+                self.tell(games.map_or_else(News::Trouble, |games| {
+                    News::Found(games.into_iter().map(Entry::from).collect())
+                }));
+                if let [(_, first), rest @ ..] = &scan.refused[..] {
                     let rest =
                         if rest.is_empty() { String::new() } else { format!(" ({} more)", rest.len()) };
                     self.tell(News::Trouble(format!("Passed over {first}{rest}")));
@@ -73,19 +86,26 @@ impl Worker {
         });
     }
 
-    /// Each game comes with the input to play while its cover is taken.
-    pub(super) fn look_at(self, games: Vec<(PathBuf, Option<GameId>, &'static str)>) {
+    /// Takes the latest request first, since that is the tile in sight.
+    pub(super) fn look_on_request(self) -> Sender<Look> {
+        let (sender, requests) = channel::<Look>();
         thread::spawn(move || {
-            for (path, id, tour) in games {
-                let details = self.details(&path, id, tour);
-                self.tell(News::Looked(path, details));
+            let mut waiting = Vec::new();
+            while let Some(look) = waiting.pop().or_else(|| requests.recv().ok()) {
+                let details = self.details(&look);
+                self.tell(News::Looked(look.path, details));
+                waiting.extend(Vec::from_iter(requests.try_iter()).into_iter().rev());
             }
         });
+        sender
     }
 
-    fn details(&self, path: &Path, known: Option<GameId>, tour: &str) -> Result<Details> {
-        let tour = InputFile::parse(tour.as_bytes())?;
-        let game = known.iter().fold((self.host.open)(path)?, |game, id| id.within(game));
+    fn details(&self, Look { path, id: known, tour }: &Look) -> Result<Details> {
+        let lost = known.as_ref().filter(|_| !path.exists());
+        let moved =
+            lost.and_then(|id| relocate(path, |found| GameId::new(found.engine, &found.identity) == *id));
+        let (path, tour) = (moved.unwrap_or_else(|| path.clone()), InputFile::parse(tour.as_bytes())?);
+        let game = known.iter().fold((self.host.open)(&path)?, |game, id| id.within(game));
         let mut player = Player::open(&game, tour.options())?;
         let (id, starts) = (GameId::new(player.engine().name(), player.identity()), player.starts());
         let cover = thumbnail::read(&id.cover_path()).unwrap_or_else(|| {
@@ -94,7 +114,13 @@ impl Worker {
             let _ = write_png(&id.cover_path(), &cover);
             cover
         });
-        Ok(Details { keys: Keeper::keys(&game)?, starts, cover })
+        Ok(Details {
+            path,
+            title: player.identity().title.clone(),
+            keys: Keeper::keys(&game)?,
+            starts,
+            cover,
+        })
     }
 }
 

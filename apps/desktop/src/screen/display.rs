@@ -59,9 +59,16 @@ fn enlarged(picture: &Picture, times: usize) -> ColorImage {
 }
 
 impl Display {
-    pub(super) fn paint(&mut self, ui: &egui::Ui, session: &mut Session, scaling: Scaling) {
+    /// `past` is shown in place of the game's own picture.
+    pub(super) fn paint(
+        &mut self,
+        ui: &egui::Ui,
+        session: &mut Session,
+        past: Option<&Picture>,
+        scaling: Scaling,
+    ) {
         let (room, density, aspect) = (ui.max_rect(), ui.ctx().pixels_per_point(), session.player().aspect());
-        let picture = picture(session);
+        let picture = past.unwrap_or_else(|| picture(session));
         let (pixels, aspect) = shape_of(picture, aspect);
         let fitted = View::fit(room, pixels, aspect);
         self.view = if scaling == Scaling::Whole { fitted.whole(density) } else { fitted };

@@ -7,7 +7,7 @@ mod display;
 mod saves;
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use eframe::egui::{self, Event, Vec2, ViewportCommand};
 use greenroom_player::host::{Session, Setup};
@@ -22,6 +22,7 @@ use crate::command::Command;
 use crate::controls::Controls;
 use crate::gamepad::PadEvent;
 use crate::inspector::Inspector;
+use crate::launcher::Play;
 use crate::sound::Speaker;
 use crate::storage::settings::Settings;
 use crate::{Host, storage, theme};
@@ -64,6 +65,8 @@ pub(crate) struct Screen {
     /// Whether the game has missed input, or gone to another tick.
     out_of_step: bool,
     leaving: bool,
+    /// What the window was last told to be called.
+    shown_title: String,
     error: Option<Error>,
 }
 
@@ -87,13 +90,29 @@ impl Screen {
             paused: false,
             out_of_step: true,
             leaving: false,
+            shown_title: String::new(),
             error: None,
             session,
         })
     }
 
     pub(crate) fn title(&mut self) -> String {
-        format!("{} - Greenroom", theme::plain(&self.session.player().identity().title))
+        let stop = self
+            .inspector
+            .stop()
+            .map(|it| format!(", stopped at line {} in tick {}", it.line.number, it.tick));
+        format!(
+            "{}{} - Greenroom",
+            theme::plain(&self.session.player().identity().title),
+            stop.unwrap_or_default()
+        )
+    }
+
+    /// How play has gone, for the library.
+    pub(crate) fn play(&mut self) -> Play {
+        let player = self.session.player();
+        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        Play { time, verdict: player.verdict().name().into(), cause: player.why_stuck().map(String::from) }
     }
 
     /// A whole multiple of the picture that fits a small screen.
@@ -122,7 +141,13 @@ impl Screen {
         }
         self.controls.diverted =
             self.is_covered(context) || context.memory(|memory| memory.focused().is_some());
-        self.controls.hear(events, &self.display.view, settings);
+        let is_games =
+            |event: &&Event| !(self.inspector.is_picking() && matches!(event, Event::PointerButton { .. }));
+        self.controls.hear(
+            &Vec::from_iter(events.iter().filter(is_games).cloned()),
+            &self.display.view,
+            settings,
+        );
         if !self.controls.diverted {
             events.retain(|event| !matches!(event, Event::Key { .. } | Event::Text(_)));
         }
@@ -158,20 +183,31 @@ impl Screen {
         self.load_dropped(&context);
         let pace = self.pace(&context);
         self.advance(&context, pace, settings.volume);
-        self.keep();
-        // A game that has just been paused has yet to be saved.
-        context.request_repaint_after(Duration::from_millis(500));
         self.collect_clips(&context);
 
         self.held_button = None;
         if !is_full_screen(&context) || self.paused || self.dialog.is_some() {
             self.show_bar(ui, settings);
         }
-        if let Some(code) = self.inspector.show(ui, self.session.player()) {
+        if let Some(code) = self.inspector.show(ui, &self.game, self.session.player()) {
             self.run_line(code);
         }
+        if self.inspector.take_wish_to_play() {
+            self.paused = false;
+            context.request_repaint();
+        }
+        let title = self.title();
+        if std::mem::replace(&mut self.shown_title, title.clone()) != title {
+            context.send_viewport_cmd(ViewportCommand::Title(title));
+        }
         egui::CentralPanel::no_frame().show(ui, |ui| {
-            self.display.paint(ui, &mut self.session, settings.scaling);
+            self.display.paint(
+                ui,
+                &mut self.session,
+                self.inspector.stop().map(|it| &it.picture),
+                settings.scaling,
+            );
+            self.inspector.pick(ui, self.session.player(), &self.display.view);
             self.inspector.paint_overlays(ui, self.session.player(), &self.display.view);
             let badge = self.badge(pace);
             self.display.paint_messages(ui, badge);
@@ -181,8 +217,11 @@ impl Screen {
             context.request_repaint();
         }
 
-        // After an error the game stays, to be rewound or reported.
-        let stays = !self.is_scripted && matches!(self.session.player().ending(), Some(Ending::Error(_)));
+        // A game that has failed stays, to be rewound or reported.
+        let player = self.session.player();
+        let has_failed =
+            player.ending().is_some_and(|ending| *ending != Ending::Quit || player.why_stuck().is_some());
+        let stays = !self.is_scripted && has_failed || self.inspector.stop().is_some();
         let over = self.leaving || self.error.is_some() || (self.session.is_over() && !stays);
         let playing = !over && !self.paused && !stays && !self.is_covered(&context);
         let pointer = playing.then(|| self.session.player().pointer());
@@ -207,9 +246,13 @@ impl Screen {
             Command::QuickSave => self.save(&Slot::Quick),
             Command::QuickLoad => self.load(&Slot::Quick),
             Command::Rewind | Command::FastForward => {}
+            Command::Pause if self.inspector.stop().is_some() => {
+                self.inspector.continue_from_stop(self.session.player())
+            }
             Command::Pause => self.paused ^= true,
             Command::Step => {
                 self.paused = true;
+                self.inspector.leave_stop();
                 self.step(None, None);
             }
             Command::FullScreen => {
@@ -228,7 +271,7 @@ impl Screen {
             Pace::Still
         } else if is_held(Command::Rewind) {
             Pace::Backward
-        } else if self.session.is_over() {
+        } else if self.session.is_over() || self.inspector.stop().is_some() {
             Pace::Still
         } else if is_held(Command::FastForward) {
             Pace::Fast
@@ -265,7 +308,7 @@ impl Screen {
 
     /// Silent with no `volume`.
     fn step(&mut self, code: Option<String>, volume: Option<u8>) {
-        if self.session.is_over() || self.error.is_some() {
+        if self.session.is_over() || self.error.is_some() || self.inspector.stop().is_some() {
             return;
         }
         if std::mem::take(&mut self.out_of_step) {
@@ -273,9 +316,11 @@ impl Screen {
         }
         let mut actions = self.controls.take(&self.display.view);
         actions.extend(code.map(Action::Eval));
+        self.inspector.before_tick(self.session.player());
         match self.session.step(actions) {
             Ok(output) => {
                 self.inspector.hear(&output);
+                self.inspector.after_tick(self.session.player());
                 volume.into_iter().for_each(|volume| self.speaker.play(&output.sound, volume));
             }
             Err(error) => self.error = Some(error),
@@ -287,11 +332,14 @@ impl Screen {
         if self.session.is_over() || self.session.player().tick() < self.session.input().last_tick() {
             self.display.notify("No line can run in a replay, or after the game has stopped".into());
         } else {
+            self.paused |= self.inspector.stop().is_some();
+            self.inspector.leave_stop();
             self.step(Some(code), None);
         }
     }
 
     fn rewind(&mut self, ticks: u64) {
+        self.inspector.leave_stop();
         let player = self.session.player();
         let within_clip = self.clips.first_tick().map_or(ticks, |first| player.tick() - first);
         self.out_of_step = true;
@@ -309,6 +357,8 @@ impl Screen {
                 theme::plain(&error.to_string())
             )),
             (Pace::Fast, _) => Some("Fast-forward".into()),
+            _ if let Some(stop) = self.inspector.stop() => Some(format!("Stopped in tick {}", stop.tick)),
+            _ if let Some(cause) = player.why_stuck() => Some(theme::plain(cause)),
             _ => self.paused.then(|| "Paused".into()),
         }
     }

@@ -32,7 +32,7 @@ impl Screen {
         }
     }
 
-    pub(super) fn keep(&mut self) {
+    pub(crate) fn keep(&mut self) {
         let unkept = self.session.unkept().filter(|_| !self.has_told_unkept).cloned();
         self.has_told_unkept |= unkept.is_some();
         if let Some(error) = self.session.sitting().keep().err().or(unkept) {

@@ -1,5 +1,6 @@
 //! A value that mirrors a JSON file, which another window or a later release may write too.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -25,7 +26,9 @@ enum Trouble {
 
 fn read(path: &Path) -> Result<Value, Trouble> {
     let text = match fs::read(path) {
-        Ok(bytes) => greenroom_core::typed_text(&bytes),
+        Ok(bytes) => {
+            greenroom_core::typed_text(&bytes).map_err(|error| Trouble::Damaged(error.to_string()))?
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(json!({})),
         Err(error) => return Err(Trouble::Closed(format!("cannot be read ({error})"))),
     };
@@ -94,10 +97,12 @@ fn merge(file: &mut Value, old: &Value, new: &Value) {
                     .map_or(stored == item, |item| item.iter().all(|(name, value)| stored[name] == *value))
             };
             let old = old.as_array().map_or(&[][..], Vec::as_slice);
-            file.retain(|stored| !old.iter().any(|item| !items.contains(item) && is(stored, item)));
+            let [before, after] = [old, items].map(HashSet::<_>::from_iter);
+            let removed: Vec<_> = old.iter().filter(|item| !after.contains(item)).collect();
+            file.retain(|stored| !removed.iter().any(|item| is(stored, item)));
             let added = items
                 .iter()
-                .filter(|item| !old.contains(item) && !file.iter().any(|stored| is(stored, item)));
+                .filter(|item| !before.contains(item) && !file.iter().any(|stored| is(stored, item)));
             file.extend(added.cloned().collect::<Vec<_>>());
         }
         (file, _) => *file = new.clone(),

@@ -3,9 +3,9 @@
 mod kept;
 pub(crate) mod settings;
 
-use std::env;
 use std::path::{Path, PathBuf};
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use greenroom_player::host::DiskStorage;
 use greenroom_player::keeping::{Keeper, Place, Storage, as_known};
 use greenroom_player::{Game, Identity, Options, Picture};
@@ -31,8 +31,12 @@ impl GameId {
         as_known(game, &self.engine, self.fingerprint)
     }
 
+    pub(crate) fn key(&self) -> String {
+        format!("{}-{:016x}", self.engine, self.fingerprint)
+    }
+
     pub(crate) fn cover_path(&self) -> PathBuf {
-        data_folder().join("covers").join(format!("{}-{:016x}.png", self.engine, self.fingerprint))
+        data_folder().join("covers").join(self.key() + ".png")
     }
 }
 
@@ -52,22 +56,13 @@ pub(crate) fn newest_save(keys: &[String]) -> Option<Place> {
 }
 
 pub(crate) fn data_folder() -> PathBuf {
-    platform_folder("XDG_DATA_HOME", ".local/share")
+    choose_native_strategy().map(|folders| folders.data_dir()).unwrap_or_default().join("greenroom")
 }
 
 fn settings_folder() -> PathBuf {
-    platform_folder("XDG_CONFIG_HOME", ".config")
-}
-
-fn platform_folder(variable: &str, in_home: &str) -> PathBuf {
-    let named = |variable| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    let home = |folder| Some(env::home_dir()?.join(folder));
-    let folder = match env::consts::OS {
-        "windows" => named("APPDATA"),
-        "macos" => home("Library/Application Support"),
-        _ => named(variable).or_else(|| home(in_home)),
-    };
-    folder.unwrap_or_default().join("greenroom")
+    // The Mac's folder of preferences is the system's to write in.
+    let folders = choose_native_strategy().ok().filter(|_| !cfg!(target_os = "macos"));
+    folders.map_or_else(data_folder, |folders| folders.config_dir().join("greenroom"))
 }
 
 /// The first of `STEM-001.EXTENSION` and so on that does not exist.

@@ -7,7 +7,7 @@ export function make(tag, properties = {}, ...children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...children.flat().filter(Boolean));
+  element.append(...children.flat(2).filter(Boolean));
   return element;
 }
 
@@ -23,6 +23,7 @@ const ICONS = {
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4v6M9 14v6",
   problems: "M12 4l9 16H3zM12 10v4M12 17h.1",
   full: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  more: "M5 12a1 1 0 1 0 .1 0M12 12a1 1 0 1 0 .1 0M19 12a1 1 0 1 0 .1 0",
   close: "M6 6l12 12M18 6L6 18",
 };
 
@@ -37,9 +38,18 @@ export function icon(name) {
 
 export const button = (label, onclick, properties) => make("button", { type: "button", onclick, ...properties }, label);
 
+/** A button that asks for files, and the input behind it. */
+export function chooser(label, take, properties) {
+  const input = make("input", { type: "file", hidden: true, onchange: () => take([...input.files]), ...properties });
+  return [button(label, () => input.click()), input];
+}
+
+/** Whether the player that holds this element has the keys. Until it has, a finger on it scrolls the page. */
+export const isChosen = (element) => element.getRootNode().activeElement !== null;
+
 /** For what fingers play on. Chromium takes a flick that is left to it for a fling, and then ignores the next tap. */
 export function keepGestures(element) {
-  element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+  element.addEventListener("touchmove", (event) => isChosen(element) && event.cancelable && event.preventDefault(), { passive: false });
   element.addEventListener("contextmenu", (event) => event.preventDefault());
 }
 
@@ -48,8 +58,12 @@ export function whileHeld(element, change) {
   const set = (down) => {
     if (element.classList.contains("down") !== down) change(element.classList.toggle("down", down));
   };
+  let mayBeSwipe = false;
+  element.addEventListener("pointerup", () => mayBeSwipe && [true, false].forEach(set));
   element.addEventListener("pointerdown", (event) => {
     event.preventDefault();
+    mayBeSwipe = event.pointerType === "touch" && !isChosen(element);
+    if (mayBeSwipe) return;
     element.setPointerCapture(event.pointerId);
     set(true);
   });

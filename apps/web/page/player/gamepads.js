@@ -12,7 +12,7 @@ const LOOK_COUNTS = 16;
 /** Each `{ index, name, key }` that a game has on the pad, in the order of its card. */
 export function padButtons({ points, buttons }) {
   const keys = buttons.filter(({ isPair, isModifier }) => !isPair && !isModifier).map(({ key }) => key);
-  const actions = points ? new Set(["mouse", ...keys, "enter", "mouse2"]) : keys;
+  const actions = points ? new Set(["mouse", ...keys, "space", "enter", "mouse2"]) : keys;
   const modifier = buttons.find(({ isModifier }) => isModifier);
   const pairs = [...actions].slice(0, FOR_ACTIONS.length).map((key, order) => [FOR_ACTIONS[order], key]);
   if (modifier) pairs.push([FOR_A_MODIFIER, modifier.key]);

@@ -27,29 +27,35 @@ function gameKey({ key, shiftKey }) {
 }
 
 export function keyLabel(key) {
-  const labels = { up: "↑", down: "↓", left: "←", right: "→", mouse: "Click", mouse2: "Right click", pageup: "PgUp", pagedown: "PgDn", escape: "Esc", control: "Ctrl", space: "Space" };
+  const labels = { up: "↑", down: "↓", left: "←", right: "→", mouse: "Click", mouse2: "Right click", pageup: "PgUp", pagedown: "PgDn", escape: "Esc", control: "Ctrl", backspace: "⌫", delete: "Del", insert: "Ins", command: "Cmd", space: "Space" };
   return labels[key] ?? SIGNS[key]?.[0] ?? key[0].toUpperCase() + key.slice(1);
 }
 
-/** Keys reach the game only while `element` has the focus. */
-export function listenToKeyboard(element, input, commands) {
+const hotKey = ({ key, shiftKey, ctrlKey, altKey, metaKey }) => !(shiftKey || ctrlKey || altKey || metaKey) && HOT_KEYS[key];
+
+/** They work wherever the focus is within `element`. */
+export function listenToHotKeys(element, run) {
   element.addEventListener("keydown", (event) => {
-    const hot = !event.shiftKey && !event.ctrlKey && HOT_KEYS[event.key];
-    // Shift and Tab is the way out for those who have only a keyboard.
-    const isBrowsers = event.metaKey || event.key === "F12" || (event.key === "Tab" && event.shiftKey);
-    if (isBrowsers) return;
+    const hot = hotKey(event);
+    if (!hot) return;
     event.preventDefault();
-    if (hot) return void ((hot.repeats || !event.repeat) && commands[hot.command](true));
+    if (hot.repeats || !event.repeat) run(hot.command, true);
+  });
+  element.addEventListener("keyup", ({ key }) => HOT_KEYS[key]?.held && run(HOT_KEYS[key].command, false));
+  element.addEventListener("focusout", () => Object.values(HOT_KEYS).forEach(({ command, held }) => held && run(command, false)));
+}
+
+/** Keys reach the game only while `element` has the focus. `scheme()` is that of the game being played. */
+export function listenToKeyboard(element, input, scheme) {
+  element.addEventListener("keydown", (event) => {
+    // Shift and Tab is always a way out, for those who have only a keyboard.
+    const movesOn = event.key === "Tab" && (event.shiftKey || !scheme().usesTab);
+    if (movesOn || event.metaKey || event.key === "F12" || hotKey(event)) return;
+    event.preventDefault();
     const key = gameKey(event);
     if (key) input.press(event.code, key);
     else if ([...event.key].length === 1) input.type(event.key);
   });
-  element.addEventListener("keyup", (event) => {
-    if (HOT_KEYS[event.key]?.held) commands[HOT_KEYS[event.key].command](false);
-    input.release(event.code);
-  });
-  element.addEventListener("blur", () => {
-    input.releaseAll();
-    for (const { command, held } of Object.values(HOT_KEYS)) if (held) commands[command](false);
-  });
+  element.addEventListener("keyup", (event) => input.release(event.code));
+  element.addEventListener("blur", () => input.releaseAll());
 }

@@ -14,7 +14,7 @@ export class Playback {
   #speeds;
   #sinceKept = 0;
   paused = false;
-  /** A panel covers the game. */
+  /** A panel covers the game, or the player is out of sight. */
   covered = false;
   rewinding = false;
   forwarding = false;

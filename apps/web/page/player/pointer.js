@@ -1,6 +1,6 @@
 // The mouse and fingers, over the picture.
 
-import { keepGestures } from "./dom.js";
+import { isChosen, keepGestures } from "./dom.js";
 
 const BUTTONS = [[1, "mouse"], [2, "mouse2"]];
 /** A touch that is shorter and stiller than this is a tap. */
@@ -46,7 +46,8 @@ export function listenToPointer(screen, input, scheme) {
   let finger;
   function touch(event) {
     if (event.type === "pointerdown" && !finger) {
-      const hovers = screen.captures || isAtEdge(screen.pixelAt(event));
+      // Until the player is chosen, a finger presses nothing unless it turns out to be a tap.
+      const hovers = screen.captures || isAtEdge(screen.pixelAt(event)) || !isChosen(element);
       finger = { first: event, last: event, hovers, strayed: false };
       if (!screen.captures) point(event);
       // A game may expect to have seen the pointer arrive before it is pressed.

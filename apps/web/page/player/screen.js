@@ -22,7 +22,9 @@ export class Screen {
   #box = { left: 0, top: 0, width: 0, height: 0 };
   #pointer = { kind: "arrow" };
   #pointed;
-  element = make("div", { class: "screen", tabindex: 0 }, this.#canvas, this.#cursor, this.#ring);
+  element = make("div", { class: "screen", tabindex: 0, role: "application", "aria-label": "Game" }, this.#canvas, this.#cursor, this.#ring);
+  /** Called when the picture's shape has changed. */
+  onshape = () => {};
 
   constructor() {
     new ResizeObserver(() => this.#fit()).observe(this.element);
@@ -30,6 +32,10 @@ export class Screen {
 
   get size() {
     return [this.#picture.width, this.#picture.height];
+  }
+
+  get aspect() {
+    return this.#aspect;
   }
 
   /** Whether the game wants motion, and not a place. */
@@ -52,7 +58,10 @@ export class Screen {
     if (pointer.picture) paint(this.#cursor, pointer.picture);
     this.element.style.cursor = CURSORS[pointer.kind] ?? "none";
     if (shape() === before) this.#draw();
-    else this.#fit();
+    else {
+      this.onshape();
+      this.#fit();
+    }
     this.#placeCursor();
   }
 
@@ -82,7 +91,6 @@ export class Screen {
     this.#box = { left: Math.floor((clientWidth - width) / 2), top: Math.floor((clientHeight - height) / 2), width, height };
     for (const [name, value] of Object.entries(this.#box)) this.#canvas.style[name] = `${value}px`;
     this.#canvas.style.imageRendering = this.#scaling === "whole" && scale >= 1 ? "pixelated" : "auto";
-    this.element.parentElement?.style.setProperty("aspect-ratio", this.#aspect);
     // Whole steps first and smoothing after keep pixels both sharp and even.
     const steps = this.#scaling === "sharp" ? Math.min(Math.ceil(scale), Math.floor(MOST_ENLARGED_WIDTH / columns)) || 1 : 1;
     Object.assign(this.#canvas, { width: columns * steps, height: rows * steps });

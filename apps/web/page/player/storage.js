@@ -126,18 +126,21 @@ function storedSettings() {
   }
 }
 
-export function readSettings() {
+/** An embedded player has a volume of its own, under `owner`. */
+export function readSettings(owner) {
   const kept = storedSettings();
   return {
-    volume: kept.volume >= 0 && kept.volume <= 1 ? Number(kept.volume) : 0.8,
+    volume: Number([kept.volumes?.[owner], kept.volume, 0.8].find((volume) => volume >= 0 && volume <= 1)),
     scaling: Object.hasOwn(SCALINGS, kept.scaling) ? kept.scaling : "sharp",
   };
 }
 
 /** What another tab or a later release has set stays. */
-export function writeSettings(changes) {
+export function writeSettings(changes, owner) {
+  const kept = storedSettings();
+  const own = owner && "volume" in changes ? { volumes: { ...kept.volumes, [owner]: changes.volume } } : changes;
   try {
-    localStorage.setItem(SETTINGS, JSON.stringify({ ...storedSettings(), ...changes }));
+    localStorage.setItem(SETTINGS, JSON.stringify({ ...kept, ...own }));
   } catch {
     // They still hold until the page is closed.
   }

@@ -4,14 +4,14 @@ import { ARROWS } from "./scheme.js";
 
 /** A script that asks whether a key is down may ask seldom, so a tap must outlast the finger. */
 const LINGERING_TICKS = 30;
-/** What a game that is played by pointing may want besides, though its engine cannot know. */
-const COMMON_KEYS = ["enter", "escape"];
+/** What a game may want, though its scripts do not show it. */
+const COMMON_KEYS = ["space", "enter", "escape", "shift", "control"];
 
 function keyButton(input, { key, label, lingers }) {
   const holder = `screen ${key}`;
   const element = make(
     "button",
-    { type: "button", class: "key", "data-key": key, tabindex: -1 },
+    { type: "button", class: "key", "data-key": key, tabindex: -1, "aria-label": label ? `${label} (${key})` : key },
     make("b", {}, keyLabel(key)),
     label && make("small", {}, label),
   );
@@ -22,12 +22,12 @@ function keyButton(input, { key, label, lingers }) {
   });
 }
 
-function stick(input) {
+function stick(input, keys) {
   const knob = make("div", { class: "knob" });
-  const element = make("div", { class: "stick", "aria-label": "Stick" }, knob);
+  const element = make("div", { class: "stick", role: "img", "aria-label": "Stick" }, keys.map((key) => make("small", {}, keyLabel(key))), knob);
   const tilt = (across, down) => {
     input.stick(across, down);
-    knob.style.translate = `${across * 70}% ${down * 70}%`;
+    knob.style.translate = `${across * 60}% ${down * 60}%`;
   };
   const follow = ({ clientX, clientY }) => {
     if (!element.classList.contains("down")) return;
@@ -66,13 +66,18 @@ function typing(input) {
   return [button(make("b", {}, "Type…"), open, { class: "key", tabindex: -1 }), field];
 }
 
-/** The on-screen keys, for the left thumb and for the right. */
-export function touchKeys(input, { points, arrows, buttons }) {
-  const isOpenEnded = points && arrows.length === 0;
-  const directions = (isOpenEnded ? ARROWS : arrows).map((key) => keyButton(input, { key }));
-  const keys = [...(isOpenEnded ? COMMON_KEYS.map((key) => ({ key })) : []), ...buttons];
+/** The on-screen keys, for the left thumb and for the right. `seek(keys)` asks for more of them. */
+export function touchKeys(input, scheme, seek) {
+  const { points, isOpenEnded, arrows, buttons } = scheme;
+  const shown = [...arrows, ...buttons.map(({ key }) => key)];
+  const more = isOpenEnded ? [...ARROWS, ...COMMON_KEYS].filter((key) => !shown.includes(key)) : [];
+  const directions = arrows.map((key) => keyButton(input, { key }));
   return [
-    points ? [make("div", { class: "arrows" }, directions)] : [stick(input)],
-    [...keys.map((key) => keyButton(input, key)), ...typing(input)],
+    points ? [make("div", { class: "arrows", hidden: arrows.length === 0 }, directions)] : [stick(input, scheme.stick)],
+    [
+      ...buttons.map((key) => keyButton(input, key)),
+      ...typing(input),
+      ...(more.length > 0 ? [button(make("b", {}, "More keys"), () => seek(more), { class: "key", tabindex: -1 })] : []),
+    ],
   ];
 }

@@ -1,6 +1,6 @@
 // The games that the site can open: its demos, and those that the user has brought.
 
-import { fetchBlob } from "../player/sources.js";
+import { fetchFile } from "../player/sources.js";
 import { gameFiles, gameKey, games } from "../player/storage.js";
 
 /** The browser may copy what it keeps, so a larger game is asked for again at the next visit. */
@@ -8,12 +8,13 @@ const MOST_BYTES_KEPT = 800 << 20;
 
 export const demos = fetch("demos/index.json").then((response) => response.json());
 
-export const demoSource = ({ engine, files }) => async (progress, signal) => {
+export const demoSource = ({ engine, files }) => async ({ progress, ...limits }) => {
   const total = files.reduce((sum, { size }) => sum + size, 0);
   let fetched = 0;
   const fetchOne = async ({ path }) => {
     const address = `demos/${engine}/${path.split("/").map(encodeURIComponent).join("/")}`;
-    return { path, blob: await fetchBlob(address, (bytes) => progress((fetched += bytes) / total), signal) };
+    const { blob } = await fetchFile(address, { progress: (bytes) => progress((fetched += bytes) / total), ...limits });
+    return { path, blob };
   };
   return { files: await Promise.all(files.map(fetchOne)) };
 };
@@ -38,18 +39,21 @@ export function remember(identity, source, formerKey) {
   return key;
 }
 
+const isReadable = ({ files }) => files[0].blob.slice(0, 1).arrayBuffer().then(() => true, () => false);
+
 export async function recall(key) {
   const source = atHand.get(key) ?? (await gameFiles.get(key));
   if (!source) throw new Error("This browser does not have the game's files. Drop them here again; your saves are kept.");
-  return source;
+  if (await isReadable(source)) return source;
+  throw new Error(`${source.files[0].path} has been moved, renamed or changed. Drop the game here again; your saves are kept.`);
 }
 
-/** A copy of the same game on the shelf that holds more, such as the folder of a file that came alone. */
+/** A copy of the same game on the shelf that holds more, such as parameters, or the folder of a file that came alone. */
 export async function fullerCopy(identity, source) {
   const copy = await recall(gameKey(identity)).catch(() => undefined);
   const holds = ({ blob }) => copy.files.some((file) => file.blob.size === blob.size);
-  const isReadable = () => copy.files[0].blob.slice(0, 1).arrayBuffer().then(() => true, () => false);
-  return copy && copy.files.length > source.files.length && source.files.every(holds) && (await isReadable()) ? copy : undefined;
+  const holdsMore = copy && (copy.files.length > source.files.length || copy.parameters) && source.files.every(holds);
+  return holdsMore ? copy : undefined;
 }
 
 /** Its saves stay. */

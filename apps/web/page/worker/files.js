@@ -1,68 +1,116 @@
 // The game's files, as the module reads them: at once, and a range at a time. Only a worker may do that.
 
-const BLOCK_BYTES = 64 << 10;
-const MOST_BLOCKS = 512;
+import { HEAD_BYTES, STAND_IN, UNREACHABLE, answered, isStandIn, nameAt } from "../player/addresses.js";
 
+const BLOCK_BYTES = 64 << 10;
+/** Each block of a file that stays on its server costs a request. */
+const REMOTE_BLOCK_BYTES = 1 << 20;
+const MOST_BYTES_HELD = 64 << 20;
+
+/** Each is a Blob, or the `{ address, size }` of a file that is read by ranges. */
 let blobs = [];
-/** The address of the folder that linked files come from, if there is one. */
-let folder;
+/** The address of the file beside which the others lie, if there is one. */
+let origin;
+/** The number of the file at each address that was asked for, if it has one. */
+const answers = new Map();
 /** Least recently used first. */
 const blocks = new Map();
+let bytesHeld = 0;
 
 export function setFiles(files, beside) {
-  blobs = files;
-  folder = beside;
+  [blobs, origin, bytesHeld] = [files, beside, 0];
   blocks.clear();
+  answers.clear();
 }
 
 export const sizeOf = (file) => blobs[file].size;
 
-const read = (file, start, end) =>
-  new Uint8Array(new FileReaderSync().readAsArrayBuffer(blobs[file].slice(start, end)));
+/** The page hears of each request, since it cannot ask a worker that is waiting. */
+function get(address, range) {
+  const request = new XMLHttpRequest();
+  postMessage({ fetching: address });
+  try {
+    request.open("GET", address, false);
+    request.responseType = "blob";
+    if (range) request.setRequestHeader("Range", `bytes=${range}`);
+    request.send();
+  } catch {
+    // Its status is then 0.
+  }
+  postMessage({ fetching: null });
+  const { status, response } = request;
+  if (status === 200 || status === 206) return { status, blob: response };
+  // A store that may not be listed says "forbidden" of what it lacks.
+  return { miss: { address, cause: status ? answered(status) : UNREACHABLE, isAbsent: [403, 404, 410].includes(status) } };
+}
 
-function block(file, index) {
-  const key = `${file}/${index}`;
-  const bytes = blocks.get(key) ?? read(file, index * BLOCK_BYTES, (index + 1) * BLOCK_BYTES);
+function slice(file, start, end) {
+  const { address, size } = blobs[file];
+  if (!address) return blobs[file].slice(start, end);
+  const { status, blob, miss } = get(address, `${start}-${Math.min(end, size) - 1}`);
+  if (miss) {
+    postMessage({ miss: { ...miss, isAbsent: false } });
+    throw new Error(miss.cause);
+  }
+  return status === 206 ? blob : (blobs[file] = blob).slice(start, end);
+}
+
+const read = (file, start, end) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(slice(file, start, end)));
+
+function block(file, start, length) {
+  const key = `${file}/${start}/${length}`;
+  const held = blocks.get(key);
+  const bytes = held ?? read(file, start, start + length);
   blocks.delete(key);
   blocks.set(key, bytes);
-  if (blocks.size > MOST_BLOCKS) blocks.delete(blocks.keys().next().value);
+  if (!held) bytesHeld += bytes.length;
+  for (const [oldest, { length }] of blocks) {
+    if (bytesHeld <= MOST_BYTES_HELD) break;
+    blocks.delete(oldest);
+    bytesHeld -= length;
+  }
   return bytes;
 }
 
 /** Returns the reason if it fails. */
 export function readInto(file, offset, buffer) {
+  const { address } = blobs[file];
+  const length = address ? REMOTE_BLOCK_BYTES : BLOCK_BYTES;
   try {
-    if (buffer.length > BLOCK_BYTES) return void buffer.set(read(file, offset, offset + buffer.length));
+    if (!address && buffer.length > length) return void buffer.set(read(file, offset, offset + buffer.length));
     for (let done = 0; done < buffer.length; ) {
-      const start = (offset + done) % BLOCK_BYTES;
-      const part = block(file, Math.floor((offset + done) / BLOCK_BYTES)).subarray(start, start + buffer.length - done);
+      const start = (offset + done) % length;
+      const part = block(file, offset + done - start, length).subarray(start, start + buffer.length - done);
       if (part.length === 0) return "the file has been cut short";
       buffer.set(part, done);
       done += part.length;
     }
   } catch (error) {
-    return `the browser cannot read it, perhaps because it was moved or changed (${error.name})`;
+    return address ? error.message : `the browser cannot read it, perhaps because it was moved or changed (${error.name})`;
   }
+}
+
+function fileAt(address) {
+  let { blob, miss } = get(address);
+  if (blob && isStandIn(address, new FileReaderSync().readAsText(blob.slice(0, HEAD_BYTES)))) {
+    miss = { address, cause: STAND_IN, isAbsent: true };
+  }
+  if (miss) postMessage({ miss });
+  return miss ?? { file: blobs.push(blob) - 1 };
 }
 
 /** The number of the file at `path` below the game's address, if the server has one. */
 export function fetchBeside(path) {
-  if (!folder) return undefined;
-  // Games were written for discs and servers that ignored letter case.
-  for (const spelling of new Set([path, path.toLowerCase(), path.toUpperCase()])) {
+  if (!origin) return undefined;
+  const folder = new URL(".", origin).href;
+  // Games were written for discs and servers that ignored letter case. A copy of a disc is all in capitals.
+  const guess = /[a-z]/.test(nameAt(origin)) ? path.toLowerCase() : path.toUpperCase();
+  for (const spelling of [path, guess]) {
     const address = new URL(spelling.split("/").map(encodeURIComponent).join("/"), folder).href;
     if (!address.startsWith(folder)) return undefined;
-    const request = new XMLHttpRequest();
-    try {
-      request.open("GET", address, false);
-      request.responseType = "blob";
-      request.send();
-    } catch {
-      continue;
-    }
-    // Some servers answer every address, or a folder's, with a page.
-    const isStandIn = request.response?.type.startsWith("text/html") && !/\.html?$/i.test(path);
-    if (request.status === 200 && !isStandIn) return blobs.push(request.response) - 1;
+    if (!answers.has(address)) answers.set(address, fileAt(address));
+    const { file, isAbsent } = answers.get(address);
+    if (!isAbsent) return file;
   }
   return undefined;
 }

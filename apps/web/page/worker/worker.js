@@ -3,7 +3,18 @@
 import { setFiles } from "./files.js";
 import init, { Store, Title } from "./greenroom_web.js";
 
-const module = init();
+const MODULE = new URL("greenroom_web_bg.wasm", import.meta.url);
+
+async function load() {
+  postMessage({ fetching: MODULE.href });
+  const exports = await init({ module_or_path: MODULE }).catch((error) => {
+    throw new Error(`The player did not load from ${MODULE}: ${error.message}`);
+  });
+  postMessage({ fetching: null });
+  return exports;
+}
+
+const module = load();
 let memory, store, title, session;
 let changesSent = 0;
 /** Buffers of the answer under way, which are handed over and not copied. */
@@ -35,10 +46,10 @@ function takeChanges() {
 const jump = (name) => (value) => (session[name](value), frame());
 
 const calls = {
-  open({ files, beside }) {
+  open({ files, beside, first }) {
     setFiles(files.map((file) => file.blob), beside);
     const paths = files.map((file) => file.path);
-    title = paths.length === 1 ? Title.file(paths[0].split("/").pop()) : Title.folder(paths);
+    title = paths.length === 1 ? Title.file(paths[0].split("/").pop()) : Title.folder(paths, first);
     return JSON.parse(title.about());
   },
 
@@ -88,6 +99,7 @@ const calls = {
   remove: (slot) => session.remove(slot),
   slots: () => JSON.parse(session.slots()),
   starts: () => JSON.parse(session.starts()),
+  wants: () => JSON.parse(session.wants()),
   state: () => JSON.parse(session.state()),
   save: () => session.save(),
 };

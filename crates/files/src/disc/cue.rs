@@ -33,7 +33,11 @@ impl Sheet {
         if file.size() > LONGEST_SHEET {
             return Ok(None);
         }
-        let text = typed_text(&file.read_all()?);
+        let bytes = file.read_all()?;
+        // A file that is no text is no cue sheet, unless it reads like one.
+        let is_sheet = || bytes.to_ascii_uppercase().windows(8).any(|it| it == b"TRACK 01");
+        let text =
+            typed_text(&bytes).or_else(|error| if is_sheet() { Err(error) } else { Ok(String::new()) })?;
         let lines = || {
             text.lines()
                 .filter_map(|line| line.trim().split_once([' ', '\t']))

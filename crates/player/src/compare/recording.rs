@@ -38,7 +38,7 @@ pub struct Recording {
 impl Recording {
     /// Tells a trace from a table by its content.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let text = typed_text(bytes);
+        let text = typed_text(bytes)?;
         match text.trim_start().chars().next() {
             None => Err(Error::damaged("the file is empty")),
             Some('{') => Self::read_trace(&text),

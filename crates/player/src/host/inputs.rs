@@ -64,9 +64,10 @@ fn lies_with(file: &Path, input: &Path) -> bool {
 }
 
 fn is_an_output(path: &Path) -> bool {
-    const BEGINNINGS: [&[u8]; 9] = [
+    const BEGINNINGS: [&[u8]; 10] = [
         b"GRNRMSAV",
         b"{\"format\":\"greenroom-",
+        b"{\n  \"absent_files\": ",
         b"{\n  \"ended\": ",
         b"{\n  \"engine\": ",
         b"seed ",

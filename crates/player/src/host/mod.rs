@@ -1,6 +1,8 @@
 //! Playing with a file system: the files that a run reads and writes.
 
 mod disk_storage;
+#[doc(hidden)]
+pub mod finder;
 mod folder_sink;
 mod inputs;
 mod save_dir;

@@ -14,7 +14,8 @@ fn spelling_and_encoding_make_no_difference() {
     assert_eq!(parse(typed), plain);
     let wide: Vec<u8> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(InputFile::parse(&wide).unwrap(), plain);
-    assert_eq!(InputFile::parse(b"1 move 3 -4\n2 press a\n2 type \"\xc9 #1\"").unwrap(), plain);
+    let western = InputFile::parse(b"1 move 3 -4\n2 press a\n2 type \"\xc9 #1\"");
+    assert!(western.unwrap_err().cause().starts_with("line 3 is not UTF-8"));
     let expected = [Input::Press(Key::A), Input::Type("É #1".into())].map(Action::Input);
     assert_eq!((plain.at(2).collect::<Vec<_>>(), plain.last_tick()), (expected.to_vec(), 2));
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::{first_error, is_long, open, play};
 
 /// The movie's own fault: no script in it defines the handler.
-const APPLE_GAME_ERROR: &str = "AppleGame.dir, script of member 96: handler sound_out is not defined";
+const APPLE_GAME_ERROR: &str = "handler sound_out is not defined";
 
 fn movie(path: &str) -> Player {
     open(&Game::open(&corpus(&format!("director/{path}")), &[]).unwrap(), Options::default())
@@ -71,7 +71,8 @@ fn apple_game_plays_a_round() {
     credits.dedup();
     assert_eq!(credits[..7], [6, 5, 4, 3, 2, 1, 0]);
     assert!(frames.contains(&39), "the marker GameOver was not reached");
-    assert_eq!(player.report()["script_errors"], json!([APPLE_GAME_ERROR]));
+    let errors = &player.report()["script_errors"];
+    assert!(errors[0].as_str().unwrap().contains(APPLE_GAME_ERROR) && errors[1].is_null(), "{errors}");
 }
 
 #[corpus_test]

@@ -1,6 +1,8 @@
 //! Other people's games, played from the corpus.
 
+mod causes;
 mod cdrom;
+mod debugger;
 mod director;
 mod released;
 mod shockwave;

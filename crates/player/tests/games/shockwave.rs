@@ -28,7 +28,7 @@ fn plays_to(path: &str, input: &str, ending: &str) {
     play(&mut player, input, 20, |_| {});
     assert!(!has_ended(&mut player), "{path}");
     let early_errors = player.report()["script_errors"].clone();
-    play(&mut player, input, file.last_tick(), |_| {});
+    play(&mut player, input, file.last_tick(), |player| assert_eq!(player.why_stuck(), None, "{path}"));
     assert!(has_ended(&mut player), "{path}");
     assert_eq!((&early_errors, &player.report()["script_errors"]), (&json!([]), &json!([])), "{path}");
 }
@@ -101,6 +101,40 @@ fn bowling_plays_its_ten_frames() {
 fn gummies_march_to_a_game_over() {
     let input = include_str!("inputs/gummies.txt");
     plays_to("candystand/gummiesmarch/Trmhmain.dcr", input, "gameState = #gameOver");
+}
+
+/// Each published game as its folder holds it, with no parameter given.
+macro_rules! web_games {
+    ($($name:ident: $folder:literal, $input:literal, $ending:literal;)*) => {$(
+        #[corpus_test]
+        fn $name() {
+            plays_to(concat!("web/", $folder), include_str!(concat!("inputs/", $input, ".txt")), $ending);
+        }
+    )*};
+}
+
+web_games! {
+    airhead_hockey_is_lost: "airhead-hockey", "airhead-hockey", "gameOverFlag = 1 and scorer = 10";
+    barrel_maze_loses_its_last_life: "dk-barrelmaze", "barrel-maze", "state = #gameover";
+    elmos_story_is_told: "sesame-story-elmo", "elmo", "marker(0) = label(\"page,4\")";
+    fifteen_love_is_lost: "15love", "15love", "marker(0) >= label(\"game over\")";
+    junkbot_completes_a_level: "junkbot", "junkbot", "glob.rankdata.keys = 1";
+    marios_fuse_burns_down: "mario-7", "mario", "the frame >= label(\"Game Over\")";
+    panda_pang_loses_its_last_life: "pandapang", "pandapang", "marker(0) = label(\"gameover\")";
+    the_music_box_puzzle_is_solved: "pbs-arthur-musicbox", "music-box", "getWinnerFLAG(gPuzzleObject)";
+    the_road_trip_finds_the_citys_signs: "sesame-road-trip", "road-trip", "the movie = \"city.dcr\" and the frame >= 74";
+    trick_or_treat_runs_out_of_time: "trickortreat", "trick-or-treat", "marker(0) = label(\"Lose\")";
+}
+
+#[corpus_test]
+fn a_sprite_whose_background_is_transparent_is_not_tinted_by_its_fore_colour() {
+    // The sign that was last found has a green fore colour, and holds the black lines of the scene under it.
+    let (mut player, input) =
+        (movie("web/sesame-road-trip", Options::default()), include_str!("inputs/road-trip.txt"));
+    play(&mut player, input, 1061, |_| {});
+    assert_eq!(player.eval("sprite(13).member.name").unwrap().unwrap(), "oneway_s");
+    let picture = player.draw(Redraw::Changed);
+    assert!((120..213).any(|y| picture.get(68, y).is_some_and(|colour| colour.g < 40)));
 }
 
 pub fn random_input(ticks: u64) -> String {

@@ -53,7 +53,8 @@ impl Kind {
     /// A file that the user named may have been renamed, or be another game's with a common ending.
     pub(crate) fn of_named(file: &File) -> Option<Self> {
         let (name, head) = (file.name().to_ascii_uppercase(), file.data.head(4096).ok()?);
-        let head = greenroom_core::typed_text(&head);
+        let head =
+            greenroom_core::typed_text(&head).unwrap_or_else(|_| String::from_utf8_lossy(&head).into());
         let says = |word: &str| head.trim_start().starts_with(['{', '/']) && head.contains(word);
         let stem = name.split('.').next().unwrap_or_default();
         match Self::of_name(&name) {

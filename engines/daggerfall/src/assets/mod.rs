@@ -34,7 +34,7 @@ pub struct Entry {
 }
 
 /// Actions name a sound by its record's number; the game's own sounds go by their place in the archive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum SoundId {
     Number(u8),
     Index(u16),

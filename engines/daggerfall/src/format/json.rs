@@ -59,7 +59,7 @@ struct Model {
 
 /// Comments and trailing commas, which people leave when they edit, become spaces.
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    let mut text = typed_text(bytes);
+    let mut text = typed_text(bytes)?;
     // What cannot be stripped is no JSON, and the parser says where.
     let _ = json_strip_comments::strip(&mut text);
     serde_json::from_slice(&with_whole_numbers(text)).map_err(|error| Error::damaged(error.to_string()))

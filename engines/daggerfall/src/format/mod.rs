@@ -18,7 +18,7 @@ use std::fmt;
 use greenroom_core::{Error, Reader, Result};
 
 /// A record of ARCH3D.BSA.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MeshId(pub u32);
 
 impl fmt::Display for MeshId {
@@ -28,7 +28,7 @@ impl fmt::Display for MeshId {
 }
 
 /// A record of a TEXTURE archive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PictureId {
     pub archive: u16,
     pub record: u8,

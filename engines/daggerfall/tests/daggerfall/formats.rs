@@ -246,10 +246,11 @@ fn a_json_block_is_read_as_editors_save_it() {
     let wide =
         format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let western = greenroom_core::windows_1252::encode(text);
-    for saved in [text.into(), format!("\u{feff}{text}").into_bytes(), wide, western] {
+    for saved in [text.into(), format!("\u{feff}{text}").into_bytes(), wide] {
         let block = greenroom_daggerfall::format::json::read_block(&saved).unwrap();
         assert_eq!(Vec::from_iter(block.cells.iter().flatten().map(|object| object.position)), [[7, 0, 0]]);
     }
+    assert!(greenroom_daggerfall::format::json::read_block(&western).unwrap_err().cause().contains("UTF-8"));
     let fraction = greenroom_daggerfall::format::json::read_block(text.replace("7.00", "7.05").as_bytes());
     assert!(fraction.unwrap_err().to_string().contains("`7.05`, expected i32 at line 3"));
 }

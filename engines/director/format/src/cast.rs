@@ -139,6 +139,22 @@ pub struct TextInfo {
     pub registration: Point,
     /// Of rich text, which comes with a picture of itself.
     pub drawn_in: Option<Rgb>,
+    pub typesetting: Typesetting,
+}
+
+/// What only a text member does to its letters. The default is a field's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Typesetting {
+    pub kerns: bool,
+    /// Smaller type is not kerned.
+    pub kerning_threshold: u16,
+    /// Whether links are blue and underlined.
+    pub styles_links: bool,
+}
+
+impl Typesetting {
+    /// Of a new text member.
+    pub const USUAL: Self = Self { kerns: true, kerning_threshold: 14, styles_links: true };
 }
 
 /// Shockwave Audio, which streams from the file that the member links to.

@@ -36,7 +36,7 @@ pub use animation::{GifFrame, decode_animation};
 pub use bitmap::Pixels;
 pub use cast::{
     Alignment, BoxType, ButtonKind, FieldInfo, Link, Member, MemberKind, MemberRef, ScriptType, Shape,
-    ShapeKind,
+    ShapeKind, Typesetting,
 };
 pub use cast::{BitmapInfo, CursorInfo, FilmLoopInfo, GifInfo, PlayBackMode, SwaInfo, TextInfo};
 pub use colour::Colour;
@@ -58,7 +58,7 @@ pub use scene3d::Scene3dInfo;
 pub use score::Score;
 pub use score::{Behaviour, Label, SpanId};
 pub use sound::{CuePoint, decode_sound_file, is_swa};
-pub use text::{Face, StyledText, TextStyle};
+pub use text::{Face, Hyperlink, LinkState, StyledText, TabKind, TabStop, TextStyle};
 pub use text::{FontMap, Paragraph, StyleRun};
 pub use vector_shape::{Fill, Hundredths, VectorShape, Vertex};
 pub use version::{Platform, Version};

@@ -194,6 +194,9 @@ fn within_tag(mut style: TextStyle, name: &str, tag: &str) -> TextStyle {
         let [_, r, g, b] = colour.to_be_bytes();
         style.colour = Rgb { r, g, b };
     }
+    if let Some(target) = attribute(tag, "href").filter(|_| name == "a") {
+        style.link = Some(super::Hyperlink { target: target.into(), state: Default::default() });
+    }
     if name == "font" {
         style.font = attribute(tag, "face")
             .and_then(|faces| faces.split(',').next())

@@ -8,7 +8,7 @@ use greenroom_gfx::{Point, Rect};
 use super::{
     Alignment, BitmapInfo, BoxType, ButtonKind, CursorInfo, FieldInfo, FilmLoopInfo, GifInfo, Link, Member,
     MemberKind, PaletteRef, ScriptType, Shape, ShapeKind, SwaInfo, TextInfo, Transition, TransitionKind,
-    VectorShape, Version, VideoInfo, library, quickdraw,
+    Typesetting, VectorShape, Version, VideoInfo, library, quickdraw,
 };
 
 impl MemberKind {
@@ -90,7 +90,14 @@ fn rich_text(reader: &mut Reader<'_>) -> Result<TextInfo> {
         ..FieldInfo::plain(rect)
     };
     let drawn_in = Some(reader.at(25)?.array()?.into());
-    Ok(TextInfo { field, anti_alias, anti_alias_threshold, registration: Point::ZERO, drawn_in })
+    Ok(TextInfo {
+        field,
+        anti_alias,
+        anti_alias_threshold,
+        registration: Point::ZERO,
+        drawn_in,
+        typesetting: Typesetting::USUAL,
+    })
 }
 
 fn text(record: &Reader<'_>) -> Result<TextInfo> {
@@ -114,6 +121,11 @@ fn text(record: &Reader<'_>) -> Result<TextInfo> {
         anti_alias_threshold: long(6) as u16,
         registration,
         drawn_in: None,
+        typesetting: Typesetting {
+            kerns: long(11) != 0,
+            kerning_threshold: long(12) as u16,
+            styles_links: long(13) != 0,
+        },
     })
 }
 

@@ -18,7 +18,7 @@ use super::{
 };
 
 /// A member of a movie, by the movie's path in the game's tree.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AssetId {
     pub file: Arc<str>,
     pub member: MemberRef,

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use greenroom_core::{Error, Reader, Result, Rgb, limits};
 use greenroom_gfx::Surface;
 
-use super::{Alignment, Face, Paragraph, Pixels, Platform, StyleRun, StyledText, TextStyle};
+use super::{
+    Alignment, Face, Hyperlink, LinkState, Paragraph, Pixels, Platform, StyleRun, StyledText, TabKind,
+    TabStop, TextStyle,
+};
 
 const TEXT: u32 = 2;
 const STYLE_RUNS: u32 = 4;
@@ -13,6 +16,8 @@ const PARAGRAPH_RUNS: u32 = 5;
 const STYLES: u32 = 6;
 const PARAGRAPHS: u32 = 7;
 const FONTS: u32 = 8;
+const LINKS: u32 = 0x128;
+const LINK_NUMBERS: usize = 11;
 const STYLE_NUMBERS: usize = 77;
 const PARAGRAPH_NUMBERS: usize = 54;
 
@@ -63,14 +68,22 @@ impl<'a> Section<'a> {
     }
 }
 
-fn paragraphs(mut numbers: &[i32]) -> Vec<Paragraph> {
+fn paragraphs(mut numbers: &[i32]) -> Vec<(Paragraph, Vec<TabStop>)> {
     let mut paragraphs = Vec::new();
     // Tab stops, of four numbers each, stand in the middle of the record.
     while let Some(tabs) = numbers.get(29).map(|&count| 4 * usize::from(count as u8))
         && let Some((record, rest)) = numbers.split_at_checked(PARAGRAPH_NUMBERS + tabs)
     {
         let pixels = |index: usize| record[index].clamp(-4096, 4096) as i16;
-        paragraphs.push(Paragraph {
+        let stop = |&[kind, position, ..]: &[i32; 4]| TabStop {
+            kind: [TabKind::Centre, TabKind::Right, TabKind::Decimal]
+                .get((kind as usize & 0xFF).wrapping_sub(2))
+                .copied()
+                .unwrap_or_default(),
+            position: position.clamp(0, 8192) as i16,
+        };
+        let stops = record[30..30 + tabs].as_chunks().0.iter().map(stop).collect();
+        let paragraph = Paragraph {
             alignment: [Alignment::Left, Alignment::Centre, Alignment::Right]
                 .get(record[0] as usize)
                 .copied()
@@ -81,20 +94,24 @@ fn paragraphs(mut numbers: &[i32]) -> Vec<Paragraph> {
             line_space: pixels(8),
             top_spacing: pixels(33 + tabs),
             bottom_spacing: pixels(34 + tabs),
-        });
+        };
+        paragraphs.push((paragraph, stops));
         numbers = rest;
     }
     paragraphs
 }
 
 pub(super) fn read_text(mut reader: Reader<'_>, platform: Platform) -> Result<StyledText> {
-    let mut sections: [Section<'_>; 9] = Default::default();
+    let (mut sections, mut links): ([Section<'_>; 9], Section<'_>) = Default::default();
     while reader.remaining() >= 20 {
         let header = reader.bytes(20)?;
         let (Ok(kind), Ok(length)) = (hexadecimal(&header[..4]), hexadecimal(&header[4..12])) else { break };
         let body = reader.take((length as usize).min(reader.remaining()))?;
         if let Some(section) = sections.get_mut(kind as usize).filter(|_| kind >= TEXT.into()) {
             section.take(body)?;
+        } else if kind == i64::from(LINKS) {
+            // The text is worth having without them.
+            let _ = links.take(body);
         }
     }
     let section = |kind: u32| &sections[kind as usize];
@@ -112,8 +129,11 @@ pub(super) fn read_text(mut reader: Reader<'_>, platform: Platform) -> Result<St
         colour: [9, 10, 11].map(|index| (record[index] >> 8) as u8).into(),
         line_height: record[3].saturating_add(record[4]).saturating_add(record[5]).clamp(0, 1000) as u16,
         ascent: record[3].clamp(0, 1000) as u16,
-        paragraph: None,
+        spacing: (record[24] >> 16).clamp(-255, 255) as i16,
+        ..TextStyle::default()
     };
+    let ranges = links.numbers.as_chunks::<LINK_NUMBERS>().0.iter().map(|it| it[0] as usize..it[1] as usize);
+    let links: Vec<_> = ranges.zip(links.strings.iter().copied()).take(limits::NESTING * 10).collect();
     let styles: Vec<_> =
         section(STYLES).numbers.get(1..).unwrap_or_default().as_chunks().0.iter().map(style).collect();
     let paragraphs = paragraphs(&section(PARAGRAPHS).numbers);
@@ -123,6 +143,7 @@ pub(super) fn read_text(mut reader: Reader<'_>, platform: Platform) -> Result<St
         .keys()
         .chain(by_paragraph.keys())
         .copied()
+        .chain(links.iter().flat_map(|(range, _)| [range.start, range.end]))
         .filter(|&start| start < bytes.len())
         .chain([0])
         .collect();
@@ -131,10 +152,18 @@ pub(super) fn read_text(mut reader: Reader<'_>, platform: Platform) -> Result<St
     let run = |start: usize| {
         let index =
             |runs: &BTreeMap<usize, usize>| runs.range(..=start).next_back().map_or(0, |(_, &index)| index);
-        let paragraph = Some(paragraphs.get(index(&by_paragraph)).copied().unwrap_or_default());
+        let (paragraph, tabs) = paragraphs.get(index(&by_paragraph)).cloned().unwrap_or_default();
+        let target = links.iter().find(|(range, _)| range.contains(&start)).map(|(_, target)| target);
+        let target = target.map(|it| it.iter().copied().take_while(|&byte| byte != 0).collect());
+        let link = target.map(|target| Hyperlink { target, state: LinkState::Normal });
         StyleRun {
             start,
-            style: TextStyle { paragraph, ..styles.get(index(&by_style)).cloned().unwrap_or_default() },
+            style: TextStyle {
+                paragraph: Some(paragraph),
+                tabs,
+                link,
+                ..styles.get(index(&by_style)).cloned().unwrap_or_default()
+            },
         }
     };
     Ok(StyledText { runs: starts.into_iter().map(run).collect(), bytes })

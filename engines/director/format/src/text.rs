@@ -37,6 +37,41 @@ pub struct TextStyle {
     pub ascent: u16,
     /// Only a text member has them. A paragraph goes by its first character's.
     pub paragraph: Option<Paragraph>,
+    /// In ascending order. Like `paragraph`, they go by a paragraph's first character.
+    pub tabs: Vec<TabStop>,
+    /// Pixels that are added after each letter.
+    pub spacing: i16,
+    pub link: Option<Hyperlink>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TabStop {
+    pub kind: TabKind,
+    pub position: i16,
+}
+
+/// Which part of the text that follows a tab stands at its stop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TabKind {
+    #[default]
+    Left,
+    Centre,
+    Right,
+    Decimal,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hyperlink {
+    pub target: Vec<u8>,
+    pub state: LinkState,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LinkState {
+    #[default]
+    Normal,
+    Active,
+    Visited,
 }
 
 /// In pixels.
@@ -62,6 +97,9 @@ impl Default for TextStyle {
             line_height: 0,
             ascent: 0,
             paragraph: None,
+            tabs: Vec::new(),
+            spacing: 0,
+            link: None,
         }
     }
 }
@@ -102,7 +140,7 @@ impl StyledText {
                     colour,
                     line_height,
                     ascent,
-                    paragraph: None,
+                    ..TextStyle::default()
                 },
             })
         })?;

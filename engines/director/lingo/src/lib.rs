@@ -5,6 +5,7 @@
 pub mod compile;
 pub mod decompile;
 pub mod library;
+pub mod listing;
 pub mod machine;
 mod syntax;
 pub mod terms;

@@ -23,7 +23,7 @@ pub enum Image {
     Frame(AssetId, u16),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum PaletteId {
     /// By its number.
     BuiltIn(i16),

@@ -22,6 +22,7 @@ use crate::format::{
     EmbeddedFont, Movie, PaletteRef, Pixels, Score, StyledText, decode_animation, decode_sound_file,
 };
 use crate::holdings::Holdings;
+use crate::mods;
 use crate::source::open_movie;
 
 /// `None` remembers a failure, which is then neither tried nor reported again.
@@ -51,7 +52,13 @@ impl Assets {
     /// `embedded` are a projector's movies, which hide files of the same name.
     pub fn new(tree: &Tree, embedded: impl IntoIterator<Item = File>) -> Self {
         let tree = tree.overlaid(&embedded.into_iter().collect());
-        Self::holding(Holdings { cds: Vec::new(), tree, first: String::new(), guard: None })
+        Self::holding(Holdings {
+            cds: Vec::new(),
+            tree,
+            first: String::new(),
+            guard: None,
+            mods: Arc::default(),
+        })
     }
 
     pub(crate) fn holding(holdings: Holdings) -> Self {
@@ -94,7 +101,8 @@ impl Assets {
         }
         let file =
             self.tree().get(path).ok_or_else(|| Error::missing("no such movie in the game").in_file(path))?;
-        let movie = open_movie(file)?;
+        let mut movie = open_movie(file)?;
+        self.holdings.mods.apply(&mut movie);
         self.problems.extend(movie.damage.iter().cloned());
         let size = movie.score.byte_size() + movie.members.len() * 1024;
         Ok(self.movies.insert(path.to_owned(), movie, size))
@@ -102,6 +110,9 @@ impl Assets {
 
     /// The shared cast that lies beside a movie.
     pub(crate) fn shared_cast(&self, movie: &str) -> Option<&File> {
+        if self.tree().is_remote() && movie.to_lowercase().ends_with(".dcr") {
+            return None;
+        }
         let folder = movie.rsplit_once('/').map_or("", |(folder, _)| folder);
         let names = ["SHARED.DIR", "SHARED.DXR", "Shared Cast", "SHARDCST.MMM"];
         names.iter().find_map(|name| self.tree().get(&format!("{folder}/{name}")))
@@ -142,19 +153,19 @@ impl Assets {
             |assets| &mut assets.bitmaps,
             Bitmap::byte_size,
             |assets| {
+                let mut edited = None;
                 let (pixels, info) = if id.is_file() {
                     (Pixels::decode_file(&assets.tree().read(&id.file)?)?, None)
                 } else {
                     let movie = assets.movie(&id.file)?;
+                    edited = assets.holdings.mods.picture(&movie, id.member)?;
                     (movie.pixels(id.member)?, movie.bitmap_info(id.member))
                 };
                 let middle = Point::new(pixels.bounds().right / 2, pixels.bounds().bottom / 2);
                 let palette = info.map(|info| info.palette.named_in(id.member.library)).unwrap_or_default();
-                Ok(Bitmap::new(
-                    pixels,
-                    assets.palette(&id.file, palette),
-                    info.map_or(middle, |info| info.anchor()),
-                ))
+                let palette = assets.palette(&id.file, palette);
+                let pixels = edited.map(|edited| mods::fitted(&edited, &pixels, &palette)).unwrap_or(pixels);
+                Ok(Bitmap::new(pixels, palette, info.map_or(middle, |info| info.anchor())))
             },
         )
     }
@@ -224,7 +235,10 @@ impl Assets {
             Clip::byte_size,
             |assets| match id.is_file() {
                 true => decode_sound_file(&assets.tree().read(&id.file)?),
-                false => assets.movie(&id.file)?.sound(id.member),
+                false => {
+                    let movie = assets.movie(&id.file)?;
+                    assets.holdings.mods.sound(&movie, id.member)
+                }
             },
         )
     }

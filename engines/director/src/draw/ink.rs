@@ -200,15 +200,6 @@ impl Brush {
             Ink::Copy | Ink::Matte | Ink::Blend if coloured && colours.depth == Depth::Direct => {
                 each(source, target, |over, _| tinted(over, fore, back, colours));
             }
-            Ink::BackgroundTransparent
-                if fore != black && self.art == Art::Colour && colours.depth == Depth::Direct =>
-            {
-                each(
-                    source,
-                    target,
-                    |over, under| if over == back { under } else { tinted(over, fore, WHITE, colours) },
-                );
-            }
             // The back colour filters the picture or lightens it, and the fore colour is added.
             Ink::Darken | Ink::Lighten => {
                 let [fore, back] = [fore, back].map(|value| colours.rgb(value).opaque());

@@ -77,6 +77,11 @@ pub trait Kind: Sync {
     /// In the manual, in the plural.
     fn heading(&self) -> &'static str;
 
+    /// False for the stand-in of the kinds that we lack.
+    fn is_built(&self) -> bool {
+        true
+    }
+
     /// A row here comes before one of the same name that every member has.
     fn terms(&self) -> &'static MemberTerms {
         &NO_TERMS

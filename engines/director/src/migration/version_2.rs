@@ -48,7 +48,36 @@ pub fn migrate(state: &mut Data, assets: &mut Assets) -> Result<()> {
     world.each("tasks.*", |task| migrate_task(task, assets))?;
     world.each("externals.objects.*", migrate_external)?;
     migrate_settings(world.field("settings")?, version)?;
-    state.put("screens", Data::Map(screens))
+    let mut screens = Data::Map(screens);
+    migrate_shown_text(&mut screens)?;
+    state.put("screens", screens)
+}
+
+fn typesetting(is_text_member: bool) -> Data {
+    let (is_on, threshold) = (Data::from(is_text_member), if is_text_member { 14 } else { 0 });
+    record([("kerns", is_on.clone()), ("kerning_threshold", threshold.into()), ("styles_links", is_on)])
+}
+
+fn migrate_text(text: &mut Data) -> Result<()> {
+    text.each("runs.*.style", |style| {
+        style.put("tabs", Data::Array(Vec::new()))?;
+        style.put("spacing", 0)?;
+        style.put("link", Data::Null)
+    })
+}
+
+/// Fields lie at several depths of a screen, which holds nothing that a script named.
+fn migrate_shown_text(data: &mut Data) -> Result<()> {
+    if let Ok(smooth_from) = data.field("smooth_from") {
+        let typesetting = typesetting(!smooth_from.is_null());
+        data.put("typesetting", typesetting)?;
+        return migrate_text(data.field("text")?);
+    }
+    match data {
+        Data::Array(items) => items.iter_mut().try_for_each(migrate_shown_text),
+        Data::Map(entries) => entries.iter_mut().try_for_each(|(_, inner)| migrate_shown_text(inner)),
+        _ => Ok(()),
+    }
 }
 
 /// The stage's parts lay loose in the world, and each other window's waited in a map.
@@ -80,6 +109,8 @@ fn migrate_movie(movie: &mut Data, assets: &mut Assets) -> Result<()> {
         if edit.is_null() {
             return Ok(());
         }
+        edit.each("text", migrate_text)?;
+        edit.each("member.kind.Text?", |info| info.put("typesetting", typesetting(true)))?;
         edit.each("member.kind.FilmLoop?", |info| info.put("runs_scripts", false))?;
         edit.each("member.kind.Movie?", |info| info.put("runs_scripts", true))
     })?;
@@ -89,6 +120,7 @@ fn migrate_movie(movie: &mut Data, assets: &mut Assets) -> Result<()> {
     channels.each("sprites.*", |channel| {
         channel.rename("life", "span")?;
         channel.field("span")?.rename("span", "id")?;
+        channel.put("keeps_member", false)?;
         let video = channel.take("video")?;
         channel.put("state", if video.is_null() { video } else { record([("Video", video)]) })
     })

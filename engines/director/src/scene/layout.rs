@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use greenroom_gfx::{Point, Rect};
+use greenroom_gfx::{Point, Rect, Rgb};
 
 use super::Field;
 use super::Resources;
 use super::typeface::Typeface;
-use crate::format::{Alignment, FieldInfo, Paragraph, TextStyle};
+use crate::format::{Alignment, Face, FieldInfo, LinkState, Paragraph, TabKind, TextStyle};
 
-/// A text member's lie half an inch apart. In a field a tab is a space.
+/// Beyond its own, a text member's lie half an inch apart. In a field a tab is a space.
 const TAB_STOPS: i32 = 36;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,17 @@ fn width(letters: &[Letter]) -> i32 {
     letters.iter().fold(0, |sum, letter| sum.saturating_add(letter.advance))
 }
 
+/// In a browser's colours.
+fn as_link(style: TextStyle) -> TextStyle {
+    let colour = match style.link.as_ref().map(|link| link.state) {
+        None => return style,
+        Some(LinkState::Normal) => 0x0000FF,
+        Some(LinkState::Active) => 0xFF0000,
+        Some(LinkState::Visited) => 0x800080,
+    };
+    TextStyle { colour: Rgb::hex(colour), face: Face(style.face.0 | Face::UNDERLINE.0), ..style }
+}
+
 impl Field {
     pub fn layout(&self, assets: &mut Resources) -> Arc<Layout> {
         let key = Self { selection: None, info: FieldInfo { scroll: 0, ..self.info }, ..self.clone() };
@@ -59,6 +70,7 @@ impl Field {
         let (bytes, runs) = (&self.text.bytes, &self.text.runs);
         let styles = runs.iter().map(|run| run.style.clone()).chain(runs.is_empty().then(TextStyle::default));
         let styles: Vec<_> = styles
+            .map(|style| if self.typesetting.styles_links { as_link(style) } else { style })
             .map(|style| (style.clone(), Typeface::of(&style, self.smooth_from, self.platform, assets)))
             .collect();
         let style_of = |index: usize| runs.partition_point(|run| run.start <= index).saturating_sub(1);
@@ -72,6 +84,9 @@ impl Field {
         };
         let letters = self.platform.decode(bytes).chars().enumerate().map(letter).collect();
         let mut layout = Layout { lines: Vec::new(), letters, styles };
+        if self.typesetting.kerns {
+            layout.kern(self.typesetting.kerning_threshold);
+        }
         if self.smooth_from.is_some() {
             layout.widen_tabs(bytes);
         }
@@ -85,7 +100,9 @@ impl Field {
             let indent =
                 i32::from(paragraph.left_indent) + if opens { paragraph.first_indent.into() } else { 0 };
             let room = self.info.rect.width().saturating_sub(indent + i32::from(paragraph.right_indent));
-            let end = layout.line_end(bytes, start, if self.info.word_wrap { room } else { i32::MAX });
+            // A field keeps a pixel for the caret.
+            let usable = room.saturating_sub(self.smooth_from.is_none().into());
+            let end = layout.line_end(bytes, start, if self.info.word_wrap { usable } else { i32::MAX });
             let inked = bytes[start..end].trim_ascii_end().len();
             let spare = room.saturating_sub(width(&layout.letters[start..start + inked]));
             let left = match paragraph.alignment {
@@ -106,12 +123,44 @@ impl Field {
 
 impl Layout {
     fn widen_tabs(&mut self, bytes: &[u8]) {
-        let mut pen = 0_i32;
-        for (&byte, letter) in bytes.iter().zip(&mut self.letters) {
-            if byte == b'\t' {
-                letter.advance = TAB_STOPS - pen % TAB_STOPS;
+        let (mut pen, mut opening) = (0_i32, 0);
+        for index in 0..bytes.len().min(self.letters.len()) {
+            if bytes[index] == b'\t' {
+                let tabs = &self.styles[self.letters[opening].style].0.tabs;
+                let stop = tabs.iter().find(|tab| i32::from(tab.position) > pen);
+                let start = stop.map(|tab| i32::from(tab.position) - self.lead(bytes, index + 1, tab.kind));
+                self.letters[index].advance =
+                    start.map_or(TAB_STOPS - pen % TAB_STOPS, |start| (start - pen).max(0));
             }
-            pen = if byte == b'\r' { 0 } else { pen.saturating_add(letter.advance) };
+            pen = pen.saturating_add(self.letters[index].advance);
+            if bytes[index] == b'\r' {
+                (pen, opening) = (0, index + 1);
+            }
+        }
+    }
+
+    /// How much of the text from `start` stands before its tab stop.
+    fn lead(&self, bytes: &[u8], start: usize, kind: TabKind) -> i32 {
+        let ends = |byte: &u8| matches!(byte, b'\t' | b'\r') || kind == TabKind::Decimal && *byte == b'.';
+        let count = bytes[start..].iter().take_while(|byte| !ends(byte)).count();
+        let whole = width(self.letters.get(start..start + count).unwrap_or_default());
+        match kind {
+            TabKind::Left => 0,
+            TabKind::Centre => whole / 2,
+            TabKind::Right | TabKind::Decimal => whole,
+        }
+    }
+
+    fn kern(&mut self, threshold: u16) {
+        for index in 1..self.letters.len() {
+            let (left, right) = (self.letters[index - 1], self.letters[index]);
+            let (style, typeface) = &self.styles[left.style];
+            if let (Some(one), Some(other)) = (left.character, right.character)
+                && left.style == right.style
+                && style.size >= threshold
+            {
+                self.letters[index - 1].advance = (left.advance + typeface.kerning(one, other)).max(0);
+            }
         }
     }
 
@@ -219,6 +268,13 @@ impl Layout {
     pub fn character_at(&self, point: Point) -> Option<usize> {
         let line = Some(self.line_at(point.y)).filter(|_| (0..self.height()).contains(&point.y))?;
         self.reaching(line, point.x, 2).or(line.range.clone().next_back())
+    }
+
+    /// As [`Self::character_at`], but never one that is only near.
+    pub fn letter_under(&self, point: Point) -> Option<usize> {
+        let line = Some(self.line_at(point.y))
+            .filter(|it| (0..self.height()).contains(&point.y) && point.x >= it.left)?;
+        self.reaching(line, point.x, 2)
     }
 
     /// Where a click puts the caret.

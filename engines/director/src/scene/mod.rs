@@ -190,4 +190,5 @@ pub struct Field {
     pub selection: Option<Range<usize>>,
     /// Only a text member has this: the size from which its type is anti-aliased.
     pub smooth_from: Option<u16>,
+    pub typesetting: crate::format::Typesetting,
 }

@@ -14,22 +14,20 @@ const SUBSTITUTES: [(&str, Family, u32); 16] = [
     ("geneva", Family::Sans, 94),
     ("chicago", Family::Sans, 96),
     ("verdana", Family::Sans, 100),
-    ("ms sans", Family::Sans, 90),
-    ("courier", Family::Mono, 100),
+    ("ms sans", Family::Arial, 96),
+    ("courier", Family::Courier, 100),
     ("mono", Family::Mono, 100),
     ("monaco", Family::Mono, 100),
     ("fixed", Family::Mono, 100),
     ("terminal", Family::Mono, 100),
-    ("sans", Family::Sans, 88),
-    ("times", Family::Serif, 78),
-    ("garamond", Family::Serif, 76),
+    ("sans", Family::Arial, 100),
+    ("times", Family::Times, 100),
+    ("garamond", Family::Times, 97),
     ("new york", Family::Serif, 92),
-    ("palatino", Family::Serif, 86),
+    ("palatino", Family::Times, 110),
     ("book", Family::Serif, 90),
-    ("serif", Family::Serif, 84),
+    ("serif", Family::Times, 100),
 ];
-/// Helvetica's and Arial's.
-const USUAL_PERCENTAGE: u32 = 88;
 /// From this size up bold has a face of its own; below it, as in QuickDraw, it is struck twice.
 const TRUE_BOLD_SIZE: u32 = 18;
 
@@ -49,8 +47,7 @@ impl Typeface {
     pub fn of(style: &TextStyle, smooth_from: Option<u16>, platform: Platform, assets: &Resources) -> Self {
         let name = style.font.to_ascii_lowercase();
         let known = SUBSTITUTES.iter().find(|(part, ..)| name.contains(part));
-        let (family, percentage) =
-            known.map_or((Family::Sans, USUAL_PERCENTAGE), |&(_, family, share)| (family, share));
+        let (family, percentage) = known.map_or((Family::Arial, 100), |&(_, family, share)| (family, share));
         let size = if style.size == 0 { 12 } else { u32::from(style.size) };
         let has = |face| style.face.has(face);
         let heavy = has(Face::BOLD)
@@ -58,17 +55,27 @@ impl Typeface {
             || name == "system"
             || name.contains("black")
             || name.contains("bold");
-        let bold = heavy && (size >= TRUE_BOLD_SIZE || smooth_from.is_some());
-        let percentage = if bold && family != Family::Mono { percentage * 94 / 100 } else { percentage };
+        let has_metrics = matches!(family, Family::Arial | Family::Times | Family::Courier);
+        let bold = heavy
+            && (size >= TRUE_BOLD_SIZE
+                || smooth_from.is_some()
+                || has_metrics && platform == Platform::Windows);
+        let percentage =
+            if bold && !has_metrics && family != Family::Mono { percentage * 94 / 100 } else { percentage };
         // Below nine pixels the substitute is no longer legible.
         let pixels = ((size * percentage + 50) / 100).clamp(size.min(9), 255) as u8;
         let embedded = assets.embedded_fonts.get(&name).map(|font| (font.clone(), platform, size as u16));
         // We do not follow an embedded font's hints, without which only smooth type is legible.
         let smooth = smooth_from.is_some_and(|least| size >= least.into() || embedded.is_some());
-        let substitute = Font { bold, italic: has(Face::ITALIC), smooth, ..Font::new(family, pixels) };
+        // The Mac's fonts and smooth type keep their designed widths.
+        let is_macs = platform == Platform::Mac || ["times", "helvetica"].contains(&&*name);
+        let fitted = !has_metrics || !(is_macs || smooth);
+        let substitute =
+            Font { bold, italic: has(Face::ITALIC), smooth, fitted, ..Font::new(family, pixels) };
         let struck_twice = heavy && !bold && embedded.is_none();
         let widening = [struck_twice, has(Face::OUTLINE), has(Face::SHADOW), has(Face::EXTEND)];
-        let spacing = widening.into_iter().map(i32::from).sum::<i32>() - i32::from(has(Face::CONDENSE));
+        let spacing = widening.into_iter().map(i32::from).sum::<i32>() - i32::from(has(Face::CONDENSE))
+            + i32::from(style.spacing);
         let ascent = if style.ascent == 0 { size as i32 } else { style.ascent.into() };
         let natural =
             if smooth_from.is_some() { (size as i32 * 6 + 4) / 5 } else { (size as i32 * 4 + 1) / 3 };
@@ -86,6 +93,11 @@ impl Typeface {
     pub fn glyph(&self, character: char, assets: &mut Resources) -> Arc<Glyph> {
         self.embedded_glyph(character, assets)
             .unwrap_or_else(|| assets.fonts.glyph(self.substitute, character))
+    }
+
+    /// An embedded font's own pairs are not read.
+    pub fn kerning(&self, left: char, right: char) -> i32 {
+        if self.embedded.is_some() { 0 } else { self.substitute.kerning(left, right) }
     }
 
     fn embedded_glyph(&self, character: char, assets: &mut Resources) -> Option<Arc<Glyph>> {

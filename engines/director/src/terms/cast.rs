@@ -2,8 +2,6 @@
 
 use std::sync::LazyLock;
 
-use greenroom_core::Error;
-
 use super::ON_DEMAND;
 use crate::assets::AssetId;
 use crate::format::lingo::Name;
@@ -14,6 +12,7 @@ use crate::members;
 use crate::terms::Commands;
 use crate::world::Playback;
 use crate::world::cast::Edit;
+use crate::world::paths::absent_module;
 
 #[derive(Clone, Copy)]
 pub struct CastLibrary(pub u16);
@@ -31,7 +30,7 @@ impl CastLibrary {
     fn link(self, playback: &mut Playback, name: &str) -> Fallible<()> {
         match playback.paths().cast(name) {
             Some(path) => playback.world.movie.cast.link_library(self.0, &path, &mut playback.assets)?,
-            None => playback.output.report(Error::missing(format!("the cast {name:?} is missing"))),
+            None => playback.output.report(absent_module("cast", name)),
         }
         playback.note_movies();
         Ok(())

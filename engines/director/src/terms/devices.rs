@@ -17,7 +17,17 @@ fn changing<T: IntoValue + 'static>(table: &mut Commands, name: &str, get: fn(&W
     table.row(name).get(move |playback, ()| get(&playback.world)).polls();
 }
 
+/// A script that reads it is taken to be waiting for the player.
+fn of_player<T: IntoValue + 'static>(table: &mut Commands, name: &str, get: fn(&World) -> T) {
+    let noting = move |playback: &mut Playback, ()| {
+        playback.note_input_read();
+        get(&playback.world)
+    };
+    table.row(name).get(noting).polls();
+}
+
 fn under_mouse(playback: &mut Playback) -> Option<SpriteId> {
+    playback.note_input_read();
     playback.sprite_at(playback.world.mouse(), |_, _| true)
 }
 
@@ -63,23 +73,23 @@ fn clock(table: &mut Commands) {
 
 pub fn properties(table: &mut Commands) {
     clock(table);
-    changing(table, "mouseLoc", World::mouse);
-    changing(table, "mouseH", |world| world.mouse().x);
-    changing(table, "mouseV", |world| world.mouse().y);
-    changing(table, "mouseDown", |world| world.devices.mouse_is_down());
-    changing(table, "mouseUp", |world| !world.devices.mouse_is_down());
-    changing(table, "stillDown", |world| world.devices.still_down());
-    changing(table, "rightMouseDown", |world| world.devices.is_held(Key::Mouse2));
-    changing(table, "rightMouseUp", |world| !world.devices.is_held(Key::Mouse2));
-    changing(table, "key", |world| {
+    of_player(table, "mouseLoc", World::mouse);
+    of_player(table, "mouseH", |world| world.mouse().x);
+    of_player(table, "mouseV", |world| world.mouse().y);
+    of_player(table, "mouseDown", |world| world.devices.mouse_is_down());
+    of_player(table, "mouseUp", |world| !world.devices.mouse_is_down());
+    of_player(table, "stillDown", |world| world.devices.still_down());
+    of_player(table, "rightMouseDown", |world| world.devices.is_held(Key::Mouse2));
+    of_player(table, "rightMouseUp", |world| !world.devices.is_held(Key::Mouse2));
+    of_player(table, "key", |world| {
         Vec::from_iter(Some(world.devices.key.character).filter(|&byte| byte != 0))
     });
-    changing(table, "keyCode", |world| world.devices.key.code);
-    changing(table, "keyPressed", key_pressed);
-    changing(table, "shiftDown", |world| world.devices.is_held(Key::Shift));
-    changing(table, "optionDown", |world| world.devices.is_held(Key::Alt));
-    changing(table, "controlDown", |world| world.devices.is_held(Key::Control));
-    changing(table, "commandDown", |world| world.devices.command_down());
+    of_player(table, "keyCode", |world| world.devices.key.code);
+    of_player(table, "keyPressed", key_pressed);
+    of_player(table, "shiftDown", |world| world.devices.is_held(Key::Shift));
+    of_player(table, "optionDown", |world| world.devices.is_held(Key::Alt));
+    of_player(table, "controlDown", |world| world.devices.is_held(Key::Control));
+    of_player(table, "commandDown", |world| world.devices.command_down());
     table.row("rollover").get(|playback, ()| under_mouse(playback).map_or(0, |sprite| sprite.0)).polls();
     table.row("mouseMember").get(|playback, ()| member_under_mouse(playback)).polls();
     table
@@ -104,10 +114,12 @@ pub fn commands(table: &mut Commands) {
             return Ok(under_mouse(playback).map_or(0, |sprite| sprite.0));
         }
         let sprite = SpriteRef::of(&sprite[0])?;
+        playback.note_input_read();
         let is_shown = sprite.channel(playback).is_some_and(|channel| !channel.hidden && !channel.is_empty());
         Ok((is_shown && sprite.rect(playback).contains(playback.world.mouse())).into())
     });
     table.row("keyPressed").polls().call(|playback, (), key| {
+        playback.note_key_read(&key[0]);
         let devices = &playback.world.devices;
         Ok(match &key[0] {
             Value::Void => Value::from(key_pressed(&playback.world)),

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::format::lingo::Name;
 use crate::format::{MemberKind, MemberRef};
-use crate::lingo::machine::{Callee, Code, Host, Machine, MovieScripts, Owner, Recipient, Touch};
+use crate::lingo::machine::{Callee, Code, Host, Machine, MovieScripts, Owner, Recipient, Thread, Touch};
 use crate::lingo::terms::{Arguments, Context, Table};
 use crate::lingo::values::{CoreObject, ExternalId, Fallible, Fault, Unit, Value, fault};
 use crate::members::scene3d;
@@ -315,5 +315,13 @@ impl Host for Playback {
 
     fn wants_control(&self) -> bool {
         !self.requests.is_empty() || self.control.is_some()
+    }
+
+    fn is_observing(&self) -> bool {
+        self.output.probe.is_some()
+    }
+
+    fn observe(&mut self, thread: &Thread) {
+        self.step_probe(thread);
     }
 }

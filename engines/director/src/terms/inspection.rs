@@ -1,4 +1,4 @@
-//! `showProps`, by which the console lists any receiver's properties.
+//! Any receiver's properties, as the inspector and the console's `showProps` list them.
 
 use std::collections::BTreeMap;
 
@@ -41,22 +41,24 @@ fn terms_of(playback: &mut Playback, owner: &Owner) -> Vec<Term> {
     }
 }
 
+pub fn shown_properties(playback: &mut Playback, owner: &Owner) -> Vec<(String, String)> {
+    let mut lines = BTreeMap::new();
+    for term in terms_of(playback, owner).into_iter().filter(|term| term.is_read) {
+        let shown = || match term.support {
+            Support::Missing => "(missing)".into(),
+            support => {
+                let value = playback.get(owner, &term.names[0]).unwrap_or_default();
+                playback.values().shown(&value) + if support == Support::Built { "" } else { " (no effect)" }
+            }
+        };
+        lines.entry(term.names[0].clone()).or_insert_with(shown);
+    }
+    lines.into_iter().map(|(name, shown)| (name.to_string(), shown.replace('\r', "\n"))).collect()
+}
+
 pub fn commands(table: &mut Commands) {
     table.row("showProps").call(|playback, (), receiver| {
-        let (owner, mut lines) = (Owner::of(&receiver[0]).unwrap_or(Owner::Movie), BTreeMap::new());
-        for term in terms_of(playback, &owner).into_iter().filter(|term| term.is_read) {
-            let shown = || match term.support {
-                Support::Missing => "(missing)".into(),
-                support => {
-                    let value = playback.get(&owner, &term.names[0]).unwrap_or_default();
-                    playback.values().shown(&value)
-                        + if support == Support::Built { "" } else { " (no effect)" }
-                }
-            };
-            lines.entry(term.names[0].clone()).or_insert_with(shown);
-        }
-        lines
-            .iter()
-            .for_each(|(name, shown)| playback.print_line(&format!("{name}: {}", shown.replace('\r', "\n"))));
+        let properties = shown_properties(playback, &Owner::of(&receiver[0]).unwrap_or(Owner::Movie));
+        properties.iter().for_each(|(name, shown)| playback.print_line(&format!("{name}: {shown}")));
     });
 }

@@ -214,7 +214,7 @@ const HELD: &[(&str, &[(&str, i32)])] = &[
     ]),
     (ON_DEMAND, &[("preLoad", 0), ("percentStreamed", 100)]),
     (OF_OTHER_KINDS, &[("directToStage", 0), ("scale", 100)]),
-    ("Not built", &[("charSpacing", 0), ("dither", 0), ("kerning", 1), ("kerningThreshold", 14), ("useHypertextStyles", 1)]),
+    ("Not built", &[("dither", 0)]),
 ];
 
 fn without_effect(table: &mut MemberTerms) {

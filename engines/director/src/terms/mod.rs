@@ -21,6 +21,7 @@ mod system;
 mod text;
 mod text_layout;
 mod timeout;
+mod typesetting;
 mod window;
 
 use std::sync::LazyLock;
@@ -28,6 +29,7 @@ use std::sync::LazyLock;
 pub use dictionary::dictionary;
 pub use host::Request;
 pub use image::{ImageRef, new_image};
+pub use inspection::shown_properties;
 pub use net::commands as net_commands;
 pub use settings::colour_depth;
 pub use sprite::{SpriteRef, SpriteTerms};

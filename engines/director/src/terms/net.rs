@@ -1,6 +1,6 @@
 //! NetLingo and the web page. Every address is looked for among the game's own files; nothing is ever sent.
 
-use greenroom_core::limits;
+use greenroom_core::{Need, PageRequest, limits};
 
 use crate::format::Platform;
 use crate::lingo::terms::Symbol;
@@ -9,6 +9,7 @@ use crate::terms::Commands;
 use crate::world::Playback;
 use crate::world::navigation::Destination;
 use crate::world::net::{ABORTED, Request};
+use crate::world::paths::WEB_ROOT;
 
 fn mime_type(path: &str) -> &'static str {
     match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
@@ -64,14 +65,29 @@ fn page(table: &mut Commands) {
     table
         .row("externalParamName")
         .call(|playback, (), which| parameter(playback, &which[0]).map(|(name, _)| name));
-    table
-        .row("externalParamValue")
-        .call(|playback, (), which| parameter(playback, &which[0]).map(|(_, value)| value));
-    for (name, what) in [("gotoNetPage", "page"), ("externalEvent", "event"), ("netStatus", "status")] {
-        table.row(name).call(move |playback, (), it| {
-            playback.print_line(&format!("{what}: {}", playback.values().decode(&it[0])))
-        });
-    }
+    table.row("externalParamValue").call(|playback, (), which| {
+        let found = parameter(playback, &which[0]);
+        if !matches!(which[0], Value::Integer(_)) {
+            let name = playback.values().decode(&which[0]);
+            playback.output.need(Need::Parameter { name, is_given: found.is_some() });
+        }
+        found.map(|(_, value)| value)
+    });
+    table.row("gotoNetPage").call(|playback, (), it| {
+        let [address, target] = [0, 1].map(|index| playback.values().decode(&it[index]));
+        playback.print_line(&format!("page: {address}"));
+        playback
+            .output
+            .ask_page(PageRequest::Navigate { address: address.trim_start_matches(WEB_ROOT).into(), target })
+    });
+    table.row("externalEvent").call(|playback, (), it| {
+        let text = playback.values().decode(&it[0]);
+        playback.print_line(&format!("event: {text}"));
+        playback.output.ask_page(PageRequest::Event(text))
+    });
+    table.row("netStatus").call(|playback, (), it| {
+        playback.print_line(&format!("status: {}", playback.values().decode(&it[0])))
+    });
     table.row("getPref").call(|playback, (), name| {
         playback.world.save_folder.read(&preference_file(playback, &name[0])).map(Value::from)
     });
@@ -110,6 +126,7 @@ pub fn commands(table: &mut Commands) {
     });
     table.row("gotoNetMovie").call(|playback, (), address| go_to_net_movie(playback, &address[0]));
     table.row("netDone").polls().call(|playback, (), which| {
+        playback.note_wait(&which[0]);
         request(playback, &which[0]).is_none_or(|it| it.done_at <= playback.world.now)
     });
     table.row("netError").polls().call(|playback, (), which| match finished(playback, &which[0]) {
@@ -140,6 +157,7 @@ pub fn commands(table: &mut Commands) {
         request.map(|request| (request.path, request.error, request.done_at) = (None, ABORTED, now))
     });
     table.row("getStreamStatus").polls().call(|playback, (), which| {
+        playback.note_wait(&which[0]);
         // What no script has asked for, such as the movie itself, has come already.
         let unasked =
             || playback.new_request(playback.values().text(&which[0]), find(playback, &which[0]), 0);

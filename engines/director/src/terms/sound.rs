@@ -14,6 +14,7 @@ use crate::lingo::values::{Fallible, Fault, Unit, Value, fault};
 use crate::terms::{Commands, SpriteRef};
 use crate::world::Playback;
 use crate::world::clock::Instant;
+use crate::world::paths::absent_file;
 use crate::world::sound::{Entry, Playing, SoundChannel, Source, Track, milliseconds};
 
 type SoundTerms = Table<Playback, SoundChannel>;
@@ -72,7 +73,7 @@ fn play_file(playback: &mut Playback, channel: SoundChannel, file: &Value) {
             .sounds
             .track(channel)
             .play(Entry::new(Source::Asset(AssetId::of_file(&path))), playback.world.now),
-        None => playback.output.report(Error::missing(format!("the sound file {file:?} is missing"))),
+        None => playback.output.report(absent_file("sound file", &file)),
     }
 }
 

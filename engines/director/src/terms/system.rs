@@ -127,6 +127,7 @@ pub fn commands(table: &mut Commands) {
     });
     table.row("alert").call(|playback, (), text| {
         let text = playback.values().decode(&text[0]);
+        playback.output.alert = Some(text.clone());
         playback.alert(["Alert", &text, "alert"], Some(format!("alert: {}", text.replace('\r', "\n"))))
     });
     table.row("showGlobals").call(move |playback, (), _| {

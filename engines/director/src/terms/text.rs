@@ -22,10 +22,10 @@ pub struct TextRange {
     pub chunk: Chunk,
 }
 
-type TextTerms = Table<Playback, TextRange>;
+pub(super) type TextTerms = Table<Playback, TextRange>;
 
 pub static TERMS: LazyLock<TextTerms> =
-    LazyLock::new(|| Table::of(&[contents, characters, paragraphs, of_box]));
+    LazyLock::new(|| Table::of(&[contents, characters, paragraphs, of_box, super::typesetting::terms]));
 
 const FACES: [(&str, Face); 7] = [
     ("bold", Face::BOLD),
@@ -47,13 +47,13 @@ const BOX_TYPES: Choices<BoxType> = Choices(&[
 ]);
 
 /// A range as it is now.
-struct View {
-    field: Field,
-    range: Range<usize>,
+pub(super) struct View {
+    pub field: Field,
+    pub range: Range<usize>,
 }
 
 impl View {
-    fn style(&self) -> TextStyle {
+    pub(super) fn style(&self) -> TextStyle {
         style_at(&self.field.text, self.range.start)
     }
 
@@ -74,7 +74,7 @@ impl TextRange {
         Self { slot, chunk: Chunk::default() }
     }
 
-    fn view(self, playback: &mut Playback) -> Fallible<View> {
+    pub(super) fn view(self, playback: &mut Playback) -> Fallible<View> {
         let Some(field) = playback.field(self.slot) else {
             return fault(format!("{} has no text", self.slot));
         };
@@ -84,7 +84,7 @@ impl TextRange {
         })
     }
 
-    fn restyle(self, playback: &mut Playback, change: impl Fn(&mut TextStyle)) -> Fallible<()> {
+    pub(super) fn restyle(self, playback: &mut Playback, change: impl Fn(&mut TextStyle)) -> Fallible<()> {
         let View { field, range } = self.view(playback)?;
         playback.count_work(
             field.text.bytes.len() + size_of_val(field.text.runs.as_slice()) * 16,
@@ -100,7 +100,7 @@ impl TextRange {
     }
 }
 
-fn row<'t, T: IntoValue + 'static>(
+pub(super) fn row<'t, T: IntoValue + 'static>(
     table: &'t mut TextTerms,
     name: &str,
     get: fn(&mut Playback, View) -> T,
@@ -109,7 +109,7 @@ fn row<'t, T: IntoValue + 'static>(
 }
 
 /// What is no number counts as 0.
-fn lenient(value: &Value) -> i32 {
+pub(super) fn lenient(value: &Value) -> i32 {
     value.integer().unwrap_or(0)
 }
 
@@ -172,7 +172,6 @@ fn contents(table: &mut TextTerms) {
             Ok(())
         });
     table.row("missingFonts").get(|_, _| Items::<i32>(Vec::new())).stored("Every font has a stand-in");
-    table.missing_properties("hyperlink hyperlinkRange hyperlinks hyperlinkState tabCount tabs");
 }
 
 fn set_colour(playback: &mut Playback, text: TextRange, colour: Value) -> Fallible<()> {

@@ -106,5 +106,8 @@ pub fn commands(table: &mut Commands) {
             playback.set_styled_text(slot, restyle(&text, 0..text.bytes.len(), swap))
         }))
     });
-    table.missing_methods("pointInHyperlink");
+    table.row("pointInHyperlink").call(|playback, (), it| {
+        let (sprite, at) = (SpriteRef::of(&it[0])?.id(playback), playback.values().heap.point(&it[1])?);
+        Ok(sprite.and_then(|sprite| playback.hyperlink_at(sprite, at)).is_some())
+    });
 }

@@ -14,8 +14,8 @@ use super::contents::{Entry, Movies, path_of};
 use super::listing;
 use crate::assets::Assets;
 use crate::format::{Member, MemberRef, Movie, PaletteRef, Pixels};
-use crate::lingo::decompile;
 use crate::members::{self, Media};
+use crate::mods::{file_stem, script_text, text};
 use crate::scene::Resources;
 
 /// Gives each movie a folder with `movie.json`, `score.txt` and, named by number and name, its members:
@@ -65,16 +65,13 @@ impl Extraction<'_> {
         job.write(&format!("{folder}/movie.json"), format!("{:#}\n", listing::movie(movie)).as_bytes())?;
         job.write(&format!("{folder}/score.txt"), listing::score(&movie.score, label).as_bytes())?;
         job.each(&Vec::from_iter(&movie.members), |&(&slot, member), job| {
-            let name = text(movie, &member.name).replace(|letter: char| !letter.is_alphanumeric(), " ");
-            let name: String =
-                name.split_whitespace().flat_map(|word| ["-", word]).flat_map(str::chars).take(48).collect();
             let library = if slot.library == 1 { String::new() } else { format!("cast{}/", slot.library) };
-            let path = |extension| format!("{folder}/{library}{:04}{name}.{extension}", slot.number);
+            let path = |extension| format!("{folder}/{library}{}.{extension}", file_stem(movie, slot));
             let media = self.media(slot, member);
             if let Ok(Some((extension, contents))) = &media {
                 job.write(&path(*extension), contents)?;
             }
-            if let Some(source) = self.script(slot, member, &mut job.findings) {
+            if let Some(source) = self.script(slot, &mut job.findings) {
                 job.write(&path("ls"), source.as_bytes())?;
             }
             note_member(&mut job.findings, movie, slot, media.map(drop));
@@ -123,21 +120,13 @@ impl Extraction<'_> {
         }
     }
 
-    /// The author's text where the movie keeps it, or else decompiled.
-    fn script(&self, slot: MemberRef, member: &Member, findings: &mut Findings) -> Option<String> {
+    fn script(&self, slot: MemberRef, findings: &mut Findings) -> Option<String> {
         let movie = self.movie;
-        if !member.script_source.is_empty() {
-            return Some(text(movie, &member.script_source));
-        }
-        let decompiled = decompile::script(movie.scripts.get(&slot)?);
+        let (text, failures) = script_text(movie, slot)?;
         let placed = |error: Error| error.within(slot.to_string()).in_file(&movie.path);
-        findings.errors.extend(decompiled.failures.into_iter().map(placed));
-        Some(text(movie, &decompiled.text))
+        findings.errors.extend(failures.into_iter().map(placed));
+        Some(text)
     }
-}
-
-fn text(movie: &Movie, bytes: &[u8]) -> String {
-    movie.config.platform.decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn picture(pixels: &Surface<[u8; 4]>, uses_alpha: bool) -> Picture {

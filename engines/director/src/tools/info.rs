@@ -7,17 +7,19 @@ use serde_json::{Value, json};
 
 use super::contents::{Entry, Movies};
 use super::listing;
+use super::needs::Needs;
 use crate::format::Movie;
 
 /// A summary of each movie. A lone movie's labels and members are listed too.
 pub fn info(game: &Game, start: Option<&str>) -> Result<Info> {
-    let entries = Movies::of(game, start)?.entries;
+    let (Movies { tree, entries }, mut needs) = (Movies::of(game, start)?, Needs::default());
     let is_alone = entries.len() == 1;
     let (mut lines, mut movies, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for entry in entries {
         match entry.and_then(|entry| Ok((Movie::open(&entry.file)?, entry))) {
             Ok((movie, entry)) => {
                 lines.extend(summary(&movie, &entry));
+                needs.add(&movie, &tree);
                 if is_alone {
                     lines.extend(contents(&movie));
                 }
@@ -31,9 +33,14 @@ pub fn info(game: &Game, start: Option<&str>) -> Result<Info> {
     if movies.is_empty() {
         return Err(errors.remove(0));
     }
+    lines.extend(needs.lines());
     let errors: Vec<_> = errors.iter().map(ToString::to_string).collect();
     let text = lines.iter().chain(&errors).map(|line| format!("{}\n", line.trim_end())).collect();
-    let json = [("movies".to_owned(), Value::from(movies)), ("unreadable".to_owned(), errors.into())];
+    let json = [
+        ("movies".to_owned(), Value::from(movies)),
+        ("unreadable".to_owned(), errors.into()),
+        ("needs".to_owned(), needs.json()),
+    ];
     Ok(Info { text, json: json.into_iter().collect() })
 }
 

@@ -6,6 +6,7 @@ mod contents;
 mod extract;
 mod info;
 mod listing;
+mod needs;
 
 #[doc(hidden)]
 pub use builder::MovieBuilder;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use greenroom_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::paths::Paths;
+use super::paths::{Paths, absent_file};
 use super::recording::RecordedFrame;
 use crate::assets::{AssetId, Assets, Bitmap};
 use crate::format::lingo::{Name, Script};
@@ -133,7 +133,8 @@ impl Cast {
             let name = movie.config.platform.decode(&library.path);
             match Paths::beside(assets.tree(), path).cast(&name) {
                 Some(found) => drop(external_paths.insert(number, found.into())),
-                None => assets.note(Error::missing(format!("the cast {name:?} is missing")).in_file(path)),
+                // Many a movie links a cast that it never uses.
+                None => assets.note(absent_file("cast", &name).in_file(path)),
             }
         }
         let mut cast = Self {
@@ -306,6 +307,13 @@ impl Cast {
 
     pub fn library_path(&self, library: u16) -> &str {
         self.external_paths.get(&library).unwrap_or(&self.path)
+    }
+
+    /// The files of the external casts that were not found, by their libraries.
+    pub fn absent_libraries(&self) -> impl Iterator<Item = (u16, String)> {
+        let linked = (1..).zip(&self.movie().libraries).filter(|(_, library)| !library.path.is_empty());
+        let absent = linked.filter(|(number, _)| !self.external_paths.contains_key(number));
+        absent.map(|(number, library)| (number, self.movie().config.platform.decode(&library.path)))
     }
 
     pub fn link_library(&mut self, library: u16, path: &str, assets: &mut Assets) -> Result<()> {

@@ -35,6 +35,8 @@ pub struct Channel {
     /// What the score has here in the current frame.
     scored: Cell,
     pub puppet: bool,
+    /// Whether a script has set the member in this span, if only to what it was.
+    pub keeps_member: bool,
     pub hidden: bool,
     pub immediate: bool,
     pub constraint: Option<SpriteId>,
@@ -72,13 +74,14 @@ impl Channel {
     }
 
     fn follow_score(&mut self) {
+        self.keeps_member = false;
         self.set_member(self.scored.member);
         self.cell = Cell { location: self.dragged_to.unwrap_or(self.scored.location), ..self.scored };
     }
 
     /// Within a span, what a script has changed stays, and the rest follows the score.
     fn follow_span(&mut self, before: Cell) {
-        if self.cell.member == before.member {
+        if self.cell.member == before.member && !self.keeps_member {
             self.set_member(self.scored.member);
         }
         macro_rules! follow {

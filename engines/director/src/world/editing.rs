@@ -134,7 +134,7 @@ impl Playback {
         self.response(channel).is_editable
     }
 
-    fn editable_sprites(&self) -> impl Iterator<Item = SpriteId> {
+    pub(super) fn editable_sprites(&self) -> impl Iterator<Item = SpriteId> {
         self.world
             .movie
             .channels

@@ -33,6 +33,7 @@ event_kinds!(
     MoveWindow "moveWindow", ResizeWindow "resizeWindow", Timeout "timeout", KeyDown "keyDown",
     KeyUp "keyUp", MouseDown "mouseDown", MouseUp "mouseUp", MouseUpOutside "mouseUpOutside", MouseEnter "mouseEnter",
     MouseWithin "mouseWithin", MouseLeave "mouseLeave", RightMouseDown "rightMouseDown", RightMouseUp "rightMouseUp",
+    HyperlinkClicked "hyperlinkClicked",
 );
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -122,6 +123,10 @@ impl Message {
 
     pub fn to_sprite(kind: EventKind, sprite: Option<SpriteId>, member: Option<MemberRef>) -> Self {
         Self { sprite, member, ..Self::new(kind) }
+    }
+
+    pub fn with(self, arguments: Vec<Value>) -> Self {
+        Self { arguments, ..self }
     }
 
     /// And to nobody else.
@@ -276,7 +281,9 @@ impl Playback {
             message.next = next;
             if let Some(callee) = callee {
                 message.passes = level == Level::Primary;
-                let arguments = message.arguments.clone();
+                // Its handlers are written with `me` wherever they stand.
+                let me = (message.kind == EventKind::HyperlinkClicked).then_some(Value::Void);
+                let arguments = me.into_iter().chain(message.arguments.iter().cloned()).collect();
                 self.world.tasks.push(Task::Send(message));
                 return self.start(callee, arguments);
             }

@@ -76,8 +76,6 @@ impl Devices {
     }
 
     pub fn is_code_held(&self, code: i32) -> bool {
-        const MODIFIERS: [(Key, u8); 4] =
-            [(Key::Command, 55), (Key::Shift, 56), (Key::Alt, 58), (Key::Control, 59)];
         let modifiers = MODIFIERS.iter().filter(|(key, _)| self.is_held(*key)).map(|(_, code)| *code);
         self.keystrokes().map(|stroke| stroke.code).chain(modifiers).any(|held| i32::from(held) == code)
     }
@@ -179,6 +177,25 @@ pub const RIGHT_ARROW: u8 = 29;
 pub const UP_ARROW: u8 = 30;
 pub const DOWN_ARROW: u8 = 31;
 pub const DELETE: u8 = 127;
+
+const MODIFIERS: [(Key, u8); 4] = [(Key::Command, 55), (Key::Shift, 56), (Key::Alt, 58), (Key::Control, 59)];
+
+pub fn key_with_code(code: i32) -> Option<Key> {
+    let code = u8::try_from(code).ok()?;
+    let modifier = MODIFIERS.iter().find(|(_, own)| *own == code).map(|(key, _)| *key);
+    modifier.or_else(|| Key::ALL.iter().copied().find(|&key| key_code(key) == Some(code)))
+}
+
+pub fn key_typing(character: u8) -> Option<Key> {
+    match character {
+        b'\r' => Some(Key::Enter),
+        b'\t' => Some(Key::Tab),
+        LEFT_ARROW..=DOWN_ARROW => {
+            Some([Key::Left, Key::Right, Key::Up, Key::Down][usize::from(character - LEFT_ARROW)])
+        }
+        other => Key::typing(other.into()),
+    }
+}
 
 /// Modifiers and mouse buttons have none, and send no key events.
 fn key_code(key: Key) -> Option<u8> {

@@ -1,5 +1,6 @@
 //! Movies as they play: playheads, live channels and events.
 
+mod attention;
 mod behaviours;
 pub mod cast;
 pub mod channels;
@@ -9,6 +10,7 @@ mod console;
 pub mod editing;
 pub mod events;
 pub mod externals;
+pub mod hyperlinks;
 pub mod input;
 pub mod menus;
 mod mouse;
@@ -35,6 +37,7 @@ use self::externals::{External, Externals};
 pub use self::input::CONTROLS;
 use self::movies::{Movie, Movies};
 use self::tasks::Task;
+use crate::debugging::Listings;
 use crate::format::{Dialect, Platform};
 use crate::lingo::machine::{Loader, Machine};
 use crate::lingo::values::{Unit, Value, Values};
@@ -150,13 +153,27 @@ pub struct Playback {
     pub control: Option<tasks::Control>,
     /// How often the running script has changed the picture in this tick.
     pub stage_updates: u32,
+    /// What scripts have asked of the mouse and the keys. It is no part of the game.
+    pub interest: attention::Interest,
+    pub(crate) listings: Listings,
 }
 
 impl Playback {
     pub fn new(world: World, machine: Machine, assets: Resources, renderer: Box<dyn Renderer>) -> Self {
-        let (output, budget, requests, control, stage_updates) = Default::default();
-        let mut playback =
-            Self { world, machine, assets, renderer, output, budget, requests, control, stage_updates };
+        let (output, budget, requests, control, stage_updates, interest, listings) = Default::default();
+        let mut playback = Self {
+            world,
+            machine,
+            assets,
+            renderer,
+            output,
+            budget,
+            requests,
+            control,
+            stage_updates,
+            interest,
+            listings,
+        };
         playback.note_movies();
         playback
     }

@@ -60,7 +60,7 @@ impl Playback {
         })
     }
 
-    fn listens_to_mouse(&mut self, sprite: SpriteId) -> bool {
+    pub(super) fn listens_to_mouse(&self, sprite: SpriteId) -> bool {
         let behaviours = self.behaviours_of(sprite);
         behaviours.iter().any(|object| {
             EventKind::mouse_event_names().iter().any(|name| self.machine.method(object, name).is_some())
@@ -98,7 +98,7 @@ impl Playback {
     }
 
     /// Whether it has a use for clicks, its behaviours apart.
-    fn is_active(&self, channel: &Channel) -> bool {
+    pub(super) fn is_active(&self, channel: &Channel) -> bool {
         let has_script = |slot: Option<MemberRef>| {
             slot.is_some_and(|slot| !self.world.movie.cast.scripts(slot).is_empty())
         };
@@ -166,6 +166,7 @@ impl Playback {
         if self.world.movie.dialect().sprite_spans && press.sprite.is_some() && sprite != press.sprite {
             self.send_to_sprite(EventKind::MouseUpOutside, press.sprite);
         }
+        self.click_hyperlink(at);
         if !self.is_click_kept(at) {
             self.requests.push(Task::Send(Message::to_sprite(EventKind::MouseUp, sprite, member)));
         }
@@ -219,6 +220,10 @@ impl Playback {
             return own;
         }
         let at = self.world.devices.mouse;
+        let linked = self.linked_sprite_at(at).and_then(|(sprite, ..)| self.field_in(sprite));
+        if linked.is_some_and(|(_, field)| field.typesetting.styles_links) {
+            return Pointer::Hand;
+        }
         let over = self.sprite_at(at, |playback, channel| {
             channel.cursor != Cursor::Unset || playback.is_editable(channel)
         });

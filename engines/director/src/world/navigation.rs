@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use greenroom_core::{Error, Problem, limits};
+use greenroom_core::{Problem, limits};
 use serde::{Deserialize, Serialize};
 
 use super::Playback;
@@ -17,6 +17,7 @@ use crate::format::lingo::Name;
 use crate::format::{Frame, MemberRef, Tempo, Transition};
 use crate::lingo::values::{Text, Value};
 use crate::members::video;
+use crate::world::paths::absent_module;
 
 /// `stepMovie` and `enterFrame` are not sent while this many of them are already running.
 const FRAME_EVENT_DEPTH: usize = 2;
@@ -188,7 +189,7 @@ impl Playback {
         match path.transpose() {
             Ok(path) => self.go_to_path(destination, path),
             Err(name) => {
-                let missing = Error::missing(format!("the linked movie {name:?} is missing"));
+                let missing = absent_module("linked movie", name);
                 self.alert(["Movie Error", &missing.to_string(), "movie"], None);
                 self.output.report(missing.in_file(&**self.world.movie.cast.path()));
             }

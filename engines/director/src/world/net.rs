@@ -1,12 +1,14 @@
 //! The web page and the network. Every address is looked for among the game's own files; nothing is ever sent.
 
-use greenroom_core::limits;
+use greenroom_core::{Need, limits};
 use serde::{Deserialize, Serialize};
 
 use super::clock::Instant;
 use super::input::Event;
+use super::paths::WEB_ROOT;
 use super::{Playback, World};
 use crate::lingo::values::{Text, Value};
+use crate::mentions::last_part;
 
 /// "The requested object could not be found."
 const NOT_FOUND: i32 = 4165;
@@ -99,7 +101,22 @@ impl Playback {
         net.requests.drain(..net.requests.len().saturating_sub(limits::NET_REQUESTS));
         net.requests.push(request);
         net.latest = net.latest.wrapping_add(1);
-        net.latest.into()
+        let number = net.latest.into();
+        self.note_wait(&number);
+        number
+    }
+
+    /// A script has begun this operation, or asks how it is going.
+    pub fn note_wait(&mut self, which: &Value) {
+        let net = &self.world.net;
+        let failed = net.place(which).map(|place| &net.requests[place]).filter(|it| it.error == NOT_FOUND);
+        let Some(address) = failed.map(|it| self.world.platform().decode(&it.address)) else { return };
+        let name = last_part(&address);
+        let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+        if matches!(extension.as_deref(), Some("dcr" | "dir" | "dxr" | "cct" | "cst" | "cxt")) {
+            self.output.need(Need::Module(name.into()));
+        }
+        self.output.need(Need::Address(address.trim_start_matches(WEB_ROOT).into()));
     }
 
     pub fn stream_own_movie(&mut self) {

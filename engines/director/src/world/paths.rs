@@ -1,6 +1,6 @@
 //! Paths as scripts write them. The game's tree appears as drive `C:`, as the volume `Game` or as a web site.
 
-use greenroom_core::{Error, limits};
+use greenroom_core::{Error, Need, limits};
 use greenroom_files::{File, Tree};
 
 use super::Playback;
@@ -9,12 +9,13 @@ use super::computer::files::{FOLDER_NOTE, LARGEST_COPY, parent};
 use crate::belongings::HOW_TO_GIVE;
 use crate::format::{Link, Platform, mac_name};
 use crate::holdings::folder_of;
+use crate::mentions::last_part;
 use crate::title::{is_movie, stem};
 
 const WINDOWS_ROOT: &str = "C:\\";
 const MAC_ROOT: &str = "Game:";
 /// Of a Shockwave movie. No host has this name.
-const WEB_ROOT: &str = "http://game.invalid/";
+pub const WEB_ROOT: &str = "http://game.invalid/";
 
 /// The parts of a path in any platform's spelling. On the Mac, `::` leads up a folder.
 fn parts(path: &str) -> Vec<&str> {
@@ -55,6 +56,16 @@ fn split_at_host(path: &str) -> Option<(&str, &str)> {
     })
 }
 
+/// A cast or a movie that a game names and lacks.
+pub fn absent_module(kind: &str, name: &str) -> Error {
+    Error::missing(format!("the {kind} {name:?} is missing"))
+        .for_want_of(Need::Module(last_part(name).into()))
+}
+
+pub fn absent_file(kind: &str, name: &str) -> Error {
+    Error::missing(format!("the {kind} {name:?} is missing")).for_want_of(Need::File(last_part(name).into()))
+}
+
 /// Finds files as a movie in one folder names them.
 pub struct Paths<'a> {
     tree: &'a Tree,
@@ -62,11 +73,16 @@ pub struct Paths<'a> {
     /// `the searchPaths`, which come before the guesses.
     searched: Vec<String>,
     cds: &'a [Cd],
+    /// Whether the movie is plain, protected or compressed, from 0.
+    form: usize,
 }
+
+const SHOCKWAVE: usize = 2;
 
 impl<'a> Paths<'a> {
     pub fn beside(tree: &'a Tree, movie: &'a str) -> Self {
-        Self { tree, folder: folder_of(movie), searched: Vec::new(), cds: &[] }
+        let form = [".dir", ".dxr", ".dcr"].iter().position(|it| movie.to_lowercase().ends_with(it));
+        Self { tree, folder: folder_of(movie), searched: Vec::new(), cds: &[], form: form.unwrap_or(0) }
     }
 
     /// Where a path leads that begins with a CD's letter or name.
@@ -101,6 +117,19 @@ impl<'a> Paths<'a> {
         exact.into_iter().chain(ends).collect()
     }
 
+    /// On a web site each guess costs a request. So: the path as it is named, if that lies within the site;
+    /// then its name beside the movie, and in its own folder there.
+    fn addresses(&self, path: &str) -> Vec<String> {
+        let parts = parts(path);
+        let rooted = [WEB_ROOT, WINDOWS_ROOT, MAC_ROOT].into_iter().find_map(|root| path.strip_prefix(root));
+        let is_relative = path.starts_with('@') || !(path.contains(':') || path.starts_with(['/', '\\']));
+        let is_authors = rooted.is_some() && !path.starts_with(WEB_ROOT) && parts.len() > 3;
+        let named = rooted.filter(|_| !is_authors).map(|rest| join("", &self::parts(rest)));
+        let named = named.or_else(|| is_relative.then(|| join(self.folder, &parts)));
+        let ends = (1..=2).map(|count| join(self.folder, &parts[parts.len().saturating_sub(count)..]));
+        named.into_iter().chain(ends).collect()
+    }
+
     fn find(
         &self,
         path: &str,
@@ -110,7 +139,7 @@ impl<'a> Paths<'a> {
         let tree = self.tree;
         let name = parts(path).last().copied().unwrap_or_default();
         let searched = self.searched.iter().flat_map(|folder| self.candidates(&format!("{folder}/{name}")));
-        let mut candidates = self.candidates(path);
+        let mut candidates = if tree.is_remote() { self.addresses(path) } else { self.candidates(path) };
         candidates.splice(candidates.len().min(1)..candidates.len().min(1), searched);
         let mut near = candidates.iter().flat_map(|path| spellings(path)).filter_map(|path| tree.get(&path));
         let anywhere = || {
@@ -120,7 +149,17 @@ impl<'a> Paths<'a> {
     }
 
     fn with_extensions(&self, name: &str, extensions: &[&str]) -> Option<String> {
+        let published: Vec<_> = extensions.iter().filter(|it| !it.is_empty()).collect();
         let spellings = |path: &str| {
+            if self.tree.is_remote() {
+                // Scripts name what they were written with, and a site holds what was published.
+                let likely = format!("{}{}", stem(path), published[self.form]);
+                return if path.contains('.') && self.form != SHOCKWAVE {
+                    vec![path.into(), likely]
+                } else {
+                    vec![likely, path.into()]
+                };
+            }
             [path, stem(path)]
                 .into_iter()
                 .flat_map(|base| extensions.iter().map(move |extension| format!("{base}{extension}")))
@@ -149,6 +188,9 @@ impl<'a> Paths<'a> {
     }
 
     pub fn sound(&self, name: &str) -> Option<String> {
+        if self.tree.is_remote() && last_part(name).contains('.') {
+            return self.file(name);
+        }
         self.find(
             name,
             |path| ["", ".aif", ".aiff", ".wav"].map(|extension| format!("{path}{extension}")).into(),

@@ -211,6 +211,7 @@ impl Playback {
                 info,
                 selection: None,
                 smooth_from: None,
+                typesetting: Default::default(),
             };
             scene.sprites.push(Sprite {
                 hilite: cell.hilite,

@@ -319,10 +319,11 @@ impl Playback {
         let mut budget = self.budget;
         let outcome = thread.run(self, &mut budget);
         self.budget = budget;
+        self.rest_probe(&thread);
         match outcome {
             Outcome::Interrupted | Outcome::Paused => self.world.tasks.push(Task::Script(thread)),
             Outcome::Failed(ref problem) => {
-                self.output.report(problem.clone());
+                self.report_failure(&thread, problem);
                 self.alert(["Script Error", &problem.to_string(), "script"], None);
             }
             Outcome::Finished(_) | Outcome::Aborted => {}

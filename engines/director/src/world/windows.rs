@@ -1,6 +1,6 @@
 //! Movies in windows.
 
-use greenroom_core::{Error, Result, limits};
+use greenroom_core::{Result, limits};
 use greenroom_gfx::Point;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use super::movies::Movie;
 use super::{Playback, World};
 use crate::lingo::library::map_point;
 use crate::lingo::values::{ExternalId, Value};
+use crate::world::paths::absent_module;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Windows {
@@ -172,10 +173,7 @@ impl Playback {
             return Ok(());
         }
         limits::count("windows and linked movies", self.world.movie.all().len(), limits::WINDOWS)?;
-        let path = self
-            .paths()
-            .movie(name)
-            .ok_or_else(|| Error::missing(format!("the linked movie {name:?} is missing")))?;
+        let path = self.paths().movie(name).ok_or_else(|| absent_module("linked movie", name))?;
         let mut movie = Movie::open(window, &mut self.assets, &path)?;
         movie.channels.start_movie(movie.cast.movie().score.channel_count());
         self.world.movie.insert(movie);

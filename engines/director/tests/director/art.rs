@@ -78,5 +78,6 @@ pub fn field(text: &str, width: i32, style: TextStyle) -> Field {
         info,
         selection: None,
         smooth_from: None,
+        typesetting: Default::default(),
     }
 }

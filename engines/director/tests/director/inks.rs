@@ -40,6 +40,7 @@ fn scene(path: &Path, frame: u32) -> (Scene, Resources) {
                 info,
                 selection: None,
                 smooth_from: None,
+                typesetting: Default::default(),
             }),
             _ => return None,
         };

@@ -242,7 +242,9 @@ fn a_runaway_script_and_a_missing_movie_are_named() {
     let [Problem::Asset(missing), Problem::Script { place, message }] = &stage.output.problems[..] else {
         panic!("{:?}", stage.output.problems)
     };
-    assert!(missing.contains("attic") && place.ends_with("handler spin") && message.contains("runaway"));
+    assert!(
+        missing.contains("attic") && place.contains("handler spin, line ") && message.contains("runaway")
+    );
 }
 
 #[test]

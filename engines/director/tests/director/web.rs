@@ -336,3 +336,60 @@ fn show_props_lists_the_rows_of_a_receiver_with_their_values() {
             && stage.output.printed.contains("tweened: 1 (no effect)\n")
     );
 }
+
+#[corpus_test]
+fn letter_spacing_kerning_and_tab_stops_move_letters() {
+    // At 100 points Arial's H is 72 pixels wide and its A 67, and V is kerned 7 towards A.
+    let at = |position: &str| format!("charPosToLoc(m, {position}).locH");
+    quietly(
+        &mut blank(),
+        &[
+            ("m = new(#text)\nm.width = 900\nm.text = \"AVHH\"\nm.fontSize = 100", ""),
+            (&at("2"), "60"),
+            ("m.kerning = FALSE", ""),
+            (&at("2"), "67"),
+            ("m.charSpacing = 5", ""),
+            (&at("2"), "72"),
+            ("m.charSpacing = 0\nm.text = \"H\" & TAB & \"H\" & TAB & \"HH\"", ""),
+            ("m.tabs = [[#position: 200], [#type: #right, #position: 600]]", ""),
+            (&format!("m.tabCount && {} && {}", at("3"), at("5")), "2 200 456"),
+            ("m.tabs[2]", "[#type: #right, #position: 600]"),
+        ],
+    );
+}
+
+#[corpus_test]
+fn a_link_is_set_listed_and_clicked() {
+    let mut stage = blank();
+    add_script(&mut stage, "movie", "links", "on hyperlinkClicked me, data, range\nput data && range");
+    quietly(
+        &mut stage,
+        &[
+            (
+                "m = new(#text)\nm.text = \"go to town\"\nm.word[1].hyperlink = \"away\"\nm.word[3].hyperlink = \"x\"",
+                "",
+            ),
+            (
+                "m.hyperlinks && m.char[2].hyperlink && m.char[8].hyperlinkRange",
+                "[[1, 2], [7, 10]] away [7, 10]",
+            ),
+            ("m.char[8].hyperlinkState = #visited\nm.char[9..10].hyperlink = EMPTY", ""),
+            ("m.hyperlinks && m.word[1].hyperlinkState", "[[1, 2]] normal"),
+            ("puppetSprite 1, TRUE\nsprite(1).member = m\nsprite(1).loc = point(0, 0)", ""),
+            ("pointInHyperlink(sprite 1, point(4, 6)) && pointInHyperlink(sprite 1, point(20, 6))", "1 0"),
+        ],
+    );
+    stage.engine.step(
+        &[Input::Move { x: 4, y: 6 }, Input::Press(Key::Mouse), Input::Release(Key::Mouse)],
+        &mut stage.output,
+    );
+    assert_eq!(stage.output.printed, "-- \"away [1, 2]\"\n");
+}
+
+#[corpus_test]
+fn a_member_that_a_script_has_set_outlasts_the_scores_next_one() {
+    // On its way to frame 5 the game sets sprite 9 to the placeholder that it is. There the score has a stray picture.
+    let mut stage = stage_of("director/web/sesame-story-elmo/elmo_9_6.dcr", &[]);
+    stage.run(60);
+    check(&mut stage, &[("the frame", "5"), ("sprite(9).member.name", "placeholder")]);
+}

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_audio::Clip;
-use greenroom_core::{Cache, Context, Error, Result, limits};
+use greenroom_core::{Cache, Context, Error, Need, Result, limits};
 use greenroom_files::{File, Game, Tree};
 use greenroom_gfx::Palette;
 use greenroom_gfx::text::Fonts;
@@ -21,7 +21,7 @@ use crate::format::{
 use crate::script::{Program, tokenise};
 
 /// A file as scripts name it: without its folder. The disc tells copies apart.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FileId {
     pub name: Name,
     disc: Name,
@@ -103,11 +103,13 @@ impl Assets {
     /// Finds a file that a script asks for while `disc` is in the drive.
     pub fn find(&self, name: &str, disc: &Name) -> Result<FileId> {
         let id = FileId::named(name);
+        let need = || Need::File(id.name.to_string());
         match self.copies(&id.name).len() {
             0 if disc.is_empty() || self.has_disc(disc) => {
-                Err(Error::missing(format!("the game has no file {name}")))
+                Err(Error::missing(format!("the game has no file {name}")).for_want_of(need()))
             }
-            0 => Err(Error::missing(format!("the game has no file {name}; its disc {disc} is missing"))),
+            0 => Err(Error::missing(format!("the game has no file {name}; its disc {disc} is missing"))
+                .for_want_of(need())),
             1 => Ok(id),
             _ => Ok(FileId { disc: disc.clone(), ..id }),
         }

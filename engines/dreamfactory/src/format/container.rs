@@ -13,7 +13,7 @@ const MAGIC: u32 = 0x0001_0000;
 const HEADER_BYTES: u64 = 1024;
 
 /// A container's number in its file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Slot(pub u32);
 
 impl Slot {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::f64::consts::TAU;
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Deref, Sub};
 use std::sync::Arc;
 use std::{array, fmt};
@@ -39,6 +40,12 @@ impl PartialEq for Name {
 }
 
 impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.bytes().for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
+    }
+}
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use greenroom_core::{Error, ErrorKind, Problem, Result, limits};
+use greenroom_core::{Error, ErrorKind, Incident, Problem, Result, limits};
 use serde::{Deserialize, Serialize};
 
 use super::bindings::{self, Arguments};
@@ -19,6 +19,7 @@ const POLLS_PER_TICK: u32 = 64;
 const CALL_COST: usize = 20;
 /// What reporting an error counts.
 const FAILURE_COST: usize = 500;
+const MOST_CALLERS: usize = 8;
 /// The most that a variable takes, with its name and a full string.
 const VALUE_BYTES: usize = 1024;
 /// Even the deepest stack of handlers with this many values each stays within the limit on memory.
@@ -101,6 +102,8 @@ enum Turn {
     Return(Value),
     Pass,
     OutOfBudget,
+    /// Only under a probe.
+    Stepped,
 }
 
 fn store(variables: &mut Variables, name: &Name, value: Value) -> Result<()> {
@@ -182,9 +185,12 @@ impl Play<'_> {
                     }
                 }
                 Some(Frame::Code(_)) => {
-                    if let Err(error) = self.execute(&mut budget).and_then(|turn| self.take_turn(turn)) {
+                    if let Err(error) =
+                        self.execute_stretch(&mut budget).and_then(|turn| self.take_turn(turn))
+                    {
                         self.fail(error);
                     }
+                    self.rest_probe();
                 }
             }
             budget = budget.saturating_sub(self.work as u32);
@@ -205,6 +211,8 @@ impl Play<'_> {
         self.work += FAILURE_COST;
         let running = self.world.activations().next_back();
         let (place, caller) = running.map(|frame| (frame.place(), frame.caller)).unwrap_or_default();
+        let callers =
+            self.world.activations().rev().skip(1).take(MOST_CALLERS).map(Activation::place).collect();
         let root = self
             .world
             .stack
@@ -218,7 +226,9 @@ impl Play<'_> {
                 return;
             }
         }
-        self.output.report(Problem::script(place, error.to_string()));
+        error.lacked().into_iter().for_each(|need| self.output.need(need.clone()));
+        let incident = Incident::new(Problem::script(place, error.to_string()));
+        self.output.report_incident(Incident { callers, ..incident });
     }
 
     fn take_turn(&mut self, turn: Turn) -> Result<()> {
@@ -250,18 +260,32 @@ impl Play<'_> {
                     self.pass_on(*frame)?;
                 }
             }
-            Turn::OutOfBudget => {}
+            Turn::OutOfBudget | Turn::Stepped => {}
         }
         Ok(())
     }
 
+    fn execute_stretch(&mut self, budget: &mut u32) -> Result<Turn> {
+        loop {
+            self.step_probe();
+            match self.execute(budget) {
+                Ok(Turn::Stepped) => {}
+                turn => return turn,
+            }
+        }
+    }
+
     fn execute(&mut self, budget: &mut u32) -> Result<Turn> {
+        let (is_probed, mut has_stepped) = (self.output.probe.is_some(), false);
         let World { stack, globals, permanents, .. } = &mut *self.world;
         let Some(Frame::Code(frame)) = stack.last_mut() else { return Ok(Turn::OutOfBudget) };
         limits::count("values in an expression", frame.operands.len(), limits::SCRIPT_STACK_VALUES)?;
         let (handler, at_console) = (frame.code.clone(), frame.caller == Caller::Console);
         let (code, version) = (&handler.code, handler.version);
         while *budget > 0 {
+            if is_probed && std::mem::replace(&mut has_stepped, true) {
+                return Ok(Turn::Stepped);
+            }
             let Some((instruction, _)) = code.get(frame.next) else {
                 return Ok(if frame.passes_at_its_end() { Turn::Pass } else { Turn::Return(Value::Nothing) });
             };

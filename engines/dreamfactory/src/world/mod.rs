@@ -2,6 +2,7 @@
 
 mod bindings;
 mod console;
+mod debugging;
 mod events;
 mod figures;
 mod input;

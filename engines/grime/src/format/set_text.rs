@@ -46,7 +46,7 @@ struct Parser {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Set> {
-    let text = greenroom_core::typed_text(bytes);
+    let text = greenroom_core::typed_text(bytes)?;
     let mut parser = Parser::default();
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default().trim_matches(|c| c <= ' ');

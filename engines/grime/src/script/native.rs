@@ -12,6 +12,8 @@ use super::value::{Value, readable};
 pub trait Host {
     fn output(&mut self) -> &mut Output;
     fn read(&mut self, name: &str) -> Result<Vec<u8>>;
+    /// As [`Self::read`], for a debugger: it counts as no work.
+    fn peek(&self, name: &str) -> Option<Vec<u8>>;
     /// `None` deletes the file.
     fn write(&mut self, name: &str, contents: Option<Vec<u8>>) -> Result<()>;
     /// A running count of what it has done, in instructions. It may wrap round.

@@ -116,6 +116,7 @@ impl Machine {
         let before = self.budget;
         self.charge(self.tasks.list.len() / 16);
         let mut stop = self.resume(&mut thread, host);
+        self.rest_probe(&thread, host);
         self.tasks.spent += before.abs_diff(self.budget);
         if matches!(stop, Stop::Suspended) && self.tasks.spent >= limits::RUNAWAY_INSTRUCTIONS {
             stop = Stop::Failed { place: self.place(&thread), message: RUNAWAY.into() };

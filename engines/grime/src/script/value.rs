@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-/// A script's bytes for people.
-pub use greenroom_core::guessed_text as readable;
 use greenroom_core::limits;
+/// A script's bytes for people.
+pub use greenroom_core::windows_1252::decode as readable;
 use serde::{Deserialize, Serialize};
 
 use super::library::printf;

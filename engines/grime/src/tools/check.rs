@@ -46,7 +46,7 @@ pub fn check(game: &Game, progress: &dyn Progress) -> Result<Findings> {
         let sizes = install
             .archives
             .iter()
-            .map(|(path, archive)| format!("{path}: {} members", archive.members.len()));
+            .map(|(path, archive)| format!("{}: {} members", file_name(path), archive.members.len()));
         job.findings.notes.extend(sizes);
         check_patches(&install, &mut job)?;
     }
@@ -85,4 +85,9 @@ fn check_patches(install: &Install, job: &mut Job) -> Result<()> {
         Ok(())
     })?;
     Ok(())
+}
+
+/// The same for any copy of the game.
+fn file_name(path: &str) -> String {
+    path.rsplit('/').next().unwrap_or(path).to_lowercase()
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_core::{Error, Result};
 
+use super::LineStarts;
 use crate::format::lingo::{Handler, Name, Op, Script, VariableKind};
 use crate::format::{Dialect, Version};
 use crate::syntax::{Definition, Unit};
@@ -74,12 +75,15 @@ pub struct Generator<'a> {
     /// How many `case`s are open.
     pub cases: u16,
     pub telling: bool,
+    /// The variable that the statement sets, which its value may already read.
+    pub assigned: Option<Name>,
     variables: BTreeMap<Name, Variable>,
     handler: Handler,
+    starts: LineStarts,
 }
 
 impl<'a> Generator<'a> {
-    pub fn handler(scope: &'a Scope<'a>, definition: &Definition) -> Result<Handler> {
+    pub fn handler(scope: &'a Scope<'a>, definition: &Definition) -> Result<(Handler, LineStarts)> {
         let me = scope.is_factory.then(|| Name::new("me"));
         let parameters: Vec<_> = me.into_iter().chain(definition.parameters.iter().cloned()).collect();
         // A property or a global hides a parameter of its name. That goes for a method's `me` too.
@@ -89,11 +93,27 @@ impl<'a> Generator<'a> {
             .collect();
         let name = definition.name.clone();
         let handler = Handler { name, parameters, locals: Vec::new(), globals: Vec::new(), code: Vec::new() };
-        let mut generator =
-            Self { scope, line: 1, loops: Vec::new(), cases: 0, telling: false, variables, handler };
+        let mut generator = Self {
+            scope,
+            line: 1,
+            loops: Vec::new(),
+            cases: 0,
+            telling: false,
+            assigned: None,
+            variables,
+            handler,
+            starts: Vec::new(),
+        };
         generator.block(&definition.body)?;
         generator.exit();
-        Ok(generator.handler)
+        Ok((generator.handler, generator.starts))
+    }
+
+    pub(crate) fn begin_line(&mut self, line: u32) {
+        let here = self.here();
+        self.starts.pop_if(|(start, _)| *start == here);
+        self.starts.push((here, line));
+        self.line = line;
     }
 
     pub fn error(&self, cause: &str) -> Error {

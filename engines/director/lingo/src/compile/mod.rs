@@ -15,8 +15,15 @@ use super::syntax::{Block, Definition, Expression, Line, Parser, Statement, Unit
 use crate::format::Version;
 use crate::format::lingo::{Name, Script};
 
+/// Of one handler: each instruction that begins a statement, with its line.
+pub(crate) type LineStarts = Vec<(u32, u32)>;
+
 /// The text of a cast member: its script, then the factories that it defines.
 pub fn script(source: &[u8], version: Version) -> Result<Vec<Script>> {
+    Ok(script_with_lines(source, version)?.into_iter().map(|(script, _)| script).collect())
+}
+
+pub(crate) fn script_with_lines(source: &[u8], version: Version) -> Result<Vec<(Script, Vec<LineStarts>)>> {
     let units = Parser::new(source, version).whole_script()?;
     let has_loose_lines = units[0].handlers.first().is_some_and(|first| first.name.is_none());
     let undeclared = if has_loose_lines { Undeclared::Global } else { Undeclared::Local };
@@ -46,10 +53,15 @@ fn returning(value: Expression, version: Version, globals: &[Name]) -> Result<Sc
 
 fn fragment(body: Block, version: Version, globals: &[Name]) -> Result<Script> {
     let unit = Unit { handlers: vec![Definition { body, ..Definition::default() }], ..Unit::default() };
-    compile_unit(&unit, globals, Undeclared::Callers, version)
+    compile_unit(&unit, globals, Undeclared::Callers, version).map(|(script, _)| script)
 }
 
-fn compile_unit(unit: &Unit, globals: &[Name], undeclared: Undeclared, version: Version) -> Result<Script> {
+fn compile_unit(
+    unit: &Unit,
+    globals: &[Name],
+    undeclared: Undeclared,
+    version: Version,
+) -> Result<(Script, Vec<LineStarts>)> {
     let me = unit.factory.as_ref().map(|_| Name::new("me"));
     let mut script = Script {
         version,
@@ -60,8 +72,9 @@ fn compile_unit(unit: &Unit, globals: &[Name], undeclared: Undeclared, version: 
     };
     let scope = Scope::new(&script, unit, globals, undeclared);
     let handlers = unit.handlers.iter().map(|definition| Generator::handler(&scope, definition));
-    script.handlers = handlers.collect::<Result<_>>()?;
-    Ok(script)
+    let starts;
+    (script.handlers, starts) = handlers.collect::<Result<_>>()?;
+    Ok((script, starts))
 }
 
 fn distinct<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<Name> {

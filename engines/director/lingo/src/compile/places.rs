@@ -72,7 +72,9 @@ impl Generator<'_> {
     ) -> Result<()> {
         match (placement, target) {
             (Placement::Into, Expression::Variable(name)) => {
-                self.value(value).and_then(|()| self.set(name))?
+                self.assigned = Some(name.clone());
+                self.value(value).and_then(|()| self.set(name))?;
+                self.assigned = None;
             }
             (Placement::Into, Expression::The(_) | Expression::PropertyOf(..) | Expression::Dot(..)) => {
                 let access = self.owner(target)?;

@@ -7,7 +7,7 @@ use crate::syntax::{Block, Expression, Statement};
 impl Generator<'_> {
     pub fn block(&mut self, block: &Block) -> Result<()> {
         block.iter().try_for_each(|line| {
-            self.line = line.number;
+            self.begin_line(line.number);
             self.statement(&line.statement)
         })
     }
@@ -43,7 +43,9 @@ impl Generator<'_> {
                 self.emit(Op::NewObject(kind.clone()));
             }
             Statement::Command(_) => return Err(self.error("a value is not a command")),
-            Statement::If { arms, otherwise } => self.conditional(arms, otherwise.as_ref())?,
+            Statement::If { arms, arm_lines, otherwise } => {
+                self.conditional(arms, arm_lines, otherwise.as_ref())?
+            }
             Statement::Case { value, arms, otherwise } => self.case(value, arms, otherwise.as_ref())?,
             Statement::RepeatWhile { condition, body } => {
                 let top = self.here();
@@ -72,9 +74,15 @@ impl Generator<'_> {
         Ok(())
     }
 
-    fn conditional(&mut self, arms: &[(Expression, Block)], otherwise: Option<&Block>) -> Result<()> {
+    fn conditional(
+        &mut self,
+        arms: &[(Expression, Block)],
+        lines: &[u32],
+        otherwise: Option<&Block>,
+    ) -> Result<()> {
         let mut ends = Vec::new();
         for (index, (condition, block)) in arms.iter().enumerate() {
+            lines.get(index).into_iter().for_each(|&line| self.begin_line(line));
             self.value(condition)?;
             let skip = self.jump(Op::JumpIfFalse);
             self.block(block)?;
@@ -144,6 +152,7 @@ impl Generator<'_> {
 
     fn count(&mut self, variable: &Name, to: &Expression, down: bool, body: &Block) -> Result<()> {
         let top = self.here();
+        self.begin_line(self.line);
         self.get(variable)?;
         self.value(to)?;
         self.emit(if down { Op::GreaterOrEqual } else { Op::LessOrEqual });
@@ -161,6 +170,7 @@ impl Generator<'_> {
         self.value(list)?;
         self.emit_all([Op::Peek(0), Op::Arguments(1), Op::Call("count".into()), Op::PushInteger(1)]);
         let top = self.here();
+        self.begin_line(self.line);
         self.emit_all([Op::Peek(0), Op::Peek(2), Op::LessOrEqual]);
         let fetch = |code: &mut Self| {
             code.emit_all([Op::Peek(2), Op::Peek(1), Op::Arguments(2), Op::Call("getAt".into())]);

@@ -129,8 +129,9 @@ impl Generator<'_> {
         let is_open = |variable: &Variable| {
             self.scope.undeclared == Undeclared::Callers && matches!(variable, Variable::Local(_))
         };
-        let is_value =
-            self.known(word).is_some_and(|variable| !is_open(&variable)) || old_cast_number(word).is_some();
+        let is_value = self.known(word).is_some_and(|variable| !is_open(&variable))
+            || old_cast_number(word).is_some()
+            || self.assigned.as_ref() == Some(word);
         !(is_value || returns_callers || KEYWORD_COMMANDS.contains(&name.folded()))
     }
 }

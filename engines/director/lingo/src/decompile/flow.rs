@@ -42,6 +42,15 @@ impl Flow<'_> {
             self.at += 1;
             let statement = match *op {
                 Op::JumpIfFalse(target) => Some(self.branch(target as usize, end, &mut block)?),
+                // Director jumps over the `otherwise` of a `case` that has no labels.
+                Op::Jump(target) if self.stack.len() == 1 && self.ends_case(target as usize) => {
+                    self.check_target(target as usize, end)?;
+                    self.at = target as usize;
+                    None
+                }
+                Op::Pop(1) if self.stack.len() == 1 => {
+                    Some(Statement::Case { value: self.stack.pop()?, arms: Vec::new(), otherwise: None })
+                }
                 Op::Jump(target) => Some(self.leave(target as usize)?),
                 // The values of the `case`s that a jump or a `return` leaves.
                 Op::Pop(_) => None,
@@ -78,6 +87,10 @@ impl Flow<'_> {
         }
     }
 
+    fn ends_case(&self, at: usize) -> bool {
+        self.code.get(at) == Some(&Op::Pop(1))
+    }
+
     fn check_target(&self, target: usize, end: usize) -> Result<()> {
         if (self.at..=end).contains(&target) { Ok(()) } else { Err(unfamiliar("a jump leaves its block")) }
     }
@@ -92,12 +105,13 @@ impl Flow<'_> {
     }
 
     /// Reads an arm that is skipped by a jump to `skip`. Gives where its own last jump goes, if it has one.
-    fn arm(&mut self, skip: usize, end: usize) -> Result<(Block, Option<usize>)> {
+    fn arm(&mut self, skip: usize, end: usize, is_of_case: bool) -> Result<(Block, Option<usize>)> {
         self.check_target(skip, end)?;
         let onward = match self.code[skip - 1] {
             Op::Jump(to)
                 if (skip..=end).contains(&(to as usize))
                     && skip > self.at
+                    && (!is_of_case || self.ends_case(to as usize))
                     && !self.is_jumped_to_before(skip, skip - 1) =>
             {
                 Some(to as usize)
@@ -115,16 +129,16 @@ impl Flow<'_> {
         if matches!(self.code[target - 1], Op::EndRepeat(top) if (top as usize) < self.at) {
             return self.count_or_while(condition, target, before);
         }
-        let (block, onward) = self.arm(target, end)?;
+        let (block, onward) = self.arm(target, end, false)?;
         let mut arms = vec![(condition, block)];
         let mut otherwise = onward.map(|end| self.block(end)).transpose()?;
-        if let Some([Line { statement: Statement::If { arms: more, otherwise: last }, .. }]) =
+        if let Some([Line { statement: Statement::If { arms: more, otherwise: last, .. }, .. }]) =
             otherwise.as_deref_mut()
         {
             arms.append(more);
             otherwise = last.take();
         }
-        Ok(Statement::If { arms, otherwise })
+        Ok(Statement::If { arms, arm_lines: Vec::new(), otherwise })
     }
 
     fn loop_body(&mut self, repeat: Repeat) -> Result<Block> {
@@ -205,7 +219,7 @@ impl Flow<'_> {
             let (label, is_last, skip) = self.label()?;
             labels.push(label);
             if is_last {
-                let (block, onward) = self.arm(skip, end)?;
+                let (block, onward) = self.arm(skip, end, true)?;
                 arms.push((std::mem::take(&mut labels), block));
                 if self.code.get(self.at) != Some(&Op::Peek(0)) {
                     otherwise = onward.map(|end| self.block(end)).transpose()?.or(otherwise);

@@ -178,7 +178,7 @@ pub struct Callee {
 }
 
 impl Callee {
-    pub(super) fn definition(&self) -> Option<&Handler> {
+    pub fn definition(&self) -> Option<&Handler> {
         self.code.script().handlers.get(self.handler)
     }
 }

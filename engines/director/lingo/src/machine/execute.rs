@@ -7,7 +7,7 @@ use std::rc::Rc;
 use greenroom_core::limits;
 
 use super::link::{Routine, Site, numbered_property};
-use super::sprint::sprint;
+use super::sprint::{sprint, walk};
 use super::thread::{Frame, Outcome, Thread};
 use super::variables::Variable;
 use super::{Control, Host, MovieScripts, Owner, Touch};
@@ -61,9 +61,13 @@ impl<'a> Execution<'a> {
     pub fn run(&mut self) -> Fallible<Outcome> {
         // What was done between scripts is no script's.
         self.values().heap.work.take_instructions();
+        let is_observed = self.host.is_observing();
         loop {
             let before = self.budget;
-            let stuck_at = sprint(self.thread, self.host.machine(), &self.scripts, &mut self.budget);
+            let stuck_at = match is_observed {
+                false => sprint(self.thread, self.host.machine(), &self.scripts, &mut self.budget),
+                true => walk(self.thread, self.host, &self.scripts, &mut self.budget),
+            };
             self.thread.busy_for = self.thread.busy_for.saturating_add((before - self.budget) as u64);
             if self.budget <= 0 {
                 return if self.thread.busy_for > limits::RUNAWAY_INSTRUCTIONS {

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Callee, Code, Machine, MovieScripts};
+use super::{Callee, Code, Machine, MovieScripts, Thread};
 use crate::format::MemberRef;
 use crate::format::lingo::Name;
 use crate::terms::Arguments;
@@ -117,4 +117,9 @@ pub trait Host {
 
     /// Whether the last call left the world something to do before the script goes on.
     fn wants_control(&self) -> bool;
+
+    /// Whether it wants [`Self::observe`] called before each step.
+    fn is_observing(&self) -> bool;
+
+    fn observe(&mut self, thread: &Thread);
 }

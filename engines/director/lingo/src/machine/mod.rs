@@ -28,7 +28,7 @@ pub(crate) use control::Control;
 pub use globals::Globals;
 pub use host::{Host, Owner, Recipient, Touch};
 use serde::{Deserialize, Serialize};
-pub use thread::{Outcome, Thread};
+pub use thread::{Activation, Outcome, Thread};
 pub use variables::Variable;
 
 use crate::format::lingo::Name;

@@ -9,7 +9,7 @@ use greenroom_core::limits;
 use super::fuse::{Action, CallKind, Slot, Test};
 use super::link::{Routine, Site};
 use super::thread::{Returns, Thread};
-use super::{Callee, Machine, MovieScripts};
+use super::{Callee, Host, Machine, MovieScripts};
 use crate::values::{Arithmetic, Heap, InstanceId, ListKind, Value};
 
 /// Why a handler's steps were left.
@@ -23,6 +23,14 @@ enum Exit {
         wants_result: bool,
     },
     Return(Option<Slot>),
+    Stepped,
+}
+
+enum Lapped {
+    /// Another handler is on top.
+    Switched,
+    Stepped,
+    Stuck(usize),
 }
 
 /// Runs until the budget is spent, or gives the number of instructions that it cannot do.
@@ -33,44 +41,75 @@ pub(super) fn sprint(
     budget: &mut i64,
 ) -> usize {
     while *budget > 0 {
-        let depth = thread.frames.len();
-        let Some(frame) = thread.frames.last_mut() else { return 1 };
-        let Some(routine) = frame.callee.code.routine(frame.callee.handler) else { return 1 };
-        let Some(slots) = thread.stack.get_mut(frame.base..frame.base + routine.size) else { return 1 };
-        let may_return = depth > 1
-            && matches!(frame.returns, Returns::ToCaller | Returns::ToNobody)
-            && !frame.shares_variables
-            && frame.tell_base == thread.tells.len();
-        let lap = Lap {
-            routine,
-            callee: &frame.callee,
-            scripts,
-            may_call: depth < limits::SCRIPT_DEPTH,
-            may_return,
-        };
-        match lap.run(slots, machine, &mut frame.next, &mut thread.has_acted, budget) {
-            Exit::Stuck(instructions) => return instructions,
-            Exit::Call { callee, first, count, wants_result } => {
-                let base = frame.base + first;
-                if thread.enter(callee, base, count, Returns::of(wants_result)).is_err() {
-                    // `execute` meets the same fault, and names it.
-                    thread.frames.last_mut().into_iter().for_each(|frame| frame.next -= 2);
-                    return 2;
-                }
-            }
-            Exit::Return(from) => {
-                let result = from.map(|from| take(&mut slots[usize::from(from)])).unwrap_or_default();
-                slots[..routine.variables].iter_mut().for_each(release);
-                match frame.returns {
-                    Returns::ToCaller => slots[0] = result,
-                    _ if result.is_void() => {}
-                    _ => machine.result = result,
-                }
-                thread.frames.pop();
-            }
+        if let Lapped::Stuck(instructions) = lap::<false>(thread, machine, scripts, budget) {
+            return instructions;
         }
     }
     0
+}
+
+/// As [`sprint`], with the host looking on. The budget is checked at the same places, so the game is the same.
+#[cold]
+pub(super) fn walk(
+    thread: &mut Thread,
+    host: &mut dyn Host,
+    scripts: &MovieScripts,
+    budget: &mut i64,
+) -> usize {
+    let mut is_within_lap = false;
+    while *budget > 0 || is_within_lap {
+        host.observe(thread);
+        is_within_lap = match lap::<true>(thread, host.machine(), scripts, budget) {
+            Lapped::Stuck(instructions) => return instructions,
+            Lapped::Stepped => true,
+            Lapped::Switched => false,
+        };
+    }
+    0
+}
+
+#[inline(always)]
+fn lap<const ONE_STEP: bool>(
+    thread: &mut Thread,
+    machine: &mut Machine,
+    scripts: &MovieScripts,
+    budget: &mut i64,
+) -> Lapped {
+    let depth = thread.frames.len();
+    let Some(frame) = thread.frames.last_mut() else { return Lapped::Stuck(1) };
+    let Some(routine) = frame.callee.code.routine(frame.callee.handler) else { return Lapped::Stuck(1) };
+    let Some(slots) = thread.stack.get_mut(frame.base..frame.base + routine.size) else {
+        return Lapped::Stuck(1);
+    };
+    let may_return = depth > 1
+        && matches!(frame.returns, Returns::ToCaller | Returns::ToNobody)
+        && !frame.shares_variables
+        && frame.tell_base == thread.tells.len();
+    let lap =
+        Lap { routine, callee: &frame.callee, scripts, may_call: depth < limits::SCRIPT_DEPTH, may_return };
+    match lap.run::<ONE_STEP>(slots, machine, &mut frame.next, &mut thread.has_acted, budget) {
+        Exit::Stuck(instructions) => return Lapped::Stuck(instructions),
+        Exit::Stepped => return Lapped::Stepped,
+        Exit::Call { callee, first, count, wants_result } => {
+            let base = frame.base + first;
+            if thread.enter(callee, base, count, Returns::of(wants_result)).is_err() {
+                // `execute` meets the same fault, and names it.
+                thread.frames.last_mut().into_iter().for_each(|frame| frame.next -= 2);
+                return Lapped::Stuck(2);
+            }
+        }
+        Exit::Return(from) => {
+            let result = from.map(|from| take(&mut slots[usize::from(from)])).unwrap_or_default();
+            slots[..routine.variables].iter_mut().for_each(release);
+            match frame.returns {
+                Returns::ToCaller => slots[0] = result,
+                _ if result.is_void() => {}
+                _ => machine.result = result,
+            }
+            thread.frames.pop();
+        }
+    }
+    Lapped::Switched
 }
 
 /// A string that nothing else holds can grow in place.
@@ -223,7 +262,7 @@ impl Lap<'_> {
     }
 
     #[inline(always)]
-    fn run(
+    fn run<const ONE_STEP: bool>(
         &self,
         slots: &mut [Value],
         machine: &mut Machine,
@@ -236,7 +275,11 @@ impl Lap<'_> {
         let (mut at, mut has_acted) = (*place, *acted);
         // Instructions are counted by where they lie, so only a jump has to adjust this.
         let mut limit = *budget + at as i64;
+        let mut has_stepped = false;
         let exit = loop {
+            if ONE_STEP && std::mem::replace(&mut has_stepped, true) {
+                break Exit::Stepped;
+            }
             let Some(step) = steps.get(at) else { break Exit::Stuck(1) };
             let next = step.next as usize;
             macro_rules! sure {

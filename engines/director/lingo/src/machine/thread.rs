@@ -39,6 +39,15 @@ pub(super) struct Frame {
     pub shares_variables: bool,
 }
 
+/// A handler that is under way, as it can be looked at.
+pub struct Activation<'a> {
+    pub callee: &'a Callee,
+    /// The instruction after the last that it began.
+    pub next: usize,
+    /// Its parameters, and then its locals.
+    pub variables: &'a [Value],
+}
+
 /// What becomes of a handler's result.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Returns<C> {
@@ -166,6 +175,18 @@ impl Thread {
         self.stack
             .get(*base..self.frames.get(depth + 1).map_or_else(own_end, |above| above.base))
             .unwrap_or_default()
+    }
+
+    /// The outermost first.
+    pub fn activations(&self) -> impl DoubleEndedIterator<Item = Activation<'_>> + ExactSizeIterator {
+        self.frames.iter().map(|Frame { callee, next, base, .. }| {
+            let count = callee.code.routine(callee.handler).map_or(0, |routine| routine.variables);
+            Activation {
+                callee,
+                next: *next,
+                variables: self.stack.get(*base..base + count).unwrap_or_default(),
+            }
+        })
     }
 
     /// All that it keeps alive.

@@ -82,6 +82,10 @@ fn continued(bytes: &[u8], ends: fn(u8) -> bool) -> (Vec<u8>, usize) {
     (text, at)
 }
 
+fn without_spaces(bytes: &[u8]) -> &[u8] {
+    &bytes[bytes.iter().take_while(|&&byte| byte == b' ').count()..]
+}
+
 fn word_length(bytes: &[u8]) -> usize {
     let in_word = |at: &usize| match bytes[*at] {
         0x80.. => continuation(&bytes[*at..]).is_none(),
@@ -108,9 +112,12 @@ fn next(bytes: &[u8]) -> (Option<Token>, usize) {
                 _ => (Token::Stray(b'"'), length + 1),
             }
         }
-        [b'#', name @ ..] if word_length(name) > 0 => {
+        [b'#', rest @ ..]
+            if let name = without_spaces(rest)
+                && word_length(name) > 0 =>
+        {
             let length = word_length(name);
-            (Token::Symbol(Name::from_bytes(&name[..length])), length + 1)
+            (Token::Symbol(Name::from_bytes(&name[..length])), bytes.len() - name.len() + length)
         }
         _ => match (word_length(bytes), MARKS.iter().find(|mark| bytes.starts_with(mark.as_bytes()))) {
             (0, Some(mark)) => (Token::Mark(mark), mark.len()),

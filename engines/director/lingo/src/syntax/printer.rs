@@ -98,7 +98,7 @@ impl Printer {
             Statement::Hilite(chunk) => format!("hilite {}", text(chunk)),
             Statement::Command(Expression::Call(name, arguments)) => command(name, arguments),
             Statement::Command(call) => text(call),
-            Statement::If { arms, otherwise } => {
+            Statement::If { arms, otherwise, .. } => {
                 for (index, (condition, block)) in arms.iter().enumerate() {
                     let keyword = if index == 0 { "if" } else { "else if" };
                     self.section(&format!("{keyword} {} then", text(condition)), block);

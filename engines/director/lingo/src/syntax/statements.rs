@@ -229,8 +229,9 @@ impl Parser<'_> {
 
     /// An `else` belongs to the nearest `if`, even one that stands on a single line.
     fn conditional(&mut self) -> Result<Statement> {
-        let (mut arms, mut otherwise) = (Vec::new(), None);
+        let (mut arms, mut arm_lines, mut otherwise) = (Vec::new(), Vec::new(), None);
         let needs_end = loop {
+            arm_lines.push(self.line());
             let condition = self.expression()?;
             if !self.take_after_line_ends(&["then"]) {
                 return Err(self.expected("`then`"));
@@ -251,7 +252,7 @@ impl Parser<'_> {
         } else if !self.take_all(&["end", "if"]) && self.open_ifs == 0 {
             self.take_after_line_ends(&["end", "if"]);
         }
-        Ok(Statement::If { arms, otherwise })
+        Ok(Statement::If { arms, arm_lines, otherwise })
     }
 
     /// Whether the line has a colon outside brackets.

@@ -49,6 +49,8 @@ pub enum Statement {
     Command(Expression),
     If {
         arms: Vec<(Expression, Block)>,
+        /// The line of each arm's condition. Empty in decompiled code.
+        arm_lines: Vec<u32>,
         otherwise: Option<Block>,
     },
     Case {

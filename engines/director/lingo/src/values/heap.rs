@@ -15,7 +15,7 @@ use crate::machine::Code;
 pub struct ListId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct InstanceId(pub(super) u32);
+pub struct InstanceId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ListKind {

@@ -32,6 +32,13 @@ impl Work {
         self.0.get() / INSTRUCTION > limits::RUNAWAY_INSTRUCTIONS
     }
 
+    /// For a debugger, whose looking must cost the script nothing.
+    pub fn uncounted<T>(&self, look: impl FnOnce() -> T) -> T {
+        let (before, seen) = (self.0.get(), look());
+        self.0.set(before);
+        seen
+    }
+
     /// Since this was last asked. A part of one is dropped, so that nothing is left for a save to hold.
     #[inline]
     pub fn take_instructions(&self) -> u32 {

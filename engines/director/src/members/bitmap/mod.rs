@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use greenroom_core::{Error, Result};
+use greenroom_core::Result;
 use greenroom_gfx::{Point, Rect};
 use serde_json::json;
 
@@ -16,6 +16,7 @@ use crate::scene::Look;
 use crate::terms::palette_value;
 use crate::world::Playback;
 use crate::world::cast::Edit;
+use crate::world::paths::absent_file;
 use crate::world::staging::anchored;
 
 pub struct Bitmap;
@@ -80,7 +81,7 @@ pub fn link_terms(table: &mut MemberTerms) {
     table.row("fileName|url").set(|playback, slot, file: Value| {
         if !playback.link_member(slot, &playback.values().text(&file)) {
             let name = playback.values().decode(&file);
-            playback.output.report(Error::missing(format!("the linked file {name:?} is missing")));
+            playback.output.report(absent_file("linked file", &name));
         }
     });
 }

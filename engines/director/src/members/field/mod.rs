@@ -34,6 +34,7 @@ pub fn boxed_text(
         info,
         selection: None,
         smooth_from,
+        typesetting: Default::default(),
     })
 }
 

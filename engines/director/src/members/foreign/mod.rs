@@ -36,6 +36,10 @@ impl Kind for Foreign {
         "Members of other Xtras"
     }
 
+    fn is_built(&self) -> bool {
+        false
+    }
+
     fn terms(&self) -> &'static MemberTerms {
         static TERMS: LazyLock<MemberTerms> =
             LazyLock::new(|| Table::of(&[|table| table.missing_methods("pause play")]));

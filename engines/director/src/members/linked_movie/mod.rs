@@ -18,6 +18,7 @@ use crate::world::cast::Edit;
 use crate::world::channels::SpriteId;
 use crate::world::externals::External;
 use crate::world::movies::{Hosting, Movie};
+use crate::world::paths::absent_module;
 use crate::world::staging::centred;
 
 pub struct LinkedMovie;
@@ -34,7 +35,7 @@ fn sprite_terms(table: &mut SpriteTerms) {
 fn open(playback: &mut Playback, link: &Link, host: Hosting) -> Result<ExternalId> {
     let name = playback.world.platform().decode(&link.file);
     let path = playback.find_linked(link).or_else(|| playback.paths().movie(&name));
-    let path = path.ok_or_else(|| Error::missing(format!("the linked movie {name:?} is missing")))?;
+    let path = path.ok_or_else(|| absent_module("linked movie", &name))?;
     let is_ours = |movie: &&Movie| {
         movie.host.is_some_and(|own| own.is_same_sprite(host)) && **movie.cast.path() == *path
     };

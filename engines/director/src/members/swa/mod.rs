@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use greenroom_core::Error;
 use greenroom_gfx::Rect;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +17,7 @@ use crate::terms::SpriteTerms;
 use crate::world::Playback;
 use crate::world::cast::Edit;
 use crate::world::channels::SpriteId;
+use crate::world::paths::absent_file;
 use crate::world::sound::{Entry, SoundChannel, Source, Track, milliseconds};
 
 pub struct Swa;
@@ -75,7 +75,7 @@ fn open(playback: &mut Playback, slot: MemberRef) -> Option<Entry> {
     let entry = Swa.sound(playback, slot);
     if entry.is_none() {
         let name = playback.world.platform().decode(&address(playback, slot));
-        playback.output.report(Error::missing(format!("the sound file {name:?} is missing")));
+        playback.output.report(absent_file("sound file", &name));
     }
     entry
 }

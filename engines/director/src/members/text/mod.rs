@@ -11,7 +11,7 @@ use super::kind::sized;
 use super::{bitmap, field};
 use crate::assets::{AssetId, Image};
 use crate::format::lingo::Name;
-use crate::format::{Cell, Member, MemberKind, MemberRef, Movie, Paragraph, TextInfo};
+use crate::format::{Cell, Member, MemberKind, MemberRef, Movie, Paragraph, TextInfo, Typesetting};
 use crate::lingo::terms::Table;
 use crate::members::{Kind, Media, MemberTerms, Response, record, record_rows};
 use crate::scene;
@@ -37,6 +37,9 @@ fn terms(table: &mut MemberTerms) {
         "regPoint": Point = info.registration,
         "antiAlias": bool = info.anti_alias,
         "antiAliasThreshold": u16 = info.anti_alias_threshold,
+        "kerning": bool = info.typesetting.kerns,
+        "kerningThreshold": u16 = info.typesetting.kerning_threshold,
+        "useHypertextStyles": bool = info.typesetting.styles_links,
     });
 }
 
@@ -57,6 +60,7 @@ impl Kind for Text {
             anti_alias_threshold: 14,
             registration: Point::ZERO,
             drawn_in: None,
+            typesetting: Typesetting::USUAL,
         };
         (type_name.folded() == "text")
             .then(|| field::blank(|it| MemberKind::Text(info(it)), Some(Paragraph::default()), media))
@@ -124,5 +128,6 @@ impl Kind for Text {
             slot,
             Some(if info.anti_alias { info.anti_alias_threshold } else { u16::MAX }),
         )
+        .map(|field| scene::Field { typesetting: info.typesetting, ..field })
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use greenroom_audio::Mix;
 use greenroom_core::tools::Job;
-use greenroom_core::{Error, Problem, Result};
+use greenroom_core::{Problem, Result};
 use greenroom_files::Tree;
 use greenroom_gfx::{Point, Rect};
 use greenroom_video::{Film, Time, TrackKind};
@@ -25,6 +25,7 @@ use crate::world::Playback;
 use crate::world::cast::Edit;
 use crate::world::channels::{Channel, SpriteId};
 use crate::world::input::Event;
+use crate::world::paths::absent_file;
 use crate::world::staging::{DIRECT_LAYER, centred};
 use crate::world::tasks::Wait;
 
@@ -50,7 +51,7 @@ fn open_film(playback: &mut Playback, slot: MemberRef) -> Option<(Arc<str>, Arc<
     let Some(path) = ["", ".mov", ".avi"].into_iter().find_map(|it| playback.find_linked(&with_ending(it)))
     else {
         let name = playback.world.platform().decode(&link.file);
-        playback.output.report(Error::missing(format!("the linked file {name:?} is missing")));
+        playback.output.report(absent_file("linked file", &name));
         return None;
     };
     let film = playback.assets.film(&path)?;

@@ -146,11 +146,11 @@ impl SpriteRef {
     /// An unstretched sprite takes the size of its new member.
     fn set_member(self, playback: &mut Playback, slot: Option<MemberRef>) {
         let Movie { cast, channels, .. } = &mut *playback.world.movie;
-        let Some(channel) =
-            channels.id(self.0).and_then(|it| channels.get_mut(it)).filter(|it| it.cell.member != slot)
-        else {
+        let Some(channel) = channels.id(self.0).and_then(|it| channels.get_mut(it)) else { return };
+        channel.keeps_member = true;
+        if channel.cell.member == slot {
             return;
-        };
+        }
         if channel.is_empty() && channel.cell.fore_colour == channel.cell.back_colour {
             (channel.cell.fore_colour, channel.cell.back_colour, channel.cell.blend) =
                 (Colour::BLACK, Colour::WHITE, 255);

@@ -128,7 +128,10 @@ fn properties(table: &mut XtraTerms) {
 
 fn numbers(table: &mut XtraTerms) {
     method(table, "getAt", |it: &mut ByteArray, _, place| it.byte(&place[0]).copied());
-    method(table, "setAt", |it: &mut ByteArray, _, new| Ok(*it.byte(&new[0])? = new[1].integer()? as u8));
+    method(table, "setAt", |it: &mut ByteArray, _, new| {
+        let byte = new[1].integer()? as u8;
+        it.byte(&new[0]).map(|place| *place = byte)
+    });
     method(table, "readBoolean", |it: &mut ByteArray, _, _| Ok(it.read(1)?[0] != 0));
     method(table, "writeBoolean", |it: &mut ByteArray, playback, new| {
         it.write(playback, &[new[0].is_true().into()])

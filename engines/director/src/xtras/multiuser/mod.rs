@@ -1,5 +1,6 @@
 //! The Multiuser Xtra. Nothing reaches a network, so every server refuses the connection.
 
+use greenroom_core::Need;
 use serde::{Deserialize, Serialize};
 
 use super::{Callback, Xtra, XtraTerms, method};
@@ -62,7 +63,11 @@ impl Xtra for Multiuser {
             }
             0
         });
-        method(table, "connectToNetServer", |state: &mut Self, playback, _| {
+        method(table, "connectToNetServer", |state: &mut Self, playback, it| {
+            // The host and the port come first, or after the name and the password.
+            let host = if matches!(it[1], Value::Integer(_)) { 0 } else { 2 };
+            let [host, port] = [host, host + 1].map(|index| playback.values().decode(&it[index]));
+            playback.output.need(Need::Server(format!("{host}:{port}")));
             (state.refusal, state.has_told) = (Some(playback.world.now.after_ticks(TICKS_TO_FAIL)), false);
             0
         });

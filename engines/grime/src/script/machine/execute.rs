@@ -24,6 +24,8 @@ enum Exit {
     Return(usize),
     /// To let the machine look at its budget and its memory.
     Pause,
+    /// Only under a probe.
+    Stepped,
 }
 
 #[inline]
@@ -54,12 +56,21 @@ impl Machine {
         host: &mut dyn Host,
     ) -> Result<bool, String> {
         let prototype = self.heap.prototype(function).ok_or(BROKEN)?.clone();
-        let exit = self.run(&mut thread.stack, &prototype, function, &mut next, base + 1);
+        let exit = match host.output().probe {
+            None => self.run::<false>(&mut thread.stack, &prototype, function, &mut next, base + 1),
+            Some(_) => loop {
+                self.step_probe(thread, function, next, host);
+                match self.run::<true>(&mut thread.stack, &prototype, function, &mut next, base + 1) {
+                    Ok(Exit::Stepped) => {}
+                    exit => break exit,
+                }
+            },
+        };
         let frame = thread.frames.last_mut().ok_or(BROKEN)?;
         frame.activity = Activity::Running { function, next };
         match exit? {
             Exit::Pause if thread.stack.len() > limits::SCRIPT_STACK_VALUES => Err("stack overflow".into()),
-            Exit::Pause => Ok(false),
+            Exit::Pause | Exit::Stepped => Ok(false),
             Exit::Return(first) => {
                 let wanted = frame.wanted;
                 thread.frames.pop();
@@ -118,7 +129,7 @@ impl Machine {
         String::new()
     }
 
-    fn run(
+    fn run<const ONE_STEP: bool>(
         &mut self,
         stack: &mut Vec<Value>,
         prototype: &Prototype,
@@ -127,7 +138,11 @@ impl Machine {
         locals: usize,
     ) -> Result<Exit, String> {
         let constant = |index: u32| prototype.constants.get(index as usize).copied().unwrap_or_default();
+        let mut has_stepped = false;
         loop {
+            if ONE_STEP && std::mem::replace(&mut has_stepped, true) {
+                return Ok(Exit::Stepped);
+            }
             let &Instruction { op, operand, count, .. } = prototype.code.0.get(*next).ok_or(BROKEN)?;
             *next += 1;
             self.budget -= 1;

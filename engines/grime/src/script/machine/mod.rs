@@ -1,5 +1,6 @@
 //! The machine. Calls are frames in a [`Thread`], never on Rust's stack, so a task can stop at any depth.
 
+mod debugging;
 mod execute;
 
 use greenroom_core::{Context, Problem, Random, Result, limits};
@@ -30,6 +31,8 @@ pub struct Machine {
     /// Instructions left before the running thread is suspended.
     #[serde(skip)]
     pub(super) budget: i64,
+    #[serde(skip)]
+    listings: debugging::Listings,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -159,6 +159,10 @@ impl Host for Stage<'_> {
         bytes
     }
 
+    fn peek(&self, name: &str) -> Option<Vec<u8>> {
+        self.assets.install.load(name).ok().map(|loaded| loaded.bytes)
+    }
+
     fn write(&mut self, name: &str, contents: Option<Vec<u8>>) -> Result<()> {
         let (length, files) = (contents.as_ref().map_or(0, Vec::len), self.world.files.names().count());
         self.assets.charge(FILE_COST + length / 16 + files + self.output.file_changes.len());

@@ -44,7 +44,7 @@ pub enum Face {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum SoundId {
     Event(Asset),
     /// Of a sprite, or of the movie itself.
@@ -316,7 +316,7 @@ impl Library {
     pub(crate) fn text(file: &[u8], is_unicode: bool) -> Text {
         match file {
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0xEF, 0xBB, 0xBF, ..] => {
-                crate::format::inward(&greenroom_core::typed_text(file))
+                crate::format::inward(&encoding_rs::UTF_8.decode(file).0)
             }
             _ => crate::format::decoded(file, if is_unicode { 6 } else { 5 }),
         }

@@ -147,8 +147,10 @@ impl Machine<'_> {
     fn fetch(&mut self, url: &str) -> Option<(Source, Vec<u8>)> {
         let base = self.first_source().to_owned();
         let found = self.library.locate(&base, &outward(url));
-        let found = found
-            .ok_or_else(|| Error::missing(format!("a Flash movie asks for {url}, which the game lacks")));
+        let found = found.ok_or_else(|| {
+            Error::missing(format!("a Flash movie asks for {url}, which the game lacks"))
+                .for_want_of(greenroom_core::Need::Address(outward(url).to_string()))
+        });
         let (source, file) = found
             .and_then(|it| Ok((it.clone(), self.library.read(&it)?)))
             .map_err(|error| self.output.report(error))

@@ -208,6 +208,11 @@ pub trait Kind: Sync {
         false
     }
 
+    /// Whether a sprite that has a state has a button of its own there. Asking changes nothing.
+    fn has_button_at(&self, playback: &mut Playback, sprite: SpriteId, at: Point) -> bool {
+        false
+    }
+
     /// The cursor that a sprite which has a state asks for just now.
     fn sprite_pointer(&self, playback: &mut Playback, sprite: SpriteId) -> Option<Pointer> {
         None

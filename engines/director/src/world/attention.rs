@@ -121,7 +121,26 @@ impl Playback {
             || !world.windows.shown.is_empty()
             || self.interest.read_at.is_some_and(|at| world.now.ticks_since(at) < READING_TICKS);
         let is_busy = !waits.is_empty() || world.sounds.busy_channels().next().is_some();
-        Attention { spots: self.spots(), hears, is_busy }
+        Attention { spots: [self.spots(), self.members_own_buttons()].concat(), hears, is_busy }
+    }
+
+    fn members_own_buttons(&mut self) -> Vec<[i32; 2]> {
+        const STEPS: i32 = 16;
+        let mut spots = Vec::new();
+        for (sprite, kind) in self.running_sprites() {
+            let rect = self.sprite_rect(sprite);
+            let along = |start: i32, length: i32, step: i32| {
+                start.saturating_add(length.saturating_mul(2 * step + 1) / (2 * STEPS))
+            };
+            let grid = (0..STEPS * STEPS).map(|step| {
+                Point::new(
+                    along(rect.left, rect.width(), step % STEPS),
+                    along(rect.top, rect.height(), step / STEPS),
+                )
+            });
+            spots.extend(grid.filter(|&at| kind.has_button_at(self, sprite, at)).map(|at| [at.x, at.y]));
+        }
+        spots.into_iter().take(MOST_SPOTS).collect()
     }
 
     fn spots(&mut self) -> Vec<[i32; 2]> {

@@ -508,6 +508,16 @@ impl Kind for Flash {
         }
     }
 
+    fn has_button_at(&self, playback: &mut Playback, sprite: SpriteId, at: Point) -> bool {
+        let Some((spot, true)) = spot(playback, sprite, at) else { return false };
+        let (seat, (mut output, mut files)) =
+            (Seat::Sprite(playback.world.movie.window, sprite), Default::default());
+        playback.world.flash_showing(seat).is_some_and(|Showing { player, .. }| {
+            Machine::new(player, &mut playback.assets.flash.library, &mut output, &mut files).hit(spot)
+                == Hit::Button
+        })
+    }
+
     fn sprite_pointer(&self, playback: &mut Playback, sprite: SpriteId) -> Option<Pointer> {
         let showing = playback.world.flash_showing(Seat::Sprite(playback.world.movie.window, sprite))?;
         Some(showing.player.pointer()).filter(|pointer| *pointer != Pointer::Arrow)

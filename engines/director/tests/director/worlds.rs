@@ -41,6 +41,8 @@ fn nodes_move_in_their_frames_and_their_transforms_are_live() {
             ("t.position", "vector( 7.0000, 2.0000, 3.0000 )"),
             ("k = b.clone(\"k\")\nd = b.cloneDeep(\"d\")", ""),
             ("[k.resource = b.resource, d.resource = b.resource, g.child.count]", "[1, 0, 3]"),
+            ("d.parent = b", ""),
+            ("d.transform.position.x", "7.0000"),
             ("g.removeFromWorld()", ""),
             ("k.isInWorld()", "0"),
             ("w.deleteModel(\"k\") && w.model.count && voidP(w.model(\"k\"))", "1 2 1"),

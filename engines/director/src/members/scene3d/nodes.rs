@@ -146,7 +146,7 @@ fn tree(table: &mut Terms) {
         .reads(|open, it| {
             Ok(open.part::<Node>(it).and_then(Node::parent).map_or(Value::Void, |parent| open.node(parent)))
         })
-        .sets(|open, it, parent| reparent(open, id(it), open.node_of(parent)?, true));
+        .sets(|open, it, parent| reparent(open, id(it), open.node_of(parent)?, false));
     let children =
         |open: &Open, it| open.part::<Node>(it).map_or(Vec::new(), |node| node.children().to_vec());
     table

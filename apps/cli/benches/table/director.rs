@@ -131,6 +131,25 @@ pub fn games() -> Result<Vec<Row>> {
     Ok(rows.into_iter().take(LARGE_GAMES + 1).map(|row| row.1).collect())
 }
 
+pub fn games_in_3d() -> Result<Vec<Row>> {
+    let row = |(name, folder): (&str, &str)| {
+        let (input, game) = (input_path(folder), corpus(&format!("director/web/{folder}")));
+        let (ticks, mut run) = (InputFile::parse(&std::fs::read(&input)?)?.last_tick(), greenroom("run"));
+        let usage = timed(run.arg(game).args(["--input", &input]).env("RAYON_NUM_THREADS", "1"), &[0])?;
+        Ok(Row::real_time(format!("Shockwave 3D: {name}"), usage.cpu, ticks, 2.0).peak(usage.peak, Some(300.0)))
+    };
+    [
+        ("On the Run", "on-the-run"),
+        ("RC Rally", "rcrally"),
+        ("Castle Conquest", "castle-conquest"),
+        ("Roll On", "rollon"),
+        ("Slipstream", "slipstream"),
+    ]
+    .into_iter()
+    .map(row)
+    .collect()
+}
+
 pub fn alpha_sprites() -> Result<Vec<Row>> {
     let pixels = Surface::from_fn(32, 32, |x, _| [200, 40, 40, x as u8 * 8]);
     let image = Image::Made(Arc::new(Bitmap::of_pixels(pixels)));

@@ -14,6 +14,7 @@ mod rewind;
 mod soak;
 mod table;
 mod tools;
+mod worlds;
 
 use std::env;
 use std::process::{Command, ExitCode, Stdio};
@@ -30,6 +31,8 @@ const PARTS: &[(&str, Part)] = &[
     ("director-games", director::games),
     ("director-alpha", director::alpha_sprites),
     ("director-growth", director::growth),
+    ("director-3d-games", director::games_in_3d),
+    ("director-3d-llvmpipe", worlds::city),
     ("director-lingo", lingo::beside_lua),
     ("codecs", codecs::beside_ffmpeg),
     ("dreamfactory-sphere", dreamfactory::sphere),

@@ -121,7 +121,8 @@ impl Image {
         let plane = plane.map_err(|error| Error::damaged(format!("its alpha: {error}")))?;
         let plane = Surface::from_pixels(*width, *height, plane)?;
         for y in (0..picture.height()).filter(|_| width * height > 0) {
-            let levels = plane.row(y * height / picture.height());
+            // Unlike the colours, it starts at the bottom.
+            let levels = plane.row(height - 1 - y * height / picture.height());
             for (x, pixel) in pixels.row_mut(y).iter_mut().enumerate() {
                 pixel[3] = levels[x * width / picture.width()];
             }
@@ -132,5 +133,19 @@ impl Image {
     pub fn mipmaps(&self, alpha: Alpha, report: impl FnOnce(Error)) -> Arc<Mipmaps> {
         let alpha = if self.alpha.is_some() { alpha } else { Alpha::None };
         self.decoded.get(alpha, || alpha.mipmaps(self.pixels().map_err(report).unwrap_or_default()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As the skylines of On the Run show.
+    #[test]
+    fn alpha_is_stored_from_the_bottom_up() {
+        let colours = Surface::from_fn(1, 2, |_, y| [y as u8, 0, 0, 255]).to_picture(|pixel| pixel);
+        let alpha = Some(([1, 2], miniz_oxide::deflate::compress_to_vec_zlib(&[200, 100], 1)));
+        let image = Image { colours: greenroom_gfx::png::encode(&colours).unwrap(), alpha, ..Image::default() };
+        assert_eq!(image.pixels().unwrap().pixels(), [[0, 0, 0, 100], [1, 0, 0, 200]]);
     }
 }

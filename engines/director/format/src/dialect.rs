@@ -70,6 +70,8 @@ behaviours! {
     space_constant: Version::D6..,
     /// Sprites live for spans of frames and have behaviours.
     sprite_spans: Version::D6..,
+    /// `prepareMovie` cannot choose the first frame with `go`.
+    starts_at_first_frame: Version::D10..,
     net_lingo: Version::D6..,
     /// Asking void for anything gives void, and what a missing member or a void value would set is left alone.
     tolerates_void: Version::D6..,

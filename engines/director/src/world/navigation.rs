@@ -167,6 +167,7 @@ impl Playback {
         }
         match self.preparation() {
             Some(Preparation::Frame) => return,
+            Some(Preparation::Movie) if movie.is_none() && self.dialect().starts_at_first_frame => return,
             // There is no frame to leave yet, so this chooses the first.
             Some(Preparation::Movie) if movie.is_none() => {
                 return self

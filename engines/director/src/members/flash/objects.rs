@@ -203,7 +203,11 @@ fn global(playback: &mut Playback) -> Seat {
 fn new_object(playback: &mut Playback, seat: Seat, arguments: Arguments) -> Fallible<Value> {
     let class = playback.values().decode(&arguments[0]);
     match with_arguments(playback, seat, arguments.rest().0, |machine, given| {
-        machine.instantiate(&class, &given)
+        // Its objects come from `getLocal`, which Castle Conquest calls on what `newObject` gives.
+        match class.as_str() {
+            "SharedObject" => Some(machine.read_variable("_global.SharedObject")),
+            _ => machine.instantiate(&class, &given),
+        }
     })
     .flatten()
     {

@@ -224,6 +224,8 @@ impl Execution<'_> {
             Value::Void | Value::Instance(_) if self.values().dialect.tolerates_void => {
                 Ok(if object.is_void() { answer_of_void(name) } else { Value::Void })
             }
+            // Castle Conquest asks a vector for its scale.
+            &Value::List(id) if library::spatial_terms(self.host.machine(), id).is_some() => Ok(Value::Void),
             _ => no_property(object, name),
         })
     }

@@ -284,16 +284,11 @@ fn clone_motion(playback: &mut Playback, slot: MemberRef, arguments: Arguments) 
     let Some(mut motion) = found else {
         return fault(format!("{source} has no motion {}", playback.values().shown(&arguments[1])));
     };
-    add(
-        &mut open(playback, slot)?,
-        Palette::Motions,
-        |world| &mut world.motions,
-        &arguments[0],
-        |name| {
-            motion.rename(name.into());
-            motion
-        },
-    )
+    // It replaces one of its name, which Slipstream has from cloning a model.
+    let mut open = open(playback, slot)?;
+    motion.rename(open.take(&arguments[0])?);
+    let id = open.edit().motions.put(motion)?;
+    Ok(open.element(ElementClass::Motion, id.0))
 }
 
 fn load_file(playback: &mut Playback, slot: MemberRef, arguments: Arguments) -> Fallible<()> {

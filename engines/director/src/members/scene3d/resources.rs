@@ -275,6 +275,7 @@ pub fn emitter(table: &mut Terms) {
     fields!(table, |it: Particles| {
         "loop" = it.is_looped, "direction" = it.direction, "angle" = it.angle, "minSpeed" = it.min_speed, "maxSpeed" = it.max_speed,
         "pathStrength" = it.path_strength, "mode" in MODES = it.is_burst, "distribution" in DISTRIBUTIONS = it.is_gaussian,
+        "tweenMode" in TWEENS = it.tweens_by_speed,
     });
     field(
         table,

@@ -46,6 +46,8 @@ fn nodes_move_in_their_frames_and_their_transforms_are_live() {
             ("g.removeFromWorld()", ""),
             ("k.isInWorld()", "0"),
             ("w.deleteModel(\"k\") && w.model.count && voidP(w.model(\"k\"))", "1 2 1"),
+            ("d.transform = transform()\nd.transform.rotation.scale.x = -1\nd.transform.scale = vector(-2, 1, 1)", ""),
+            ("(d.transform * vector(1, 0, 0)).x && abs(d.transform.rotation.x)", "-2.0000 180.0000"),
             ("s.setaProp(#blend, 40)", ""),
             ("s.blend", "40.0000"),
             ("w.resetWorld()", ""),

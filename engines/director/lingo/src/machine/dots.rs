@@ -224,8 +224,12 @@ impl Execution<'_> {
             Value::Void | Value::Instance(_) if self.values().dialect.tolerates_void => {
                 Ok(if object.is_void() { answer_of_void(name) } else { Value::Void })
             }
-            // Castle Conquest asks a vector for its scale.
-            &Value::List(id) if library::spatial_terms(self.host.machine(), id).is_some() => Ok(Value::Void),
+            // Castle Conquest mirrors its models with `transform.rotation.scale.x = -1`.
+            Value::List(id)
+                if let Some((_, owner @ Value::List(_), _)) = self.copies.iter().rfind(|it| it.0 == *id).cloned() =>
+            {
+                self.property(&owner, name).inspect(|value| self.note_copy(owner.clone(), name, value))
+            }
             _ => no_property(object, name),
         })
     }

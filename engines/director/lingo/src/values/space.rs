@@ -119,13 +119,30 @@ impl Transform {
         Self { position: turned.direction(self.position) * -1.0, ..turned }
     }
 
+    fn handedness(self) -> f64 {
+        if self.axes[0].cross(self.axes[1]).dot(self.axes[2]) < 0.0 { -1.0 } else { 1.0 }
+    }
+
+    /// A mirror counts as a negative z. Castle Conquest expects the half turn about x that this leaves.
     pub fn scale(self) -> Vector {
-        Vector(self.axes.map(Vector::length))
+        let [x, y, z] = self.axes.map(Vector::length);
+        Vector([x, y, z * self.handedness()])
+    }
+
+    /// Giving it the same mirroring scale twice changes nothing. A mirror that is taken away is taken to be in x.
+    pub fn rescaled(self, Vector([x, y, z]): Vector) -> Self {
+        let scale = match (self.handedness() < 0.0, x * y * z < 0.0) {
+            (false, _) => [x, y, z],
+            (true, true) => [x, y, z].map(f64::abs),
+            (true, false) => [-x, y, z],
+        };
+        Self { axes: [0, 1, 2].map(|axis| self.axes[axis].normalized() * scale[axis]), ..self }
     }
 
     /// Without its scale and position.
     pub fn only_turn(self) -> Self {
-        Self { axes: self.axes.map(Vector::normalized), ..Self::IDENTITY }
+        let [x, y, z] = self.axes.map(Vector::normalized);
+        Self { axes: [x, y, z * self.handedness()], ..Self::IDENTITY }
     }
 
     pub fn angles(self) -> Vector {

@@ -136,7 +136,8 @@ pub fn games_in_3d() -> Result<Vec<Row>> {
         let (input, game) = (input_path(folder), corpus(&format!("director/web/{folder}")));
         let (ticks, mut run) = (InputFile::parse(&std::fs::read(&input)?)?.last_tick(), greenroom("run"));
         let usage = timed(run.arg(game).args(["--input", &input]).env("RAYON_NUM_THREADS", "1"), &[0])?;
-        Ok(Row::real_time(format!("Shockwave 3D: {name}"), usage.cpu, ticks, 2.0).peak(usage.peak, Some(300.0)))
+        Ok(Row::real_time(format!("Shockwave 3D: {name}"), usage.cpu, ticks, 2.0)
+            .peak(usage.peak, Some(300.0)))
     };
     [
         ("On the Run", "on-the-run"),

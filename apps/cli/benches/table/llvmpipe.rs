@@ -148,7 +148,9 @@ impl Llvmpipe {
     fn load_filtered(&self, name: u32, texture: &Mipmaps) {
         let (gl, texels) = (self.gl, Vec::from_iter(texture.texels()));
         call!(gl, glBindTexture(TEXTURE_2D => u32, name => u32));
-        for (setting, value) in TEXTURE_FILTERS.into_iter().zip(LINEAR_AND_NEAREST_MIPMAP).chain([(GENERATE_MIPMAP, 1)]) {
+        for (setting, value) in
+            TEXTURE_FILTERS.into_iter().zip(LINEAR_AND_NEAREST_MIPMAP).chain([(GENERATE_MIPMAP, 1)])
+        {
             call!(gl, glTexParameteri(TEXTURE_2D => u32, setting => u32, value => i32));
         }
         call!(gl, glTexImage2D(TEXTURE_2D => u32, 0 => i32, RGBA as i32 => i32, texture.width() as i32 => i32, texture.height() as i32 => i32, 0 => i32, RGBA => u32, UNSIGNED_BYTE => u32, texels.as_ptr().cast() => Pointer));
@@ -166,10 +168,12 @@ impl Llvmpipe {
                 vertices.push([at.x, at.y, at.z, u, v, r, g, b, a]);
             }
             let texture = mesh.finish.layers.first().map_or(0, |layer| {
-                1 + textures.iter().position(|known| Arc::ptr_eq(known, &layer.texture)).unwrap_or_else(|| {
-                    textures.push(layer.texture.clone());
-                    textures.len() - 1
-                }) as u32
+                1 + textures.iter().position(|known| Arc::ptr_eq(known, &layer.texture)).unwrap_or_else(
+                    || {
+                        textures.push(layer.texture.clone());
+                        textures.len() - 1
+                    },
+                ) as u32
             });
             let culls = mesh.finish.cull == Cull::Back;
             let features = [(TEXTURE_2D, texture != 0), (BLEND, mesh.finish.is_blended), (CULL_FACE, culls)];

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use greenroom_director::assets::{AssetId, Assets};
 use greenroom_files::Game;
-use greenroom_gfx::raster::batch::{self, Batch, Finish, Projection};
 use greenroom_gfx::raster::Cull;
+use greenroom_gfx::raster::batch::{self, Batch, Finish, Projection};
 use greenroom_gfx::{Mat4, Point, Quat, Rect, Rgb, Vec3};
 use greenroom_testkit::corpus;
 use greenroom_w3d::World;
@@ -35,8 +35,15 @@ impl Canvas for Recording {
     fn add(&mut self, mesh: batch::Mesh, mut finish: Finish) {
         finish.layers.truncate(1);
         finish.cull = if finish.cull == Cull::Back { Cull::Back } else { Cull::Neither };
-        let (positions, colours, triangles) = (mesh.positions.into(), mesh.colours.into(), mesh.triangles.into());
-        self.0.push(LitMesh { positions, colours, uvs: mesh.uvs.first().cloned().unwrap_or_default(), triangles, finish });
+        let (positions, colours, triangles) =
+            (mesh.positions.into(), mesh.colours.into(), mesh.triangles.into());
+        self.0.push(LitMesh {
+            positions,
+            colours,
+            uvs: mesh.uvs.first().cloned().unwrap_or_default(),
+            triangles,
+            finish,
+        });
     }
 }
 
@@ -48,7 +55,8 @@ fn views(assets: &mut Assets) -> Result<Vec<View>> {
     let mut world = files.max_by_key(|file| file.length).ok_or("no world")?.world.clone();
     let car = world.find(Class::Model, "AutoPlayer").ok_or("no car")?;
     let eye = world.world_transform(car).origin + Vec3::Z * 4.0;
-    *world.camera_mut(World::DEFAULT_CAMERA).ok_or("no camera")? = Camera { yon: FAR, field_of_view: 50.0, ..Camera::default() };
+    *world.camera_mut(World::DEFAULT_CAMERA).ok_or("no camera")? =
+        Camera { yon: FAR, field_of_view: 50.0, ..Camera::default() };
     let view = |frame: u32| {
         let turn = Quat::about(Vec3::Z, frame as f32 * TAU / FRAMES as f32) * Quat::about(Vec3::X, TAU / 4.0);
         world.set_world_transform(World::DEFAULT_CAMERA, Mat4::placed(eye, turn));
@@ -80,18 +88,33 @@ pub fn city() -> Result<Vec<Row>> {
     };
     let ours = least_cpu(3, || frames.iter().for_each(|frame| drop(black_box(replay(frame))))).each(FRAMES);
     let last = replay(&frames[frames.len() - 1]);
-    let whole = least_cpu(3, || views.iter().for_each(|view| drop(black_box(view.picture(&mut batch, &mut assets)))));
+    let whole =
+        least_cpu(3, || views.iter().for_each(|view| drop(black_box(view.picture(&mut batch, &mut assets)))));
 
     let mut llvmpipe = Llvmpipe::new(&[], &[])?;
     let calls = llvmpipe.load(&frames, lens, FAR);
     let theirs = least_cpu(3, || calls.iter().for_each(|calls| llvmpipe.replay(calls))).each(FRAMES);
-    let is_near = |(ours, theirs): &(&[u8; 4], [u8; 4])| (0..3).all(|part| ours[part].abs_diff(theirs[part]) <= 16);
-    let alike = last.pixels().iter().zip(llvmpipe.pixels()).filter(is_near).count() as f64 / last.pixels().len() as f64;
+    let is_near =
+        |(ours, theirs): &(&[u8; 4], [u8; 4])| (0..3).all(|part| ours[part].abs_diff(theirs[part]) <= 16);
+    let alike = last.pixels().iter().zip(llvmpipe.pixels()).filter(is_near).count() as f64
+        / last.pixels().len() as f64;
     if alike < 0.9 {
-        return Err(format!("llvmpipe does not draw the same view: {alike:.2} of the pixels are alike").into());
+        return Err(
+            format!("llvmpipe does not draw the same view: {alike:.2} of the pixels are alike").into()
+        );
     }
     Ok(vec![
-        Row::new("Shockwave 3D: a frame of On the Run's city", ours, ("llvmpipe", theirs), Target::AtMost(0.5)),
-        Row::new("Shockwave 3D: the same, culled and lit anew", whole.each(FRAMES), ("llvmpipe", theirs), Target::None),
+        Row::new(
+            "Shockwave 3D: a frame of On the Run's city",
+            ours,
+            ("llvmpipe", theirs),
+            Target::AtMost(0.5),
+        ),
+        Row::new(
+            "Shockwave 3D: the same, culled and lit anew",
+            whole.each(FRAMES),
+            ("llvmpipe", theirs),
+            Target::None,
+        ),
     ])
 }

@@ -4,6 +4,7 @@ mod cdrom;
 mod director;
 mod released;
 mod shockwave;
+mod worlds;
 
 use std::path::Path;
 

@@ -345,7 +345,7 @@ impl<'a> Shot<'a> {
         self.canvas.look(self.area, Projection::Screen);
         for decal in decals.iter().filter(|decal| decal.blend > 0.0) {
             let Some(layer) = self.layer(decal.texture, Combine::Replace, Wrap::Clamp) else { continue };
-            let (width, height) = (layer.texture.width() as f32, layer.texture.height() as f32);
+            let [width, height] = layer.texture.picture_size.map(|side| side as f32);
             let (sin, cos) = libm::sincosf(decal.rotation.to_radians());
             let pivot =
                 Vec3::new(self.area.left as f32 + decal.place[0], self.area.top as f32 + decal.place[1], 0.0);

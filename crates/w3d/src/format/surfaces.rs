@@ -145,7 +145,8 @@ mod tests {
     fn alpha_is_stored_from_the_bottom_up() {
         let colours = Surface::from_fn(1, 2, |_, y| [y as u8, 0, 0, 255]).to_picture(|pixel| pixel);
         let alpha = Some(([1, 2], miniz_oxide::deflate::compress_to_vec_zlib(&[200, 100], 1)));
-        let image = Image { colours: greenroom_gfx::png::encode(&colours).unwrap(), alpha, ..Image::default() };
+        let image =
+            Image { colours: greenroom_gfx::png::encode(&colours).unwrap(), alpha, ..Image::default() };
         assert_eq!(image.pixels().unwrap().pixels(), [[0, 0, 0, 100], [1, 0, 0, 200]]);
     }
 }

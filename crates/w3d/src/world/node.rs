@@ -74,7 +74,8 @@ impl Node {
     }
 
     pub fn user_properties(&self) -> impl Iterator<Item = (&str, &str)> {
-        let lines = self.user_data.split(['\r', '\n', ';']).map(|line| line.split_once('=').unwrap_or((line, "")));
+        let lines =
+            self.user_data.split(['\r', '\n', ';']).map(|line| line.split_once('=').unwrap_or((line, "")));
         lines.map(|(name, value)| (name.trim(), value.trim())).filter(|(name, _)| !name.is_empty())
     }
 }

@@ -46,7 +46,10 @@ fn nodes_move_in_their_frames_and_their_transforms_are_live() {
             ("g.removeFromWorld()", ""),
             ("k.isInWorld()", "0"),
             ("w.deleteModel(\"k\") && w.model.count && voidP(w.model(\"k\"))", "1 2 1"),
-            ("d.transform = transform()\nd.transform.rotation.scale.x = -1\nd.transform.scale = vector(-2, 1, 1)", ""),
+            (
+                "d.transform = transform()\nd.transform.rotation.scale.x = -1\nd.transform.scale = vector(-2, 1, 1)",
+                "",
+            ),
             ("(d.transform * vector(1, 0, 0)).x && abs(d.transform.rotation.x)", "-2.0000 180.0000"),
             ("s.setaProp(#blend, 40)", ""),
             ("s.blend", "40.0000"),
@@ -94,8 +97,8 @@ fn a_box_is_drawn_in_perspective_with_fog_blend_and_overlays() {
         "s.blend = 100\nf = c.fog\nf.color = rgb(0, 255, 0)\nf.decayMode = #linear\nf.near = 50\nf.far = 150";
     assert!(is_near(after(&format!("{fog}\nf.enabled = 1"), 100, 100), [191, 64, 0]));
     let texture =
-        "i = image(8, 8, 32)\ni.fill(i.rect, rgb(255, 255, 0))\nt = w.newTexture(\"t\", #fromImageObject, i)";
-    assert_eq!(after(&format!("{texture}\nc.addOverlay(t, point(96, 96), 0)"), 103, 103), Rgb::hex(0xffff00));
+        "i = image(7, 7, 32)\ni.fill(i.rect, rgb(255, 255, 0))\nt = w.newTexture(\"t\", #fromImageObject, i)";
+    assert_eq!(after(&format!("{texture}\nc.addOverlay(t, point(97, 97), 0)"), 103, 103), Rgb::hex(0xffff00));
     assert_ne!(after("nothing", 104, 104), Rgb::hex(0xffff00));
 }
 

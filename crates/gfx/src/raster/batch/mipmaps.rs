@@ -9,6 +9,8 @@ use crate::Surface;
 pub struct Mipmaps {
     pub(super) levels: Vec<Level>,
     has_alpha: bool,
+    /// Before it was stretched.
+    pub picture_size: [usize; 2],
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -37,7 +39,8 @@ impl Mipmaps {
         };
         let has_alpha = texels.iter().any(|texel| texel >> 24 != 255);
         let first = Level { width: width as u32, height: height as u32, texels };
-        Self { levels: std::iter::successors(Some(first), Level::halved).collect(), has_alpha }
+        let levels = std::iter::successors(Some(first), Level::halved).collect();
+        Self { levels, has_alpha, picture_size: [picture.width(), picture.height()] }
     }
 
     pub fn width(&self) -> usize {

@@ -102,8 +102,7 @@ pub fn transform_terms(table: &mut Terms) {
     part(table, "rotation", Transform::angles, |it, new| {
         Transform::of(it.scale(), Transform::turns(new), it.position)
     });
-    part(table, "scale", Transform::scale, Transform::rescaled)
-        .call(after(scaling));
+    part(table, "scale", Transform::scale, Transform::rescaled).call(after(scaling));
     for (axis, name) in ["xAxis", "yAxis", "zAxis"].into_iter().enumerate() {
         table.row(name).get(move |machine, id| Ok(transform(machine, id)?.axes[axis].normalized()));
     }

@@ -226,7 +226,8 @@ impl Execution<'_> {
             }
             // Castle Conquest mirrors its models with `transform.rotation.scale.x = -1`.
             Value::List(id)
-                if let Some((_, owner @ Value::List(_), _)) = self.copies.iter().rfind(|it| it.0 == *id).cloned() =>
+                if let Some((_, owner @ Value::List(_), _)) =
+                    self.copies.iter().rfind(|it| it.0 == *id).cloned() =>
             {
                 self.property(&owner, name).inspect(|value| self.note_copy(owner.clone(), name, value))
             }

@@ -132,7 +132,7 @@ pub fn games() -> Result<Vec<Row>> {
 }
 
 pub fn games_in_3d() -> Result<Vec<Row>> {
-    let row = |(name, folder): (&str, &str)| {
+    let row = |(name, folder): (&str, &str)| -> Result<Row> {
         let (input, game) = (input_path(folder), corpus(&format!("director/web/{folder}")));
         let (ticks, mut run) = (InputFile::parse(&std::fs::read(&input)?)?.last_tick(), greenroom("run"));
         let usage = timed(run.arg(game).args(["--input", &input]).env("RAYON_NUM_THREADS", "1"), &[0])?;

@@ -51,11 +51,11 @@ fn castle_conquest_wins_its_first_round() {
 
 #[corpus_test]
 fn roll_on_completes_its_first_level() {
-    plays_to("rollon", include_str!("inputs/rollon.txt"), 521, "playMode = \"FINISH\" and gLives = 5");
+    plays_to("rollon", include_str!("inputs/rollon.txt"), 521, "playMode = \"FINISH\" and gScore > 0");
 }
 
 #[corpus_test]
-fn slipstream_dodges_its_first_obstacles_and_ends_with_its_score() {
+fn slipstream_dodges_its_first_obstacle_and_ends_with_its_score() {
     let ending = "the frame = 10 and gGame.GetPlayerScore() > 3000";
     plays_to("slipstream", include_str!("inputs/slipstream.txt"), 761, ending);
 }

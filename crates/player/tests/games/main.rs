@@ -2,6 +2,7 @@
 
 mod cdrom;
 mod director;
+mod flash;
 mod released;
 mod shockwave;
 mod worlds;

@@ -20,7 +20,7 @@ fn movie(path: &str, options: Options) -> Player {
 }
 
 /// `ending` is Lingo that is false at first, and true once the input has been played.
-fn plays_to(path: &str, input: &str, ending: &str) {
+pub fn plays_to(path: &str, input: &str, ending: &str) {
     let file = InputFile::parse(input.as_bytes()).unwrap();
     let mut player = movie(path, file.options());
     let has_ended =

@@ -162,7 +162,7 @@ impl Layout {
 }
 
 impl Cell {
-    fn read(reader: &mut Reader<'_>, layout: Layout) -> Result<Self> {
+    pub(super) fn read(reader: &mut Reader<'_>, layout: Layout) -> Result<Self> {
         let record = reader.take(layout.cell_bytes())?;
         let byte = |offsets: [usize; 4]| record.rest()[offsets[layout as usize]];
         let (kind, ink_byte) = (CellType(byte([1, 0, 0, 0])), byte([5, 1, 1, 1]));

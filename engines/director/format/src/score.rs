@@ -6,7 +6,7 @@ use greenroom_core::{Context, Error, Reader, Result};
 use serde::{Deserialize, Serialize};
 
 use super::frame::Layout;
-use super::{Frame, MemberRef};
+use super::{Cell, Frame, MemberRef};
 
 /// A whole frame is kept this often, so that any frame is a short replay away.
 const FRAMES_PER_KEY: usize = 64;
@@ -108,20 +108,43 @@ impl Score {
         apply(Reader::big(&self.bytes[patches.start as usize..patches.end as usize]), frame, self.layout).ok()
     }
 
-    /// Frames count from 1.
-    pub fn frame(&self, number: u32) -> Option<Frame> {
+    fn frame_bytes(&self, number: u32) -> Option<Vec<u8>> {
         let index = number.checked_sub(1)? as usize;
         let mut frame = self.keys.get(index / FRAMES_PER_KEY)?.clone();
         for patches in self.patches.get(index - index % FRAMES_PER_KEY..=index)? {
             self.step(&mut frame, patches)?;
         }
-        Frame::read(Reader::big(&frame), self.layout).ok()
+        Some(frame)
+    }
+
+    /// Frames count from 1.
+    pub fn frame(&self, number: u32) -> Option<Frame> {
+        Frame::read(Reader::big(&self.frame_bytes(number)?), self.layout).ok()
+    }
+
+    /// Without the blank ones. A film loop may keep a few sprites in channels of high numbers.
+    pub fn filled_cells(&self, number: u32) -> Option<Vec<Cell>> {
+        let (frame, size) = (self.frame_bytes(number)?, self.layout.cell_bytes());
+        let (cells, blank) = (frame.get(self.layout.effect_bytes()..)?.chunks_exact(size), vec![0; size]);
+        cells
+            .filter(|cell| *cell != blank)
+            .map(|cell| Cell::read(&mut Reader::big(cell), self.layout).ok())
+            .collect()
     }
 
     pub fn frames(&self) -> impl Iterator<Item = Frame> {
-        self.patches.iter().scan(vec![0; self.layout.effect_bytes()], |frame, patches| {
+        self.frames_cut_at(usize::MAX)
+    }
+
+    /// The frames without their cells.
+    pub fn effects(&self) -> impl Iterator<Item = Frame> {
+        self.frames_cut_at(self.layout.effect_bytes())
+    }
+
+    fn frames_cut_at(&self, length: usize) -> impl Iterator<Item = Frame> {
+        self.patches.iter().scan(vec![0; self.layout.effect_bytes()], move |frame, patches| {
             self.step(frame, patches)?;
-            Frame::read(Reader::big(frame), self.layout).ok()
+            Frame::read(Reader::big(&frame[..length.min(frame.len())]), self.layout).ok()
         })
     }
 

@@ -33,7 +33,7 @@ pub fn ask(
 ) -> Option<Fallible<Value>> {
     let slot = playback.slot(member);
     // An empty sprite's member is none at all, where a name that is not found has the number -1.
-    if *member == Value::Member(MemberRef::NONE) && name.folded() == "number" {
+    if *member == Value::Member(MemberRef::NONE) && matches!(name.folded(), "number" | "membernum") {
         return Some(Ok(0.into()));
     }
     if let Some(answer) = playback.ask(&OF_SLOT, slot, name, request) {
@@ -92,7 +92,7 @@ fn read<T: Default>(playback: &Playback, slot: MemberRef, read: impl FnOnce(&Mem
 
 fn of_slot(table: &mut Table<Playback, Option<MemberRef>>) {
     table.row("number").get(|_, slot| slot.map_or(-1, MemberRef::lingo_number));
-    table.row("memberNum").get(|_, slot| slot.map_or(0, |slot| slot.number));
+    table.row("memberNum").get(|_, slot| slot.map_or(-1, |slot| i32::from(slot.number)));
     table.row("castLibNum").get(|_, slot| slot.map_or(0, |slot| slot.library));
     table.row("member").get(|_, slot| slot.unwrap_or(MemberRef::new(0)));
     table.row("mediaReady").get(|_, _| true);

@@ -181,7 +181,7 @@ impl Cast {
                 Err(error) => assets.note(error),
             }
         }
-        for (number, frame) in (1..).zip(movie.score.frames()) {
+        for (number, frame) in (1..).zip(movie.score.effects()) {
             if let Some(Tempo::FramesPerSecond(rate)) = frame.tempo {
                 index.tempos.insert(number, rate);
             }

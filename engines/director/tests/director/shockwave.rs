@@ -35,6 +35,8 @@ fn expressions_have_the_dictionarys_values() {
         ("urlEncode([#name: \"Ken B\"])", "name=Ken+B"),
         ("rect(10, 20, 40, 60).height", "40"),
         ("ilk(sprite(1))", "sprite"),
+        ("[0: 5, 2: 7].getProp(symbol(\"2\"))", "7"),
+        ("member(\"absent\").memberNum && sprite(1).member.memberNum", "-1 0"),
     ] {
         assert_eq!(stage.eval(code), expected, "{code}");
     }

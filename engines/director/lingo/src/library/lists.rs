@@ -181,6 +181,8 @@ fn sort_keys(list: &List) -> &[Value] {
 /// Unlike `=`, lists tell strings apart by case.
 fn matches(values: &Values, one: &Value, other: &Value) -> bool {
     match (one, other) {
+        // FurniFactory seeks the key 2 by `symbol("2")`.
+        (Value::Integer(number), Value::Symbol(name)) if name.as_str().parse() == Ok(*number) => true,
         _ if !values.may_compare(one, other) => false,
         (Value::Symbol(one), Value::Symbol(other)) => one == other,
         (Value::String(one), Value::String(other)) => one == other,

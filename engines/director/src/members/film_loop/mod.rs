@@ -18,7 +18,7 @@ pub struct FilmLoop;
 fn cells_at(score: &Score, info: FilmLoopInfo, age: u32) -> Vec<Cell> {
     let count = score.frame_count().max(1);
     let index = if info.looped { age % count } else { age.min(count - 1) };
-    score.frame(index + 1).map(|frame| frame.cells).unwrap_or_default()
+    score.filled_cells(index + 1).unwrap_or_default()
 }
 
 /// The last of `sprites` is the one that shows the cells.

@@ -17,6 +17,13 @@ fn ben_10_gets_through_its_story_into_the_factory() {
     plays_to("web/ben10/ben10.dcr", include_str!("inputs/ben10.txt"), "the frameLabel = \"SCREEN_GAME\"");
 }
 
+/// Its room is read with Flash's `XML`.
+#[corpus_test]
+fn furnifactory_starts_a_round() {
+    let ending = "marker(0) = label(\"play\") and not voidp(oIsoScene)";
+    plays_to("web/furnifactory/FurniFactory.dcr", include_str!("inputs/furnifactory.txt"), ending);
+}
+
 #[corpus_test]
 fn each_of_the_lions_games_is_won_once() {
     for (name, input) in [

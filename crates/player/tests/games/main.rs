@@ -4,8 +4,10 @@ mod causes;
 mod cdrom;
 mod debugger;
 mod director;
+mod flash;
 mod released;
 mod shockwave;
+mod worlds;
 
 use std::path::Path;
 

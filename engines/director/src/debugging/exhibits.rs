@@ -6,6 +6,7 @@ use greenroom_core::debugging::{Exhibit, Variable, Watched};
 use crate::format::MemberRef;
 use crate::lingo::machine::{Code, Owner};
 use crate::lingo::values::Value;
+use crate::members::scene3d::outline;
 use crate::terms::shown_properties;
 use crate::world::Playback;
 use crate::world::channels::SpriteId;
@@ -32,7 +33,11 @@ pub(super) fn member(playback: &mut Playback, slot: MemberRef) -> Exhibit {
     Exhibit {
         title: member_title(playback, slot),
         picture: picture(playback, slot),
-        properties: shown_properties(playback, &Owner::Member(Value::Member(slot))),
+        properties: [
+            shown_properties(playback, &Owner::Member(Value::Member(slot))),
+            outline(playback, slot),
+        ]
+        .concat(),
         variables: Vec::new(),
         scripts: script_names(playback, code.as_slice()),
     }

@@ -22,7 +22,7 @@ use greenroom_w3d::{Alone, File, Source, tools};
 pub use member::extrude;
 pub(super) use rows::Terms;
 pub use sprites::Showing;
-pub use state::{State, fastest_tempo};
+pub use state::{State, fastest_tempo, outline};
 pub(super) use state::{media, open, value_of};
 
 use super::{Kind, Media, MemberTerms, Placing, havok};

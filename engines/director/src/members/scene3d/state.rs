@@ -257,3 +257,19 @@ pub fn fastest_tempo(playback: &Playback) -> u16 {
         false => u16::MAX,
     }
 }
+
+/// For the inspector: each node's name, set in by its depth, with what and where it is. It changes no state.
+pub fn outline(playback: &mut Playback, slot: MemberRef) -> Vec<(String, String)> {
+    let world = match playback.world.movie.cast.states.get(&slot) {
+        Some(MemberState::Scene3d(state)) => Some(state.world.clone()),
+        _ => (info(playback, slot).and_then(|_| media(playback, slot)))
+            .and_then(|id| Some(playback.assets.world_file(&id)?.world.clone().into())),
+    };
+    let Some(world) = world else { return Vec::new() };
+    let line = |(depth, id, what): (usize, NodeId, String)| {
+        let Vec3 { x, y, z } = world.world_transform(id).origin;
+        let name = world.nodes.get(id).map_or("", |node| &node.name);
+        (format!("{}{name}", "  ".repeat(depth.min(20))), format!("{what} at {x:.1}, {y:.1}, {z:.1}"))
+    };
+    greenroom_w3d::tools::outline(&world, &mut *playback.assets).into_iter().map(line).collect()
+}

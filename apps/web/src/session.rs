@@ -185,7 +185,7 @@ impl Session {
     pub fn wants(&self) -> String {
         let player = self.sitting.playing();
         json!({
-            "files": player.absent_files(), "modules": player.absent_modules(), "parameters": player.asked_parameters(), "keys": player.sought_keys(),
+            "files": player.absent_files(), "content": player.absent_content(), "parameters": player.asked_parameters(), "keys": player.sought_keys(),
             "verdict": player.verdict().name(),
         })
         .to_string()

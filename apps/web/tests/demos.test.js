@@ -5,7 +5,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { demoFolder, demos, differingPixels, greenroom, launch, pause, playFor, player, scratch, screenshot, tourFile } from "./harness.js";
+import {
+  corpus, demoFolder, demos, differingPixels, drop, greenroom, launch, needsCorpus, pause, playFor, player, scratch, screenshot, tourFile,
+} from "./harness.js";
 
 const browser = await launch();
 after(browser.close);
@@ -55,5 +57,23 @@ for (const { engine, title } of demos) {
       writeFileSync(file("browser.sav"), Buffer.from((await inBrowser(cutAt(tour, saved), { traced: false })).save));
       await desktop("--load", file("browser.sav"), "--ticks", saved + RESUMED_TICKS, "--trace", file("rest.jsonl"));
       assertSameLines(linesOf(readFileSync(file("rest.jsonl"), "utf8")).slice(1), rest);
+    }));
+}
+
+for (const [what, folder, input, ticks] of [["Flash", "lions-abcow", "lions-abcow", 800], ["3D and Havok", "castle-conquest", "castle-conquest", 460]]) {
+  test(`a published game with ${what} gives the desktop's trace`, needsCorpus, () =>
+    browser.visit("", async (page) => {
+      const [game, cut, trace] = [join(corpus, "director/web", folder), join(scratch, `${folder}.txt`), join(scratch, `${folder}.jsonl`)];
+      const lines = readFileSync(join(import.meta.dirname, `../../../crates/player/tests/games/inputs/${input}.txt`), "utf8").split("\n");
+      const script = [...lines.filter((line) => parseInt(line) <= ticks), `ticks ${ticks}`].join("\n");
+      writeFileSync(cut, script);
+      await page.locator("#demos h3").first().waitFor();
+      await drop(page, game);
+      await playFor(page, 1);
+      await pause(page);
+      const [ours] = await Promise.all([player(page).evaluate((player, script) => player.run(script), script), greenroom("run", game, "--input", cut, "--trace", trace)]);
+      const desktops = readFileSync(trace, "utf8").split("\n");
+      assert.equal(ours.trace.split("\n").findIndex((line, index) => line !== desktops[index]), -1);
+      assert.equal(ours.trace.split("\n").length, desktops.length);
     }));
 }

@@ -89,12 +89,12 @@ test("the layout follows the element, and not the window", async () => {
 });
 
 test("a published game is played by touch, with the keys that it looks for", needsCorpus, () =>
-  embed('<greenroom-player src="games/web/pandapang/pandapang.dcr"></greenroom-player>', async (page) => {
+  embed('<greenroom-player src="games/web/trickortreat/trickortreat.dcr"></greenroom-player>', async (page) => {
     const keys = () => page.locator("[data-key]").evaluateAll((keys) => keys.map((key) => key.dataset.key));
     await until(async () => (await keys()).length > 0);
     await playFor(page, 60);
     await screenshot(page, "sought-keys");
-    assert.deepEqual((await keys()).filter((key) => ["left", "right", "space", "escape"].includes(key)), ["left", "right", "space"]);
+    assert.deepEqual(await keys(), ["up", "left", "right", "down", "space"]);
     await page.getByText("More keys").tap();
     await page.locator("[data-key=escape]").waitFor();
     assert.deepEqual(await faults(page), []);

@@ -200,7 +200,7 @@ test("a file that comes alone asks for the rest, which is remembered", needsCorp
     await until(async () => (await shelved(page)).some(({ files }) => files === others.length + 1));
     await page.reload();
     await playFor(page, 90);
-    assert.deepEqual((await player(page).evaluate((player) => player.wants())).modules, []);
+    assert.deepEqual((await player(page).evaluate((player) => player.wants())).content, []);
     assert.equal((await shelved(page)).length, 1);
   }));
 

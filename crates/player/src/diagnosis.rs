@@ -64,6 +64,7 @@ pub(crate) struct Diagnosis {
     /// The latest.
     error: Option<(Problem, Times)>,
     pub alert: Option<String>,
+    alerted_at: Option<u64>,
     has_had_input: bool,
     pub cause: Option<String>,
 }
@@ -108,6 +109,7 @@ impl Diagnosis {
     /// After a rewind or a load. What was asked for stays known.
     pub(crate) fn jump_to(&mut self, tick: u64) {
         self.needs.iter_mut().for_each(|(_, times)| *times = Times::at(0));
+        self.alerted_at = None;
         (self.scenes, self.advanced_at, self.error, self.cause) = (BTreeSet::new(), tick, None, None);
     }
 
@@ -127,6 +129,7 @@ impl Diagnosis {
                 error => *error = Some((incident.problem.clone(), Times::at(tick))),
             }
         }
+        self.alerted_at = output.alert.as_ref().map(|_| tick).or(self.alerted_at);
         self.alert = output.alert.take().or(self.alert.take());
     }
 
@@ -136,13 +139,24 @@ impl Diagnosis {
         if self.scenes.len() == MOST_SCENES {
             self.scenes.clear();
         }
-        if self.scenes.insert(scene) {
+        if let Some(cause) = self.lost_server(tick) {
+            self.cause = Some(cause);
+        } else if self.scenes.insert(scene) {
             (self.advanced_at, self.cause) = (tick, None);
         } else if tick >= self.advanced_at + PATIENCE && tick.is_multiple_of(SECOND) {
             let attention = engine.attention(output);
             self.hear(tick, output);
             self.cause = self.why_standing(tick, &attention);
         }
+    }
+
+    /// A game that has just complained of a refused connection may well go on moving behind its message.
+    fn lost_server(&self, now: u64) -> Option<String> {
+        let alerted = self.alerted_at.filter(|at| now < at + LONG_PATIENCE)?;
+        let is_cause = |(need, times): &&(Need, Times)| {
+            matches!(need, Need::Server(_)) && (times.last..times.last + PATIENCE).contains(&alerted)
+        };
+        self.needs.iter().find(is_cause).map(|(need, _)| self.sentence(need))
     }
 
     fn why_standing(&self, now: u64, attention: &Attention) -> Option<String> {
@@ -251,8 +265,8 @@ impl Diagnosis {
         })
     }
 
-    pub(crate) fn absent_modules(&self) -> Vec<&str> {
-        self.named(|need| if let Need::Module(name) = need { Some(name) } else { None })
+    pub(crate) fn absent_content(&self) -> Vec<&str> {
+        self.named(|need| if let Need::Module(name) | Need::File(name) = need { Some(name) } else { None })
     }
 
     pub(crate) fn addresses(&self) -> Vec<&str> {

@@ -4,6 +4,8 @@ use greenroom_core::tools::{Findings, Info, Progress, Sink};
 use greenroom_core::{Engine, Error, Identity, Options, Result};
 use greenroom_files::{Game, refusal_of_packed};
 
+use crate::strangers::{refusal_of_stand_in, refusal_of_stranger};
+
 macro_rules! engines {
     ($($(#[$only:meta])? $name:literal, $title:literal, $($module:ident)::+;)*) => {
         const ENGINES: &[EngineKind] = &[$(
@@ -79,6 +81,9 @@ impl EngineKind {
 
 /// Recognises a playable game by its content.
 pub fn detect(game: &Game) -> Result<(&'static EngineKind, Identity)> {
+    if let Some(refusal) = game.named().and_then(refusal_of_stand_in) {
+        return Err(refusal);
+    }
     let mut refusal = None;
     for engine in ENGINES {
         match (engine.detect)(game) {
@@ -89,17 +94,12 @@ pub fn detect(game: &Game) -> Result<(&'static EngineKind, Identity)> {
             None => {}
         }
     }
-    let refusal = refusal.map(|refusal| stranger(game, true).unwrap_or(refusal));
     Err(refusal.unwrap_or_else(|| match ENGINES.iter().find(|engine| (engine.recognises)(game)) {
         Some(engine) => {
             Error::unsupported(format!("{} data that can be inspected, but no game to play", engine.title))
         }
         None => unrecognised(game),
     }))
-}
-
-fn stranger(game: &Game, is_claimed: bool) -> Option<Error> {
-    crate::strangers::refusal_of_stranger(game.named()?, is_claimed)
 }
 
 /// The archive or installer that was named, or the largest among a folder's first files.
@@ -114,7 +114,7 @@ fn packed(game: &Game) -> Option<Error> {
 }
 
 pub(crate) fn unrecognised(game: &Game) -> Error {
-    if let Some(refusal) = packed(game).or_else(|| stranger(game, false)) {
+    if let Some(refusal) = packed(game).or_else(|| refusal_of_stranger(game.named()?)) {
         return refusal;
     }
     let titles = ENGINES.iter().map(|engine| engine.title).collect::<Vec<_>>().join(", ");

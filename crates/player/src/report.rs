@@ -17,10 +17,10 @@ impl Player {
         self.diagnosis.absent_files()
     }
 
-    /// Those of [`Self::absent_files`] that hold scripts or scenes.
+    /// Those of [`Self::absent_files`] that are parts of the game, and not what it asked of the web.
     #[doc(hidden)]
-    pub fn absent_modules(&self) -> Vec<&str> {
-        self.diagnosis.absent_modules()
+    pub fn absent_content(&self) -> Vec<&str> {
+        self.diagnosis.absent_content()
     }
 
     /// The names of the page parameters that the game has asked for.

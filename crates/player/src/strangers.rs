@@ -3,38 +3,52 @@
 use greenroom_core::Error;
 use greenroom_files::File;
 
-/// By a file's first bytes, in any letter case.
-const KINDS: &[(&[u8], &str, &str)] = &[
-    (b"GRNRMSAV", "a Greenroom save", "open its game, and give it to --load or drop it on the game"),
+/// First bytes in any letter case, what has them, and the advice.
+type Kind = (&'static [u8], &'static str, &'static str);
+
+const PAGE_IN_PLACE: &str = "a web page, which a server sent in place of this file";
+const EMPTY_PAGE: &str = "a web page that shows no Shockwave movie";
+
+/// What a download leaves under a game's own name.
+const STAND_INS: &[Kind] = &[
     (b"version https://git-lfs", "a Git LFS pointer that stands for the real file", "run `git lfs pull`"),
-    (b"%PDF", "a PDF document", "open the game's folder or disc image"),
-    (b"UnityWeb", "a Unity Web Player game", "Greenroom does not have that engine"),
-    (b"\xca\xfe\xba\xbe\0", "a Java class or a Mac OS X program", "if it is a projector, open its folder"),
-    (b"[InternetShortcut]", "a link to a web page", "save the page and the game's files, and open those"),
-    (b"L\0\0\0\x01\x14\x02", "a Windows shortcut", "open the file that it leads to"),
-    (b"d8:announce", "a torrent's description", "open the files that it brings"),
+    (b"<!doctype html", PAGE_IN_PLACE, "fetch it again"),
+    (b"<html", PAGE_IN_PLACE, "fetch it again"),
 ];
 
-/// `is_claimed`: an engine took the file for its own, by its name or its content, and refused it.
-pub(crate) fn refusal_of_stranger(file: &File, is_claimed: bool) -> Option<Error> {
+const STRANGERS: &[Kind] = &[
+    (b"GRNRMSAV", "a Greenroom save", "open its game, and give it to --load or drop it on the game"),
+    (b"<!doctype html", EMPTY_PAGE, "open the game's .dcr file"),
+    (b"<html", EMPTY_PAGE, "open the game's .dcr file"),
+    (b"%PDF", "a PDF document", "open the game's folder or disc image"),
+    (b"UnityWeb", "a Unity Web Player game", "Greenroom does not have that engine"),
+    (b"[InternetShortcut]", "a link to a web page", "save the page and the game's files, and open those"),
+    (b"L\0\0\0\x01\x14\x02", "a Windows shortcut", "open the file that it leads to"),
+    (
+        b"MZ",
+        "a program that is not a Director projector",
+        "open its folder, in case the game's data is there",
+    ),
+];
+
+fn refusal(file: &File, kinds: &[Kind]) -> Option<Error> {
     let head = file.data.head(256).ok()?;
     let head = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&head).trim_ascii_start();
-    let begins = |mark: &[u8]| head.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
-    let is_page = [&b"<!doctype html"[..], b"<html", b"<head"].into_iter().any(begins);
-    let (what, advice) = match KINDS.iter().find(|(mark, ..)| begins(mark)) {
-        Some(&(_, what, advice)) => (what, advice),
-        None if is_page && !file.name().to_lowercase().contains(".htm") => {
-            ("a web page, which a server sent in place of this file", "fetch the game's file again")
-        }
-        None if is_claimed => return None,
-        None if is_page => ("a web page that shows no Shockwave movie", "open the game's .dcr file"),
-        None if begins(b"MZ") => (
-            "a program that is not a Director projector",
-            "open its folder, in case the game's data is there",
-        ),
-        None => return None,
-    };
+    let begins =
+        |(mark, ..): &&Kind| head.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
+    let (_, what, advice) = kinds.iter().find(begins)?;
     Some(Error::unsupported(format!("{what}: {advice}")).in_file(&file.path))
+}
+
+pub(crate) fn refusal_of_stand_in(file: &File) -> Option<Error> {
+    let name = file.name().to_lowercase();
+    let is_games = [".dcr", ".dir", ".dxr", ".swf", ".exe"].iter().any(|ending| name.ends_with(ending));
+    is_games.then(|| refusal(file, STAND_INS))?
+}
+
+/// For a file that no engine knows.
+pub(crate) fn refusal_of_stranger(file: &File) -> Option<Error> {
+    refusal(file, STRANGERS)
 }
 
 #[cfg(test)]

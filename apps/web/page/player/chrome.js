@@ -164,6 +164,7 @@ export class Chrome {
 
   showPanel(name, title, contents) {
     this.openPanel = name;
+    this.say();
     const close = button(icon("close"), () => this.closePanel(), { class: "tool", "aria-label": "Close" });
     this.#panel.replaceChildren(make("header", {}, make("h2", {}, title), close), make("div", { class: "contents" }, contents));
     Object.assign(this.#panel, { hidden: false, ariaLabel: title }).focus({ preventScroll: true });

@@ -17,7 +17,7 @@ function listed(names) {
 export class Lacks {
   #misses = [];
   /** As the module last gave them. */
-  wants = { files: [], modules: [], parameters: [], keys: [] };
+  wants = { files: [], content: [], parameters: [], keys: [] };
 
   noteMiss(miss) {
     this.#misses.push(miss);
@@ -31,8 +31,8 @@ export class Lacks {
   sentence(stuck) {
     const refusal = this.#misses.find(({ isAbsent }) => !isAbsent);
     if (refusal) return `${nameAt(refusal.address)} did not come from ${refusal.address}: ${refusal.cause}.`;
-    const { modules, files } = this.wants;
-    const names = modules.length > 0 ? modules : files.filter((name) => stuck?.includes(name));
+    const { content, files } = this.wants;
+    const names = content.length > 0 ? content : files.filter((name) => stuck?.includes(name));
     const miss = names.map((name) => this.#missOf(name)).find(Boolean);
     const published = names.map((name) => (this.#missOf(name) ? nameAt(this.#missOf(name).address) : name));
     const lacking = !stuck && names.length > 0 && `The game lacks ${listed(published)}.`;

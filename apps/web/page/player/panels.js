@@ -55,8 +55,11 @@ export function startsPanel(starts, commands) {
   const fill = (search) => {
     const words = search.toLowerCase().split(/\s+/);
     const found = starts.filter(({ name, detail }) => words.every((word) => `${name} ${detail}`.toLowerCase().includes(word)));
-    const item = ({ name, detail }) =>
-      make("li", {}, button(make("span", {}, make("b", {}, detail || name), detail && make("small", {}, name)), () => commands.restart(name)));
+    const item = ({ name, detail }) => {
+      // A number, such as `jump:1`, says less than its description.
+      const [first, second] = detail && /^(\w+:)?\d+$/.test(name) ? [detail, name] : [name, detail];
+      return make("li", {}, button(make("span", {}, make("b", {}, first), make("small", {}, second)), () => commands.restart(name)));
+    };
     const rest = found.length - MOST_STARTS_SHOWN;
     const note = found.length === 0 ? "Nothing matches." : rest > 0 && `And ${rest} more.`;
     list.replaceChildren(...found.slice(0, MOST_STARTS_SHOWN).map(item), note ? make("li", {}, make("p", {}, note)) : "");

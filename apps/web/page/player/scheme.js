@@ -21,14 +21,14 @@ export function schemeOf(controls, sought = []) {
   const steers = ({ keys }) => keys.length >= 4 || keys.some((key) => ARROWS.includes(key));
   const isOpenEnded = Boolean(pointing) && !controls.some(steers);
   const buttons = controls
-    .filter((control) => control !== pointing && !steers(control))
+    .filter((control) => !isOpenEnded && control !== pointing && !steers(control))
     .flatMap(({ keys, action }) => {
       const isPair = OPPOSITES.includes(`${keys}`);
       const chosen = isPair ? keys : [keys.find((key) => !key.startsWith("mouse")) ?? keys[0]];
       const label = action.split(/[;,]/)[0];
       return chosen.map((key) => ({ key, label, isPair, isModifier: MODIFIERS.includes(key), lingers: label.startsWith("Hold") }));
     });
-  buttons.push(...soughtButtons(sought.filter((key) => !onCard.includes(key))));
+  buttons.push(...soughtButtons(sought.filter((key) => isOpenEnded || !onCard.includes(key))));
   // A game's own scripts may use it, though its engine does not.
   if (!isOpenEnded && !buttons.some(({ key }) => key === "space")) buttons.push({ key: "space" });
   return {

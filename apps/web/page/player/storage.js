@@ -22,12 +22,14 @@ async function open() {
   return opened;
 }
 
+const refusal = (error) => new Error(error?.name === "QuotaExceededError" ? "its storage is full" : error?.message || "the browser refused");
+
 /** `use` may wait only for the transaction's own requests. */
 async function transact(names, mode, use) {
   const transaction = (await (database ??= open())).transaction(names, mode, { durability: "strict" });
   const ended = new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error ?? new Error("the browser refused"));
+    transaction.onabort = () => reject(refusal(transaction.error));
   });
   const work = async () => {
     try {
@@ -38,7 +40,7 @@ async function transact(names, mode, use) {
       } catch {
         // It has been aborted already.
       }
-      throw transaction.error ?? new Error(error.message || "the browser refused");
+      throw refusal(transaction.error ?? error);
     }
   };
   return (await Promise.all([work(), ended]))[0];

@@ -5,7 +5,7 @@ import { ARROWS } from "./scheme.js";
 /** A script that asks whether a key is down may ask seldom, so a tap must outlast the finger. */
 const LINGERING_TICKS = 30;
 /** What a game may want, though its scripts do not show it. */
-const COMMON_KEYS = ["space", "enter", "escape", "shift", "control"];
+const COMMON_KEYS = ["space", "enter", "escape", "shift", "control", "alt"];
 
 function keyButton(input, { key, label, lingers }) {
   const holder = `screen ${key}`;

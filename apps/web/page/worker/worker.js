@@ -15,6 +15,8 @@ async function load() {
 }
 
 const module = load();
+// The first call reports a failure.
+module.catch(() => {});
 let memory, store, title, session;
 let changesSent = 0;
 /** Buffers of the answer under way, which are handed over and not copied. */

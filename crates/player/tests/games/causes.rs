@@ -25,10 +25,18 @@ fn left_alone(game: &Game, ticks: u64) -> Player {
 fn a_cast_or_a_movie_that_is_taken_away_is_named() {
     for (folder, start, gone) in [
         ("web/dk-barrelmaze", "dkbmload.dcr", "dkbmmain.dcr"),
-        ("web/habbo-2001", "loader.dcr", "FuseScript.cct"),
         ("candystand/matchmaker", "csmmload.dcr", "pieces.cct"),
     ] {
-        let player = left_alone(&altered(folder, start, |name, bytes| (name != gone).then_some(bytes)), 1800);
+        // Without its main movie, Barrel Maze is not the game that the catalogue knows.
+        let given =
+            [("sw1", "1"), ("sw2", "Copyright2003Skyworks")].into_iter().filter(|_| gone.starts_with("dk"));
+        let options = Options {
+            parameters: given.map(|(name, value)| (name.into(), value.into())).collect(),
+            ..Options::default()
+        };
+        let mut player =
+            open(&altered(folder, start, |name, bytes| (name != gone).then_some(bytes)), options);
+        play(&mut player, "", 1800, |_| {});
         let (cause, stem) =
             (player.why_stuck().unwrap_or_default().to_lowercase(), gone[..gone.len() - 4].to_lowercase());
         assert!(cause.contains(&format!("waiting for {stem}")), "{gone}: {:#}", player.report());

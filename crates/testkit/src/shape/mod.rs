@@ -10,11 +10,11 @@ use std::path::Path;
 use probe::Node;
 use serde::de::DeserializeOwned;
 
-/// Fails unless `T` has the shape that `FOLDER/VERSION.txt` records. With `GREENROOM_BLESS=1` it writes
+/// Fails unless `T` has the shape that `FOLDER/VERSION.txt` records. With `GREENROOM_UPDATE=1` it writes
 /// that file instead, unless the version is at most `released`.
 pub fn assert_shape<T: DeserializeOwned>(folder: impl AsRef<Path>, version: u32, released: u32) {
     let (path, shape) = (folder.as_ref().join(format!("{version}.txt")), shape::<T>());
-    if version > released && std::env::var_os("GREENROOM_BLESS").is_some() {
+    if version > released && std::env::var_os("GREENROOM_UPDATE").is_some() {
         fs::create_dir_all(&folder).and_then(|()| fs::write(&path, &shape)).expect("a writable folder");
     }
     let recorded = fs::read_to_string(&path).unwrap_or_default();
@@ -24,7 +24,7 @@ pub fn assert_shape<T: DeserializeOwned>(folder: impl AsRef<Path>, version: u32,
     assert!(
         gone.is_empty() && added.is_empty(),
         "The saved shape differs from {}.\nGone: {gone:#?}\nNew: {added:#?}\n\
-         {advice}, then run this test with GREENROOM_BLESS=1.",
+         {advice}, then run this test with GREENROOM_UPDATE=1.",
         path.display()
     );
 }

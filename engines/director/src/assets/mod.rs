@@ -159,7 +159,10 @@ impl Assets {
                 } else {
                     let movie = assets.movie(&id.file)?;
                     edited = assets.holdings.mods.picture(&movie, id.member)?;
-                    (movie.pixels(id.member)?, movie.bitmap_info(id.member))
+                    // The stored pixels may not fill the size of the edited picture.
+                    let file = assets.tree().get(&id.file).filter(|_| edited.is_some());
+                    let unedited = |error| open_movie(file.ok_or(error)?)?.pixels(id.member);
+                    (movie.pixels(id.member).or_else(unedited)?, movie.bitmap_info(id.member))
                 };
                 let middle = Point::new(pixels.bounds().right / 2, pixels.bounds().bottom / 2);
                 let palette = info.map(|info| info.palette.named_in(id.member.library)).unwrap_or_default();

@@ -65,7 +65,11 @@ fn keys_in(handler: &Handler) -> Vec<Key> {
         [_, constant, Op::Equal | Op::NotEqual] => key(constant, false),
         _ => None,
     });
-    found.collect()
+    // A code that is looked up in a list is most often an arrow's.
+    let is_looked_up = |code: &[Op]| matches!(code, [Op::GetThe(name) | Op::GetMovieProperty(name), Op::Arguments(_)] if name.folded() == "keycode");
+    let arrows =
+        handler.code.windows(2).any(is_looked_up).then_some([Key::Up, Key::Down, Key::Left, Key::Right]);
+    found.chain(arrows.into_iter().flatten()).collect()
 }
 
 impl Playback {

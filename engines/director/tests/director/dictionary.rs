@@ -80,10 +80,10 @@ fn the_table_of_terms_is_current() {
          These are the rows that the player itself looks terms up in: {built} are built, {stored} have no effect, and {missing} are\n\
          missing. A term with no effect is accepted, and a property of that kind keeps what is put in it or reads as a constant. A\n\
          missing term is listed in the report and reads as 0, and the handler goes on. Keywords and events are in\n\
-         [director.md](director.md). A test writes this page when it is run with `GREENROOM_BLESS=1`.\n{tables}"
+         [director.md](director.md). A test writes this page when it is run with `GREENROOM_UPDATE=1`.\n{tables}"
     );
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/director-lingo.md");
-    if std::env::var_os("GREENROOM_BLESS").is_some() {
+    if std::env::var_os("GREENROOM_UPDATE").is_some() {
         std::fs::write(&path, &page).unwrap();
     }
     assert!(

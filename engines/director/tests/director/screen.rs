@@ -238,7 +238,8 @@ fn text_wraps_at_spaces_and_inside_overlong_words() {
     let assets = &mut art::assets();
     let courier =
         TextStyle { font: "Courier".into(), size: 10, line_height: 12, ascent: 9, ..TextStyle::default() };
-    let layout = art::field("one two abcdefghij\r", 7 * 6, courier).layout(assets);
+    // Seven letters, and the pixel that TEXTWRAP's fields keep spare.
+    let layout = art::field("one two abcdefghij\r", 7 * 6 + 1, courier).layout(assets);
     let lines: Vec<_> = layout.lines.iter().map(|line| line.range.clone()).collect();
     assert_eq!(lines, [0..8, 8..15, 15..19, 19..19]);
     assert_eq!((layout.height(), layout.position(10)), (48, Point::new(12, 12)));

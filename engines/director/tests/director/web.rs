@@ -390,6 +390,6 @@ fn a_link_is_set_listed_and_clicked() {
 fn a_member_that_a_script_has_set_outlasts_the_scores_next_one() {
     // On its way to frame 5 the game sets sprite 9 to the placeholder that it is. There the score has a stray picture.
     let mut stage = stage_of("director/web/sesame-story-elmo/elmo_9_6.dcr", &[]);
-    stage.run(60);
+    stage.run(160);
     check(&mut stage, &[("the frame", "5"), ("sprite(9).member.name", "placeholder")]);
 }

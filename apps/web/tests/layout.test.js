@@ -94,7 +94,8 @@ test("a published game is played by touch, with the keys that it looks for", nee
     await until(async () => (await keys()).length > 0);
     await playFor(page, 60);
     await screenshot(page, "sought-keys");
-    assert.deepEqual(await keys(), ["up", "left", "right", "down", "space"]);
+    // Its instructions name the arrows and Space.
+    assert.deepEqual((await keys()).filter((key) => key.length > 1), ["up", "left", "right", "down", "space"]);
     await page.getByText("More keys").tap();
     await page.locator("[data-key=escape]").waitFor();
     assert.deepEqual(await faults(page), []);

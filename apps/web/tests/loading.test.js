@@ -80,7 +80,7 @@ test("a cast that is refused or absent is named with its address, beside where s
       await page.getByText("Try again").click();
     }
     await playFor(page, 90);
-    assert.equal(await page.getByRole("alert").count(), 0);
+    assert.deepEqual((await player(page).evaluate((player) => player.wants())).files, []);
   };
   return embed(element("moved/game"), visit, { intercept });
 });

@@ -215,6 +215,7 @@ test("a game that quits for want of a parameter says so, and is given one that i
     await page.getByText(/quit at once.*sw2/).waitFor();
     await screenshot(page, "lacks-parameters");
     await page.getByText("Parameters…").click();
+    await page.getByLabel("sw1").fill("1");
     await page.getByLabel("sw2").fill("Copyright2003Skyworks");
     await screenshot(page, "parameters");
     await page.getByText("Start with these").click();

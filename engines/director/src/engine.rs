@@ -142,7 +142,9 @@ impl Engine for Director {
     }
 
     fn pointer(&mut self) -> Pointer {
-        self.playing(&mut Output::default(), Playback::pointer)
+        // Not through `playing`: the assets' problems must wait for a call that has an output.
+        self.playback.begin();
+        self.playback.pointer()
     }
 
     fn starts(&mut self) -> Vec<Start> {

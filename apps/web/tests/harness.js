@@ -64,7 +64,7 @@ export async function launch() {
 
 export const player = (page) => page.locator("greenroom-player");
 export const tool = (page, name) => page.getByRole("toolbar").getByRole("button", { name, exact: true });
-export const tick = (page) => player(page).evaluate((player) => player.tick);
+export const tick = (page) => player(page).evaluate((player) => player.tick ?? 0);
 export const state = (page) => player(page).evaluate((player) => player.state());
 
 /** The tick of each save in the database. */

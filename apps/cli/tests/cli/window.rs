@@ -143,9 +143,10 @@ fn a_demo_is_opened_played_saved_rewound_reported_and_loaded() {
         let pixels = desktop.shown(cover, [100, 60]);
         pixels.pixels().iter().collect::<std::collections::BTreeSet<_>>().len() > 200
     });
-    desktop.act(&format!("mousemove {} {} sleep 0.2 click 1 mousemove 5 700", cover[0], cover[1]));
+    desktop.act(&format!("mousemove {} {} sleep 0.2 click 1", cover[0], cover[1]));
     desktop.wait("the game", || desktop.try_to("search --name ..Greenroom$"));
-    desktop.act("key F9");
+    // Only now: a slow window that hears the move with the click takes the click to be there.
+    desktop.act("mousemove 5 700 key F9");
 
     desktop.play_until("F7", |tick| tick > 300, "first.sav");
     let first_tick = desktop.play_until("Up", |_| true, "first.sav");
@@ -244,7 +245,7 @@ fn a_protected_movie_is_stopped_stepped_back_and_asked_who_changed_a_global() {
         desktop.act(words);
         desktop.wait(words, || desktop.shown(corner, size) != before);
     };
-    let click = |[x, y]: [usize; 2]| format!("mousemove {x} {y} sleep 0.3 click 1");
+    let click = |[x, y]: [usize; 2]| format!("mousemove {x} {y} sleep 0.5 click 1 sleep 0.5");
     desktop.wait("ten frames", || {
         desktop.shown([900, 700], [1, 1]).pixels()[0] == [255; 4] && desktop.quick_save("a.sav") > 40
     });

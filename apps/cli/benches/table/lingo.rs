@@ -46,11 +46,16 @@ fn install(engine: &mut dyn Engine, program: &str) -> Result<()> {
 }
 
 fn in_lingo(game: &Game, program: &str) -> Result<(String, Seconds)> {
-    let mut engine = greenroom_director::open(game, Options::default())?;
-    install(&mut *engine, program)?;
-    let mut work = || engine.eval("work()", &mut Output::default());
-    let answer = work()?.unwrap_or_default();
-    Ok((answer, least_cpu(ROUNDS, || drop(work()))))
+    // An engine for each round, so that each does the same work.
+    let round = || -> Result<(String, Seconds)> {
+        let mut engine = greenroom_director::open(game, Options::default())?;
+        install(&mut *engine, program)?;
+        let mut answer = Ok(None);
+        let time = least_cpu(1, || answer = engine.eval("work()", &mut Output::default()));
+        Ok((answer?.unwrap_or_default(), time))
+    };
+    let rounds = (0..ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?;
+    Ok(rounds.into_iter().min_by(|(_, one), (_, other)| one.0.total_cmp(&other.0)).ok_or("no round")?)
 }
 
 fn in_lua(program: &str) -> Result<(String, Seconds)> {

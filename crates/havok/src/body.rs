@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use greenroom_gfx::{Affine3, Bounds, Quat, Vec3};
+use greenroom_gfx::{Affine3, Bounds, Quat, Turn, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{MassProperties, SharedShape};
 use serde::{Deserialize, Serialize};
 
-use crate::solid::{ours, turn};
+use crate::solid::tame;
 use crate::{Part, Shapes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ impl Body {
         let whole: MassProperties =
             solids.map(|(pose, solid)| solid.mass_properties(1.0).transform_by(&pose)).sum();
         let (inertia, least) = (
-            ours(whole.principal_inertia()) / whole.mass(),
+            tame(whole.principal_inertia()) / whole.mass(),
             bounds.min.distance(bounds.max).max(1e-3) / 20.0,
         );
         let has_volume = inertia.is_finite() && whole.mass() > 0.0;
@@ -84,14 +84,14 @@ impl Body {
             is_pinned: mass <= 0.0,
             is_active: mass > 0.0,
             is_ghost: false,
-            centre_of_mass: if has_volume { ours(whole.local_com) } else { bounds.centre() },
+            centre_of_mass: if has_volume { tame(whole.local_com) } else { bounds.centre() },
             corrector: Corrector { is_enabled: false, max_tries: 10, max_distance: 100.0 },
             inertia: if has_volume {
                 inertia.max(Vec3::splat(least * least / 4.0))
             } else {
                 Vec3::splat(30.0 * least * least)
             },
-            inertia_frame: turn(whole.principal_inertia_local_frame),
+            inertia_frame: whole.principal_inertia_local_frame.normalize_or_identity(),
             is_solid: mass > 0.0,
             bounds,
             rest: (Vec3::ZERO, Quat::IDENTITY, 0.0),

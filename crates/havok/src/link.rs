@@ -1,11 +1,11 @@
 //! Springs and dashpots.
 
-use greenroom_gfx::{Quat, Vec3};
+use greenroom_gfx::{Quat, Turn, Vec3};
 use rapier3d::prelude::{RigidBody, RigidBodyHandle, RigidBodySet};
 use serde::{Deserialize, Serialize};
 
 use crate::BodyId;
-use crate::solid::{ours, theirs, turn};
+use crate::solid::tame;
 
 /// What the Xtra multiplies the strength and the damping of each kind of dashpot by.
 const LINEAR_GAIN: f32 = 151.0;
@@ -53,7 +53,7 @@ fn pull(stretch: f32, speed: f32, [strength, damping]: [f32; 2], softness: f32, 
 
 fn turn_softness(body: &RigidBody, axis: Vec3) -> f32 {
     let inertia = body.mass_properties().effective_world_inv_inertia;
-    if body.is_dynamic() { ours(inertia.mul_vec(theirs(axis))).dot(axis) } else { 0.0 }
+    if body.is_dynamic() { tame(inertia.mul_vec(tame(axis))).dot(axis) } else { 0.0 }
 }
 
 impl Link {
@@ -86,10 +86,10 @@ impl Link {
         let ends = handles.map(|handle| bodies.get(handle?));
         let points = [0, 1].map(|end| {
             ends[end]
-                .map_or(self.points[end], |it| ours(it.position().transform_point(theirs(self.points[end]))))
+                .map_or(self.points[end], |it| tame(it.position().transform_point(tame(self.points[end]))))
         });
         let speeds = [0, 1]
-            .map(|end| ends[end].map_or(Vec3::ZERO, |it| ours(it.velocity_at_point(theirs(points[end])))));
+            .map(|end| ends[end].map_or(Vec3::ZERO, |it| tame(it.velocity_at_point(tame(points[end])))));
         let gap = points[0] - points[1];
         let (along, stretch, gain) = match axis {
             Some(axis) => (axis, gap.dot(axis), LINEAR_GAIN),
@@ -102,7 +102,7 @@ impl Link {
             let body = ends[end].filter(|body| body.is_dynamic())?;
             Some(
                 1.0 / body.mass()
-                    + turn_softness(body, (points[end] - ours(body.center_of_mass())).cross(along)),
+                    + turn_softness(body, (points[end] - tame(body.center_of_mass())).cross(along)),
             )
         };
         let (softness, gains) =
@@ -110,7 +110,7 @@ impl Link {
         let impulse = along * pull(stretch, (speeds[0] - speeds[1]).dot(along), gains, softness, time);
         for (end, impulse) in [impulse, -impulse].into_iter().enumerate() {
             if let Some(body) = handles[end].and_then(|handle| bodies.get_mut(handle)) {
-                body.apply_impulse_at_point(theirs(impulse), theirs(points[end]), true);
+                body.apply_impulse_at_point(tame(impulse), tame(points[end]), true);
             }
         }
     }
@@ -119,8 +119,9 @@ impl Link {
         let gains = [self.strength, self.damping].map(|it| it.max(0.0) * ANGULAR_GAIN / (scale * scale));
         for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
             let ends = handles.map(|handle| bodies.get(handle?));
-            let [own, other] = ends.map(|end| end.map_or(Quat::IDENTITY, |body| turn(*body.rotation())));
-            let [spin, other_spin] = ends.map(|end| end.map_or(Vec3::ZERO, |body| ours(body.angvel())));
+            let [own, other] =
+                ends.map(|end| end.map_or(Quat::IDENTITY, |body| body.rotation().normalize_or_identity()));
+            let [spin, other_spin] = ends.map(|end| end.map_or(Vec3::ZERO, |body| tame(body.angvel())));
             let Quat { x, y, z, w } = own * (other * self.turn).inverse();
             let angles = Vec3::new(x, y, z) * if w < 0.0 { -2.0 } else { 2.0 };
             let softness = ends.iter().flatten().map(|body| turn_softness(body, axis)).sum();
@@ -129,7 +130,7 @@ impl Link {
                 handle
                     .and_then(|it| bodies.get_mut(it))
                     .into_iter()
-                    .for_each(|it| it.apply_torque_impulse(theirs(impulse), true));
+                    .for_each(|it| it.apply_torque_impulse(tame(impulse), true));
             }
         }
     }

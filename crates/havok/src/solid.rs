@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_gfx::{Affine3, Bounds, Quat, Turn, Vec3};
-use rapier3d::math::{Pose, Rotation, Vector};
+use rapier3d::math::Pose;
 use rapier3d::parry::shape::TriMeshFlags;
 use rapier3d::prelude::SharedShape;
 
@@ -47,24 +47,8 @@ pub(crate) fn tame(vector: Vec3) -> Vec3 {
     }
 }
 
-pub(crate) fn theirs(vector: Vec3) -> Vector {
-    Vector::from_array(tame(vector).to_array())
-}
-
-pub(crate) fn ours(vector: Vector) -> Vec3 {
-    tame(vector.to_array().into())
-}
-
-pub(crate) fn rotation(turn: Quat) -> Rotation {
-    Rotation::from_array(turn.normalize_or_identity().to_array())
-}
-
-pub(crate) fn turn(rotation: Rotation) -> Quat {
-    Quat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w).normalize_or_identity()
-}
-
 pub(crate) fn pose(position: Vec3, turn: Quat) -> Pose {
-    Pose::from_parts(theirs(position), rotation(turn))
+    Pose::from_parts(tame(position), turn.normalize_or_identity())
 }
 
 fn cuboid(half: Vec3) -> SharedShape {
@@ -124,13 +108,13 @@ impl Part {
     }
 
     pub(crate) fn solid(&self) -> Option<(Pose, SharedShape)> {
-        let points = |points: &[Vec3]| points.iter().copied().map(theirs).collect::<Vec<_>>();
+        let points = |points: &[Vec3]| points.iter().copied().map(tame).collect::<Vec<_>>();
         let (offset, solid) = match &self.shape {
             Shape::Sphere(radius) => (Vec3::ZERO, SharedShape::ball(FARTHEST.min(*radius).max(1e-4))),
             Shape::Box(half) => (Vec3::ZERO, cuboid(*half)),
             &Shape::Plane { normal, offset } => {
                 let normal = Some(normal.normalize_or_zero()).filter(|&normal| normal != Vec3::ZERO)?;
-                (normal * -offset, SharedShape::halfspace(theirs(normal)))
+                (normal * -offset, SharedShape::halfspace(tame(normal)))
             }
             Shape::Hull(all) => {
                 let bounds = Bounds::of(all.iter().copied().map(tame));

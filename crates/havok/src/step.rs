@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use greenroom_core::limits;
-use greenroom_gfx::Vec3;
+use greenroom_gfx::{Turn, Vec3};
 use rapier3d::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, MassProperties, PairFilterContext, PhysicsHooks,
     PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, SolverFlags, SphericalJointBuilder,
 };
 
-use crate::solid::{FARTHEST, ours, pose, rotation, theirs, turn};
+use crate::solid::{FARTHEST, pose, tame};
 use crate::{Body, BodyId, LinkKind, Shapes, Simulation};
 
 /// As a share of the tolerance, which for On the Run is 0.35: its car rides over triggers at 0.21, and its shadow at 0.25.
@@ -87,15 +87,15 @@ impl Simulation {
             (body.inertia.max(Vec3::splat(1e-9)) * body.mass, body.bounds.max - body.bounds.min);
         let turning = (inertia.x + inertia.y + inertia.z) / 3.0 * self.scale * self.scale;
         let mass = MassProperties::with_principal_inertia_frame(
-            theirs(body.centre_of_mass),
+            tame(body.centre_of_mass),
             body.mass,
             inertia.to_array().into(),
-            rotation(body.inertia_frame),
+            body.inertia_frame.normalize_or_identity(),
         );
         RigidBodyBuilder::dynamic()
             .pose(place)
-            .linvel(theirs(body.velocity))
-            .angvel(theirs(body.spin))
+            .linvel(tame(body.velocity))
+            .angvel(tame(body.spin))
             .additional_mass_properties(mass)
             .linear_damping(within(self.drag[0] / body.mass, FARTHEST))
             .angular_damping(within(self.drag[1] / turning, FARTHEST))
@@ -112,7 +112,7 @@ impl Simulation {
         shapes: &mut dyn Shapes,
     ) -> (PhysicsWorld, Vec<RigidBodyHandle>) {
         let (mut world, tolerance) = (PhysicsWorld::new(), within(self.tolerance, 1e5).max(1e-6));
-        world.gravity = theirs(self.gravity);
+        world.gravity = tame(self.gravity);
         let laws = &mut world.integration_parameters;
         // Havok's usual tolerance is a tenth of its unit.
         (laws.dt, laws.length_unit, laws.normalized_prediction_distance) = (time, 10.0 * tolerance, 0.1);
@@ -165,7 +165,7 @@ impl Simulation {
                 None => Some(world.bodies.insert(RigidBodyBuilder::fixed())),
             };
             if let Some((one, other)) = end(pivot.bodies[0]).zip(end(pivot.bodies[1])) {
-                let [own, others] = pivot.points.map(theirs);
+                let [own, others] = pivot.points.map(tame);
                 let joint = SphericalJointBuilder::new()
                     .local_anchor1(own)
                     .local_anchor2(others)
@@ -181,7 +181,7 @@ impl Simulation {
             {
                 link.act(link.bodies.map(handle_of), &mut world.bodies, part, self.scale);
             }
-            let motion = |body: &RigidBody| [body.linvel(), body.angvel(), body.center_of_mass()].map(ours);
+            let motion = |body: &RigidBody| [body.linvel(), body.angvel(), body.center_of_mass()].map(tame);
             let before: Vec<_> = handles.iter().map(|&handle| motion(&world.bodies[handle])).collect();
             world.step_with_events(&Filter(self), &());
             for pair in world.contact_pairs().filter(|pair| pair.total_impulse_magnitude() > 0.0) {
@@ -189,13 +189,13 @@ impl Simulation {
                 let places =
                     [pair.collider1, pair.collider2].map(|it| world.colliders[it].user_data as usize);
                 let point =
-                    ours(world.colliders[pair.collider1].position().transform_point(contact.local_p1));
+                    tame(world.colliders[pair.collider1].position().transform_point(contact.local_p1));
                 let [own, other] = places.map(|place| {
                     let [velocity, spin, centre] = before[involved.partition_point(|&it| it < place)];
                     velocity + spin.cross(point - centre)
                 });
                 let (bodies, normal) =
-                    (places.map(|place| self.bodies[place].id), -ours(manifold.data.normal));
+                    (places.map(|place| self.bodies[place].id), -tame(manifold.data.normal));
                 let new = Collision {
                     bodies,
                     point,
@@ -209,8 +209,9 @@ impl Simulation {
         }
         for (&place, moved) in involved.iter().zip(handles.iter().map(|&handle| &world.bodies[handle])) {
             if let Some(body) = self.bodies.get_mut(place).filter(|body| body.can_move()) {
-                (body.position, body.turn) = (ours(moved.translation()), turn(*moved.rotation()));
-                (body.velocity, body.spin) = (ours(moved.linvel()), ours(moved.angvel()));
+                (body.position, body.turn) =
+                    (tame(moved.translation()), moved.rotation().normalize_or_identity());
+                (body.velocity, body.spin) = (tame(moved.linvel()), tame(moved.angvel()));
                 body.note_rest(time, self.tolerance / 4.0, 1.0 / self.deactivation[0]);
             }
         }

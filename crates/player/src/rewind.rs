@@ -12,6 +12,8 @@ const FEWEST: usize = 3;
 const BYTES_PER_TICK: usize = 512;
 const SHORTEST_GAP: u64 = 180;
 const LONGEST_GAP: u64 = 900;
+/// While a debugger is open, since its first step back replays from the last snapshot.
+const DEBUGGING_GAP: u64 = 120;
 /// The gap between the snapshots left while replaying, which make the next steps back quick.
 pub(crate) const FINE_GAP: u64 = 24;
 
@@ -58,6 +60,12 @@ impl History {
         (1..self.snapshots.len() - 1).min_by_key(gap)
     }
 
+    /// Brings the next snapshot forward.
+    pub(crate) fn keep_closely(&mut self) {
+        let last = self.snapshots.last().map_or(0, |snapshot| snapshot.tick);
+        self.due = self.due.min(last.saturating_add(DEBUGGING_GAP));
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.snapshots.iter().map(|snapshot| snapshot.state.len()).sum()
     }
@@ -80,18 +88,26 @@ impl History {
 mod tests {
     use super::*;
 
+    fn snapshot(tick: u64, size: usize) -> Snapshot {
+        Snapshot { tick, state: vec![0; size].into(), held: Held::default(), files: SaveFolder::default() }
+    }
+
+    #[test]
+    fn a_debugger_brings_the_next_snapshot_of_a_large_state_forward() {
+        let mut history = History::default();
+        history.add(snapshot(1000, 1 << 20));
+        assert_eq!(history.due, 1000 + LONGEST_GAP);
+        history.keep_closely();
+        assert_eq!(history.due, 1000 + DEBUGGING_GAP);
+    }
+
     #[test]
     fn a_large_state_keeps_a_minute_within_the_bound() {
         for size in [100, 1 << 20, 16 << 20] {
             let mut history = History::default();
             while history.due < 10 * MINUTE {
                 let tick = history.due;
-                history.add(Snapshot {
-                    tick,
-                    state: vec![0; size].into(),
-                    held: Held::default(),
-                    files: SaveFolder::default(),
-                });
+                history.add(snapshot(tick, size));
                 let reach = tick - history.first_tick().unwrap();
                 assert!(history.bytes() <= MOST_BYTES, "{size} at {tick}");
                 assert!((MINUTE.min(tick)..REACH + LONGEST_GAP).contains(&reach), "{size} at {tick}");

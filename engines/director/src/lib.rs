@@ -1,4 +1,4 @@
-//! Macromedia Director's runtime and tools. The formats and the language are crates of their own.
+//! Macromedia Director's runtime and tools. The formats, the language and the inks are crates of their own.
 //!
 //! `world` keeps the state and `draw` makes the pixels; both stand on `scene`. `terms`, `members` and `xtras`
 //! are what scripts can reach.

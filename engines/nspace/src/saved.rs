@@ -38,6 +38,7 @@ fn to_version_2(state: &mut Data, (): &mut ()) -> Result<()> {
     let world = state.field("world")?;
     world.take("triggers")?;
     world.put("particles", none())?;
+    world.put("ridden", Data::Null)?;
     world.put("entered", Data::Null)?;
     world.put("count_shown", 0)?;
     world.field("camera")?.put("mode", fields([("Following", 1.into())]))?;

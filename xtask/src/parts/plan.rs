@@ -3,42 +3,79 @@
 use super::module::{Function, Module};
 use super::references::References;
 
-pub struct Part {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Recognising,
+    DirectorSaves,
+    Physics,
+    Shockwave3d,
+    DirectorFlash,
+    Flash,
+    Films,
+    Archives,
+    Encodings,
+    Pages,
+    Rare,
+    Pictures,
+    Director,
+    DreamFactory,
+    NSpace,
+    Daggerfall,
+    Grime,
+}
+
+pub struct Plan {
+    part: Part,
+    /// Of its file.
     pub name: &'static str,
     /// The part that is loaded before it.
-    within: Option<&'static str>,
+    within: Option<Part>,
     /// The crates and modules whose functions it takes.
     paths: &'static [&'static str],
 }
 
-const fn part(name: &'static str, paths: &'static [&'static str]) -> Part {
-    Part { name, within: None, paths }
+const fn part(part: Part, name: &'static str, paths: &'static [&'static str]) -> Plan {
+    Plan { part, name, within: None, paths }
 }
 
-const fn in_director(name: &'static str, paths: &'static [&'static str]) -> Part {
-    Part { name, within: Some("director"), paths }
+const fn in_director(part: Part, name: &'static str, paths: &'static [&'static str]) -> Plan {
+    Plan { part, name, within: Some(Part::Director), paths }
 }
 
 /// The first that fits a function takes it.
-pub const PARTS: &[Part] = &[
+pub const PARTS: &[Plan] = &[
     // All that the other engines' `detect` functions call, or a game would fetch each engine that is asked about it.
-    part("recognising", &[]),
+    part(Part::Recognising, "recognising", &[]),
     // What reads Director's saves, which is as large as a third of what plays it.
-    in_director("director-saves", &["greenroom_director::migration::", "greenroom_director::debugging::"]),
     in_director(
+        Part::DirectorSaves,
+        "director-saves",
+        &["greenroom_director::migration::", "greenroom_director::debugging::"],
+    ),
+    in_director(
+        Part::Physics,
         "physics",
         &["greenroom_havok::", "greenroom_director::members::havok::", "rapier3d::", "parry3d::"],
     ),
-    in_director("3d", &["greenroom_w3d::", "greenroom_director::members::scene3d::"]),
-    in_director("director-flash", &["greenroom_director::members::flash::"]),
-    part("flash", &["greenroom_flash::", "swf::"]),
-    in_director("films", &["greenroom_video::", "greenroom_pict::", "greenroom_director::members::video::"]),
-    part("archives", &["zip::", "sevenz_rust2::", "lzma_rust2::", "chd::", "claxon::", "zrip"]),
+    in_director(Part::Shockwave3d, "3d", &["greenroom_w3d::", "greenroom_director::members::scene3d::"]),
+    in_director(Part::DirectorFlash, "director-flash", &["greenroom_director::members::flash::"]),
+    part(Part::Flash, "flash", &["greenroom_flash::", "swf::"]),
+    in_director(
+        Part::Films,
+        "films",
+        &["greenroom_video::", "greenroom_pict::", "greenroom_director::members::video::"],
+    ),
+    part(
+        Part::Archives,
+        "archives",
+        &["zip::", "sevenz_rust2::", "lzma_rust2::", "chd::", "claxon::", "zrip"],
+    ),
     // Text that is all ASCII needs none of it.
-    part("encodings", &["encoding_rs::variant::"]),
-    part("pages", &["html5gum::"]),
+    part(Part::Encodings, "encodings", &["encoding_rs::variant::"]),
+    part(Part::Pages, "pages", &["html5gum::"]),
     // Kinds of font that ours are not, and accents in the names of files.
     part(
+        Part::Rare,
         "rare",
         &[
             "skrifa::outline::autohint::",
@@ -49,12 +86,16 @@ pub const PARTS: &[Part] = &[
             "unicode_normalization::",
         ],
     ),
-    part("pictures", &["png::", "gif::", "weezl::", "fdeflate::"]),
-    part("director", &["greenroom_director::", "greenroom_lingo::"]),
-    part("dreamfactory", &["greenroom_dreamfactory::"]),
-    part("nspace", &["greenroom_nspace::"]),
-    part("daggerfall", &["greenroom_daggerfall::"]),
-    part("grime", &["greenroom_grime::"]),
+    part(Part::Pictures, "pictures", &["png::", "gif::", "weezl::", "fdeflate::"]),
+    part(
+        Part::Director,
+        "director",
+        &["greenroom_director::", "greenroom_director_ink::", "greenroom_lingo::"],
+    ),
+    part(Part::DreamFactory, "dreamfactory", &["greenroom_dreamfactory::"]),
+    part(Part::NSpace, "nspace", &["greenroom_nspace::"]),
+    part(Part::Daggerfall, "daggerfall", &["greenroom_daggerfall::"]),
+    part(Part::Grime, "grime", &["greenroom_grime::"]),
 ];
 
 /// What Director runs of its other parts, whatever the movie.
@@ -77,16 +118,16 @@ pub enum Home {
 }
 
 impl Home {
-    fn named(name: &str) -> Self {
-        PARTS.iter().position(|part| part.name == name).map_or(Self::Base, Self::Part)
+    fn of(part: Part) -> Self {
+        PARTS.iter().position(|plan| plan.part == part).map_or(Self::Base, Self::Part)
     }
 
     fn taking(fits: impl Fn(&str) -> bool) -> Option<Self> {
-        PARTS.iter().position(|part| part.paths.iter().any(|path| fits(path))).map(Self::Part)
+        PARTS.iter().position(|plan| plan.paths.iter().any(|path| fits(path))).map(Self::Part)
     }
 
     pub fn outer(self) -> Self {
-        if let Self::Part(part) = self { PARTS[part].within.map_or(Self::Base, Self::named) } else { self }
+        if let Self::Part(part) = self { PARTS[part].within.map_or(Self::Base, Self::of) } else { self }
     }
 
     /// The innermost that has come whenever either has.
@@ -107,10 +148,10 @@ fn names(name: &str, path: &str) -> bool {
 
 /// `None` for one that goes with its callers, such as a library's.
 fn home_by_name(function: &Function, name: &str) -> Option<Home> {
-    let (director, mentioned) = (Home::named("director"), Home::taking(|path| names(name, path)));
+    let (director, mentioned) = (Home::of(Part::Director), Home::taking(|path| names(name, path)));
     let path = name.trim_start_matches(['<', '&']);
     if name.contains("serde_core::de::") || name.contains("ciborium::de::") {
-        mentioned.map(|home| if home == director { Home::named("director-saves") } else { home })
+        mentioned.map(|home| if home == director { Home::of(Part::DirectorSaves) } else { home })
     } else if IN_EVERY_MOVIE.iter().any(|own| name.contains(own)) {
         Some(director)
     } else if !function.slots.is_empty() {
@@ -125,8 +166,8 @@ fn home_by_name(function: &Function, name: &str) -> Option<Home> {
 /// Moves `first` and all that it calls to `home`, but for libraries that only some files need.
 fn gather(module: &Module, homes: &mut [Option<Home>], first: usize, home: Home) {
     let (mut waiting, mut seen) = (vec![first], vec![false; homes.len()]);
-    let libraries =
-        ["archives", "encodings", "pages", "rare", "pictures"].map(|name| Some(Home::named(name)));
+    let libraries = [Part::Archives, Part::Encodings, Part::Pages, Part::Rare, Part::Pictures]
+        .map(|part| Some(Home::of(part)));
     while let Some(number) = waiting.pop() {
         if !std::mem::replace(&mut seen[number], true) && !libraries.contains(&homes[number]) {
             homes[number] = homes[number].map(|own| if own == Home::Base { own } else { home });
@@ -150,17 +191,17 @@ fn fixed_homes(module: &Module) -> Vec<Option<Home>> {
     );
     for (home, function) in homes.iter_mut().zip(&module.functions) {
         if function.calls.iter().any(|call| adds_a_row[call.callee]) {
-            *home = Some(Home::named("director"));
+            *home = Some(Home::of(Part::Director));
         }
     }
     release_alike(module, &mut homes);
     for (number, name) in names.iter().enumerate() {
         match name.strip_suffix("::detect").and_then(|path| Home::taking(|own| path.starts_with(own))) {
             // It is asked first, and so about every game.
-            Some(home) if home == Home::named("director") => gather(module, &mut homes, number, Home::Base),
+            Some(home) if home == Home::of(Part::Director) => gather(module, &mut homes, number, Home::Base),
             // It is asked last.
-            Some(home) if home == Home::named("flash") => {}
-            Some(_) => gather(module, &mut homes, number, Home::named("recognising")),
+            Some(home) if home == Home::of(Part::Flash) => {}
+            Some(_) => gather(module, &mut homes, number, Home::of(Part::Recognising)),
             None => {}
         }
     }

@@ -19,6 +19,7 @@ fn slowest_step_back(name: &str) -> Result<Row> {
     let (mut debugger, mut slowest) = (Debugger::new(&game, &mut player)?, 0f64);
     for place in 1..=PLACES {
         while player.tick() < input.last_tick() * place / PLACES {
+            debugger.arm(&mut player);
             player.step(input.at(player.tick() + 1));
             player.take_output();
         }

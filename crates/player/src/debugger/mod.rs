@@ -12,6 +12,7 @@ use greenroom_files::Game;
 
 use self::past::Past;
 use crate::Player;
+use crate::rewind::History;
 
 /// Which line to stop at next, unless a breakpoint comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +85,7 @@ impl Debugger {
     pub fn arm(&self, player: &mut Player) {
         let is_wanted = self.deepest > 0 || self.stops_on_errors || !self.breakpoints.is_empty();
         player.probe = is_wanted.then(Box::default);
+        player.history.iter_mut().for_each(History::keep_closely);
     }
 
     /// Call after each step of the game. Says whether it has stopped.

@@ -19,7 +19,7 @@ pub use worlds::{Rendering, source_of};
 
 pub use crate::format::AssetId;
 use crate::format::{
-    EmbeddedFont, Movie, PaletteRef, Pixels, Score, StyledText, decode_animation, decode_sound_file,
+    CuePoint, EmbeddedFont, Movie, PaletteRef, Pixels, Score, StyledText, decode_animation, decode_sound_file,
 };
 use crate::holdings::Holdings;
 use crate::mods;
@@ -43,6 +43,7 @@ pub struct Assets {
     matched: Recent<Arc<Matching>, Bitmap>,
     animations: Media<Animation>,
     clips: Media<Clip>,
+    cue_points: Media<Vec<CuePoint>>,
     palettes: Media<Palette>,
     film_loops: Media<Score>,
     texts: Media<StyledText>,
@@ -75,6 +76,7 @@ impl Assets {
             matched: Recent::new(limits::CACHE_BYTES / 4),
             animations: Cache::new(limits::CACHE_BYTES),
             clips: Cache::new(limits::CACHE_BYTES / 2),
+            cue_points: Cache::new(MEGABYTE),
             palettes: Cache::new(MEGABYTE),
             film_loops: Cache::new(MEGABYTE),
             texts: Cache::new(MEGABYTE),
@@ -244,6 +246,18 @@ impl Assets {
                     let movie = assets.movie(&id.file)?;
                     assets.holdings.mods.sound(&movie, id.member)
                 }
+            },
+        )
+    }
+
+    pub fn cue_points(&mut self, id: &AssetId) -> Option<Arc<Vec<CuePoint>>> {
+        self.remember(
+            id,
+            |assets| &mut assets.cue_points,
+            |cues| size_of_val(cues.as_slice()),
+            |assets| match id.is_file() {
+                true => Ok(assets.tree().get(&id.file).and_then(CuePoint::of_swa).unwrap_or_default()),
+                false => assets.movie(&id.file)?.cue_points(id.member),
             },
         )
     }

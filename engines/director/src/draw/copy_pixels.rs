@@ -1,10 +1,10 @@
 //! `copyPixels`.
 
 use greenroom_core::Rgb;
+use greenroom_director_ink::brush::{Art, Brush, Paint};
+use greenroom_director_ink::colours::{CLEAR, Colours, direct};
 use greenroom_gfx::{Point, Rect};
 
-use super::colours::{CLEAR, Colours, direct};
-use super::ink::{Art, Brush};
 use crate::format::{Colour, Ink, Pixels};
 use crate::scene::canvas::{Canvas, Transfer};
 
@@ -88,7 +88,7 @@ impl Transfer<'_> {
             return;
         }
         let mut colours = Colours::new(Depth::Direct, self.palette.clone());
-        let brush = Brush::new(&Sprite { blend: 255, ..self.onto.clone() }, ink, Art::Colour, &colours);
+        let brush = Brush::new(Paint { blend: 255, ..self.onto.paint() }, ink, Art::Colour, &colours);
         let warp = self.onto.source_of(Rect::new(0, 0, from.width(), from.height()));
         let column = |x| stretched(x, to.left, to.right, from.width(), false).saturating_add(from.left);
         let line = |y| stretched(y, to.top, to.bottom, from.height(), false).saturating_add(from.top);

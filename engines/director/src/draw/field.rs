@@ -1,9 +1,9 @@
 //! The pictures of fields and buttons.
 
 use greenroom_core::Rgb;
+use greenroom_director_ink::colours::{CLEAR, Colours, Value};
 use greenroom_gfx::{Point, Rect, Surface};
 
-use super::colours::{CLEAR, Colours, Value};
 use crate::format::{ButtonKind, Face, Ink, ShapeKind};
 use crate::scene::CheckMark;
 use crate::scene::Figure;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use greenroom_gfx::lanes::vectorised;
+use greenroom_director_ink::blit::{Blit, Columns, columns, fetch_row};
+use greenroom_director_ink::brush::{Art, Brush, Paint, uses_matte};
+use greenroom_director_ink::colours::{CLEAR, Colours, Value, WHITE};
 use greenroom_gfx::{Point, Rect, Rgb, Surface};
 
-use super::colours::{self, CLEAR, Colours, Value, WHITE};
 use super::field;
-use super::ink::{Art, Brush, copy_indices, lay_over, uses_matte};
 use super::patterns::Pattern;
 use crate::assets::Bitmap;
 use crate::format::{Colour, Ink, Pixels};
@@ -20,75 +20,6 @@ use crate::scene::{Depth, Look, Scene, Sprite};
 
 /// How many pixels of fields' and buttons' pictures are kept.
 const KEPT_TEXT_PIXELS: usize = 1 << 20;
-
-pub(super) fn columns(area: Rect) -> Range<usize> {
-    area.left as usize..area.right as usize
-}
-
-/// Which pixels of a source row make a row on the stage.
-enum Columns {
-    Run(Range<usize>),
-    Stretched(Vec<usize>),
-}
-
-impl Columns {
-    #[inline]
-    fn each<T: Copy, U: Copy>(&self, source: &[T], row: &mut [U], mut convert: impl FnMut(T, U) -> U) {
-        match self {
-            Self::Run(run) => {
-                row.iter_mut().zip(&source[run.clone()]).for_each(|(to, &from)| *to = convert(from, *to))
-            }
-            Self::Stretched(picks) => {
-                row.iter_mut().zip(picks).for_each(|(to, &x)| *to = convert(source[x], *to))
-            }
-        }
-    }
-}
-
-/// Gives `combine` each row of `area` with its source's line and pixels, under the widest vectors.
-#[inline(always)]
-fn blit<T: Copy + Default>(
-    (source, picks, line): (&Surface<T>, &Columns, impl Fn(i32) -> usize),
-    (canvas, area): (&mut Surface<Value>, Rect),
-    combine: impl Fn(usize, &[T], &mut [Value]),
-) {
-    let mut picked = Vec::new();
-    vectorised(
-        #[inline(always)]
-        || {
-            for y in area.top..area.bottom {
-                let line = line(y);
-                let pixels = match picks {
-                    Columns::Run(run) => &source.row(line)[run.clone()],
-                    Columns::Stretched(columns) => {
-                        picked.resize(columns.len(), T::default());
-                        picks.each(source.row(line), &mut picked, |pixel, _| pixel);
-                        &picked
-                    }
-                };
-                combine(line, pixels, &mut canvas.row_mut(y as usize)[columns(area)]);
-            }
-        },
-    );
-}
-
-fn fetch_row(bitmap: &Bitmap, line: usize, picks: &Columns, row: &mut [Value], colours: &mut Colours) {
-    match (&bitmap.pixels, colours.depth) {
-        (Pixels::OneBit(pixels) | Pixels::Indexed(pixels), Depth::Indexed) => {
-            picks.each(pixels.row(line), row, |index, _| index.into())
-        }
-        (Pixels::OneBit(pixels), Depth::Direct) => {
-            picks.each(pixels.row(line), row, |bit, _| Value::from(bit) * 0x01_0101)
-        }
-        (Pixels::Indexed(pixels), Depth::Direct) => {
-            picks.each(pixels.row(line), row, |index, _| colours::direct(bitmap.palette[index]))
-        }
-        (Pixels::Direct(pixels), _) => picks.each(pixels.row(line), row, |colour, _| colours.value(colour)),
-        (Pixels::Alpha(pixels), _) => {
-            picks.each(pixels.row(line), row, |[r, g, b, _], _| colours.value(Rgb { r, g, b }))
-        }
-    }
-}
 
 /// With its opacity.
 fn texel(bitmap: &Bitmap, at: Point, colours: &mut Colours) -> Option<(Value, u8)> {
@@ -116,6 +47,15 @@ impl Sprite {
         (image.bounds().offset(corner) == self.rect).then_some((mask, rect))
     }
 
+    pub(super) fn paint(&self) -> Paint {
+        Paint {
+            fore_colour: self.fore_colour,
+            back_colour: self.back_colour,
+            blend: self.blend,
+            hilite: self.hilite,
+        }
+    }
+
     /// All that it can draw on.
     pub(super) fn reach(&self, assets: &mut Resources) -> Rect {
         self.mask(assets).map_or(self.rect, |(_, mask)| mask.union(self.rect))
@@ -138,7 +78,7 @@ impl Painter {
         let canvas = Surface::new(scene.width.into(), scene.height.into(), WHITE).unwrap_or_default();
         Self {
             canvas,
-            colours: Colours::of(scene),
+            colours: Colours::new(scene.depth, scene.palette.clone()),
             texts: BTreeMap::new(),
             row: Vec::new(),
             spare: Vec::new(),
@@ -148,8 +88,8 @@ impl Painter {
 
     /// Takes on a scene's palette and depth.
     pub fn adopt(&mut self, scene: &Scene) {
-        if !self.colours.suits(scene) {
-            self.colours = Colours::of(scene);
+        if (self.colours.depth, &self.colours.palette) != (scene.depth, &scene.palette) {
+            self.colours = Colours::new(scene.depth, scene.palette.clone());
             self.texts.clear();
         }
     }
@@ -241,7 +181,7 @@ impl Painter {
         area: Rect,
     ) {
         let art = if matches!(bitmap.pixels, Pixels::OneBit(_)) { Art::OneBit } else { Art::Colour };
-        let brush = Brush::new(sprite, sprite.ink, art, &self.colours);
+        let brush = Brush::new(sprite.paint(), sprite.ink, art, &self.colours);
         let matte = (uses_matte(sprite.ink, art) && !uses_alpha).then(|| bitmap.matte());
         let (rect, size, [flip_h, flip_v]) = (sprite.rect, bitmap.bounds(), sprite.flipped);
         let column = |x| stretched(x, rect.left, rect.right, size.right, flip_h) as usize;
@@ -254,38 +194,19 @@ impl Painter {
         };
         let line = |y| stretched(y, rect.top, rect.bottom, size.bottom, flip_v) as usize;
         let (source, width) = (sprite.source_of(size), area.width() as usize);
+        let blit = Blit { picks: &picks, line: &line, canvas: &mut self.canvas, area };
         if let (Pixels::Alpha(pixels), Depth::Direct, None, None, None) =
             (&bitmap.pixels, self.colours.depth, matte, mask, sprite.quad)
             && brush.is_plain(&self.colours)
         {
             let (least_opacity, blend) = (if uses_alpha { 0 } else { 255 }, sprite.blend);
-            return blit(
-                (pixels, &picks, line),
-                (&mut self.canvas, area),
-                #[inline(always)]
-                |_, texels, target| lay_over(texels, least_opacity, blend, target),
-            );
+            return blit.lay_over(pixels, least_opacity, blend);
         }
         if let (Pixels::Indexed(pixels), None, None, Some(left_out)) =
             (&bitmap.pixels, mask, sprite.quad, brush.copies_all_but(&self.colours))
             && (matte.is_none() || matches!(picks, Columns::Run(_)))
         {
-            let values = self.colours.values_of(&bitmap.palette);
-            let first = if let Columns::Run(run) = &picks { run.start } else { 0 };
-            return blit(
-                (pixels, &picks, line),
-                (&mut self.canvas, area),
-                #[inline(always)]
-                |line, indices, target| {
-                    copy_indices(
-                        indices,
-                        values,
-                        matte.map(|matte| &matte.row(line)[first..]),
-                        left_out,
-                        target,
-                    )
-                },
-            );
+            return blit.copy_indices(pixels, self.colours.values_of(&bitmap.palette), matte, left_out);
         }
         self.row.resize(width, CLEAR);
         self.opacities.resize(width, 255);
@@ -302,7 +223,7 @@ impl Painter {
                     *opacity |= if uses_alpha { 0 } else { 255 };
                 }
             } else {
-                fetch_row(bitmap, line(y), &picks, row, colours);
+                fetch_row(&bitmap.pixels, &bitmap.palette, line(y), &picks, row, colours);
                 if let (Pixels::Alpha(pixels), true) = (&bitmap.pixels, uses_alpha) {
                     picks.each(pixels.row(line(y)), opacities, |texel, _| texel[3]);
                 }
@@ -335,7 +256,7 @@ impl Painter {
     /// Where a mask reaches beyond its bitmap, the bitmap counts as white.
     fn overhang(&mut self, sprite: &Sprite, mask: &Bitmap, rect: Rect, area: Rect) {
         let (Pixels::OneBit(mask) | Pixels::Indexed(mask)) = &mask.pixels else { return };
-        self.rows(Brush::new(sprite, Ink::Mask, Art::Colour, &self.colours), area, |y, row, _| {
+        self.rows(Brush::new(sprite.paint(), Ink::Mask, Art::Colour, &self.colours), area, |y, row, _| {
             for (at, value) in (area.left..).map(|x| Point::new(x, y)).zip(row) {
                 let shows = !sprite.rect.contains(at) && mask.get(at - rect.top_left()).unwrap_or(0) != 0;
                 *value = if shows { WHITE } else { CLEAR };
@@ -363,7 +284,7 @@ impl Painter {
             let start = span.start.clamp(area.left, area.right);
             (start - area.left) as usize..(span.end.clamp(start, area.right) - area.left) as usize
         };
-        self.rows(Brush::new(sprite, sprite.ink, art, &self.colours), area, |y, row, colours| {
+        self.rows(Brush::new(sprite.paint(), sprite.ink, art, &self.colours), area, |y, row, colours| {
             row.fill(CLEAR);
             row[within(figure.span(y))].fill(fore);
             let interior = within(figure.interior().span(y));
@@ -400,9 +321,9 @@ impl Painter {
             sprite.ink
         };
         let plain =
-            Sprite { hilite: sprite.hilite && matches!(sprite.look, Look::Field(_)), ..sprite.clone() };
+            Paint { hilite: sprite.hilite && matches!(sprite.look, Look::Field(_)), ..sprite.paint() };
         let part = area.offset(Point::ZERO - whole.top_left());
-        self.rows(Brush::new(&plain, ink, Art::Finished, &self.colours), area, |y, row, _| {
+        self.rows(Brush::new(plain, ink, Art::Finished, &self.colours), area, |y, row, _| {
             row.copy_from_slice(&picture.row((y - whole.top) as usize)[columns(part)]);
         });
         if self.texts.values().map(|(_, picture)| picture.pixels().len()).sum::<usize>() > KEPT_TEXT_PIXELS {

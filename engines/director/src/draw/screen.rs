@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use greenroom_core::Rgb;
 use greenroom_core::{Error, Output, Picture, Redraw, Result, limits};
-use greenroom_gfx::lanes::vectorised;
+use greenroom_director_ink::blit::{self, columns};
+use greenroom_director_ink::colours::{CLEAR, Value};
+use greenroom_director_ink::transition::{Playing, Sweep};
+use greenroom_director_ink::zoom_box::ZoomBox;
 use greenroom_gfx::{Damage, Rect, Surface};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::colours::{CLEAR, Value};
-use super::painter::{Painter, columns};
-use super::transition::{Playing, Sweep};
-use super::zoom_box::ZoomBox;
+use super::painter::Painter;
 use crate::assets::Bitmap;
 use crate::format::{Colour, Ink, Pixels, Transition};
 use crate::scene::{Depth, Look, Scene, Sprite};
@@ -110,27 +110,7 @@ fn matches_colours(sprite: &Sprite, assets: &mut Resources) -> bool {
 
 fn show(painter: &Painter, scene: &Scene, area: Rect, picture: &mut Picture) {
     let palette = scene.shown_palette.as_ref().unwrap_or(&scene.palette);
-    let palette =
-        (scene.depth == Depth::Indexed).then(|| palette.0.map(|colour| u32::from_le_bytes(colour.opaque())));
-    let width = picture.width();
-    vectorised(
-        #[inline(always)]
-        || {
-            for y in area.top as usize..area.bottom as usize {
-                let row = &mut picture.pixels_mut()[y * width..][columns(area)];
-                let pixels = row.iter_mut().zip(&painter.canvas.row(y)[columns(area)]);
-                if let Some(palette) = &palette {
-                    for (pixel, &index) in pixels {
-                        *pixel = palette[index as usize & 255].to_le_bytes();
-                    }
-                } else {
-                    for (pixel, &value) in pixels {
-                        *pixel = (!(value << 8)).to_be_bytes();
-                    }
-                }
-            }
-        },
-    );
+    blit::show(&painter.canvas, (scene.depth == Depth::Indexed).then_some(palette), area, picture);
 }
 
 impl Still {

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use greenroom_core::limits;
+use greenroom_director_ink::colours::Value;
 use greenroom_gfx::Surface;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-use super::colours::Value;
 
 type Trails = Option<Arc<Surface<Value>>>;
 

@@ -14,6 +14,7 @@ mod typeface;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use greenroom_director_ink::colours::Depth;
 use greenroom_gfx::{Palette, Point, Rect};
 use serde::{Deserialize, Serialize};
 
@@ -30,14 +31,6 @@ use crate::format::{
     BuiltInPalette, ButtonKind, Cell, Colour, FieldInfo, Ink, Platform, ShapeKind, StyledText, VectorShape,
 };
 use crate::lingo::library::map_point;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Depth {
-    /// 8 bits: the stage holds palette indices.
-    Indexed,
-    /// 32 bits.
-    Direct,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scene {

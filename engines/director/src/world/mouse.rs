@@ -27,35 +27,20 @@ pub struct Press {
 }
 
 impl Playback {
+    fn front_to_back(&self, test: impl Fn(&Self, &Channel) -> bool) -> Vec<SpriteId> {
+        let sprites = self.world.movie.channels.by_depth().into_iter().rev();
+        sprites.filter(|(_, channel)| test(self, channel)).map(|(sprite, _)| sprite).collect()
+    }
+
     /// The frontmost sprite at a point that passes `test`.
     pub fn sprite_at(&mut self, at: Point, test: impl Fn(&Self, &Channel) -> bool) -> Option<SpriteId> {
-        let candidates: Vec<_> = self
-            .world
-            .movie
-            .channels
-            .by_depth()
-            .into_iter()
-            .rev()
-            .filter(|(_, it)| test(self, it))
-            .map(|(id, _)| id)
-            .collect();
-        candidates.into_iter().find(|&sprite| self.hits(sprite, at))
+        self.front_to_back(test).into_iter().find(|&sprite| self.hits(sprite, at))
     }
 
     /// The frontmost that has a use for the mouse.
     pub fn active_sprite_at(&mut self, at: Point) -> Option<SpriteId> {
-        let may_be = |channel: &Channel| !channel.span.behaviours.is_void() || self.is_active(channel);
-        let candidates: Vec<_> = self
-            .world
-            .movie
-            .channels
-            .by_depth()
-            .into_iter()
-            .rev()
-            .filter(|(_, it)| may_be(it))
-            .map(|(id, _)| id)
-            .collect();
-        candidates.into_iter().find(|&sprite| {
+        let may_be = |playback: &Self, it: &Channel| !it.span.behaviours.is_void() || playback.is_active(it);
+        self.front_to_back(may_be).into_iter().find(|&sprite| {
             self.hits(sprite, at)
                 && (self.world.movie.channels.get(sprite).is_some_and(|it| self.is_active(it))
                     || self.listens_to_mouse(sprite))

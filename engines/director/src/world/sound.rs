@@ -80,11 +80,7 @@ impl Entry {
 
     pub fn cue_points(&self, assets: &mut Assets) -> Vec<CuePoint> {
         let Source::Asset(id) = &self.source else { return Vec::new() };
-        match id.is_file() {
-            true => assets.tree().get(&id.file).and_then(CuePoint::of_swa),
-            false => assets.movie(&id.file).and_then(|movie| movie.cue_points(id.member)).ok(),
-        }
-        .unwrap_or_default()
+        assets.cue_points(id).as_deref().cloned().unwrap_or_default()
     }
 }
 

@@ -85,7 +85,12 @@ pub struct World {
     thinkers: Vec<ObjectId>,
     flights: Vec<Flight>,
     pub particles: Vec<Particle>,
-    /// Whose turn it is to be tested, among the objects that start when the player comes near.
+    /// What the player stood on in the frame before.
+    ridden: Option<ObjectId>,
+    /// The objects that start when the player comes near, once they have been looked for.
+    #[serde(skip)]
+    triggers: Option<Vec<ObjectId>>,
+    /// Whose turn it is to be tested, among the triggers.
     next_trigger: usize,
     /// The room whose settings were last taken.
     entered: Option<RoomId>,

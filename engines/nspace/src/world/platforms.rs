@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ObjectId, World};
+use super::{Object, ObjectId, World};
 use crate::assets::Level;
 use crate::format::fixed::Vector;
 use crate::format::{Template, TemplateId};
@@ -14,7 +14,6 @@ const LIFT: TemplateId = TemplateId(855);
 pub struct Platform {
     pub gone: Vector,
     is_outward: [bool; 3],
-    was_ridden: bool,
 }
 
 impl Platform {
@@ -45,17 +44,13 @@ impl World {
 
     /// Landing on a platform that waits for a rider starts it; staying on does not start it again (0x800627a0).
     pub(super) fn board_platforms(&mut self, level: &Level) {
-        let (ridden, mut boarded) = (self.player.stands_on, None);
-        for (id, object) in (0..=u16::MAX).map(ObjectId).zip(&mut self.objects) {
-            if object.is_platform(level) && level.template(object.template).has(Template::WAITS_FOR_A_RIDER) {
-                let was_ridden = std::mem::replace(
-                    &mut object.platform.get_or_insert_default().was_ridden,
-                    ridden == Some(id),
-                );
-                boarded = boarded.or(ridden.filter(|&ridden| ridden == id && !was_ridden));
-            }
+        let before = std::mem::replace(&mut self.ridden, self.player.stands_on);
+        let waits = |object: &Object| {
+            object.is_platform(level) && level.template(object.template).has(Template::WAITS_FOR_A_RIDER)
+        };
+        if let Some(id) = self.ridden.filter(|&id| before != Some(id) && self.object(id).is_some_and(waits)) {
+            self.start_platform(level, id);
         }
-        boarded.inspect(|&id| self.start_platform(level, id));
     }
 
     /// Returns whether it stays scheduled.

@@ -186,6 +186,8 @@ impl World {
             thinkers: Vec::new(),
             flights: Vec::new(),
             particles: Vec::new(),
+            ridden: None,
+            triggers: None,
             next_trigger: 0,
             entered: None,
             random,

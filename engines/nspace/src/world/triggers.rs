@@ -49,14 +49,16 @@ impl World {
 
     /// A few each frame, in turn, from the last placed to the first (0x80072d38).
     pub(super) fn test_triggers(&mut self, level: &Level) {
-        let all = (0..self.objects.len() as u16).map(ObjectId).zip(&self.objects).rev();
-        let triggers =
-            Vec::from_iter(all.filter(|(_, it)| has_trigger(&level.template(it.template))).map(|(id, _)| id));
+        let triggers = self.triggers.take().unwrap_or_else(|| {
+            let all = (0..self.objects.len() as u16).map(ObjectId).zip(&self.objects).rev();
+            all.filter(|(_, it)| has_trigger(&level.template(it.template))).map(|(id, _)| id).collect()
+        });
         for _ in 0..TRIGGERS_A_FRAME.min(triggers.len()) {
             let turn = self.next_trigger % triggers.len();
             self.next_trigger = (turn + 1) % triggers.len();
             self.test_trigger(level, triggers[turn]);
         }
+        self.triggers = Some(triggers);
     }
 
     fn test_trigger(&mut self, level: &Level, id: ObjectId) -> Option<()> {

@@ -3,26 +3,33 @@
 use std::sync::Arc;
 
 use greenroom_core::Rgb;
+use greenroom_director_format::Colour;
 use greenroom_gfx::Palette;
+use serde::{Deserialize, Serialize};
 
-use crate::format::Colour;
-use crate::scene::{Depth, Scene};
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Depth {
+    /// 8 bits: the stage holds palette indices.
+    Indexed,
+    /// 32 bits.
+    Direct,
+}
 
 /// A palette index on an 8-bit stage, and the complement of `0xRRGGBB` on a 32-bit one. So white is
 /// zero and black is all ones at both depths, and one set of bitwise inks serves both.
-pub(super) type Value = u32;
+pub type Value = u32;
 
-pub(super) const WHITE: Value = 0;
+pub const WHITE: Value = 0;
 /// Stands where there is nothing to draw.
-pub(super) const CLEAR: Value = Value::MAX;
+pub const CLEAR: Value = Value::MAX;
 
 #[inline]
-pub(super) fn direct(colour: Rgb) -> Value {
+pub fn direct(colour: Rgb) -> Value {
     u32::from_be_bytes([0, !colour.r, !colour.g, !colour.b])
 }
 
 #[derive(Debug)]
-pub(super) struct Colours {
+pub struct Colours {
     pub depth: Depth,
     pub palette: Arc<Palette>,
     /// For each colour of 6 bits a channel, one more than its nearest index, or 0 until that is known.
@@ -32,16 +39,8 @@ pub(super) struct Colours {
 }
 
 impl Colours {
-    pub fn of(scene: &Scene) -> Self {
-        Self::new(scene.depth, Arc::clone(&scene.palette))
-    }
-
     pub fn new(depth: Depth, palette: Arc<Palette>) -> Self {
         Self { depth, palette, nearest: Vec::new(), translated: None }
-    }
-
-    pub fn suits(&self, scene: &Scene) -> bool {
-        self.depth == scene.depth && self.palette == scene.palette
     }
 
     pub fn black(&self) -> Value {

@@ -9,7 +9,7 @@ const STEPS: u32 = 15;
 const TAIL: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct ZoomBox {
+pub struct ZoomBox {
     from: Rect,
     to: Rect,
     ticks_per_step: u32,

@@ -1,14 +1,12 @@
 //! How a sprite's pixels combine with what lies under them.
 
 use greenroom_core::Rgb;
+use greenroom_director_format::{Colour, Ink};
 
-use super::colours::{CLEAR, Colours, Value, WHITE};
-use crate::format::Colour;
-use crate::format::Ink;
-use crate::scene::{Depth, Sprite};
+use crate::colours::{CLEAR, Colours, Depth, Value, WHITE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Art {
+pub enum Art {
     /// Black stands for the fore colour and white for the back colour.
     OneBit,
     Colour,
@@ -16,8 +14,17 @@ pub(super) enum Art {
     Finished,
 }
 
+/// What a sprite says of how it is drawn, but for its ink.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Brush {
+pub struct Paint {
+    pub fore_colour: Colour,
+    pub back_colour: Colour,
+    pub blend: u8,
+    pub hilite: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Brush {
     ink: Ink,
     art: Art,
     fore: Value,
@@ -29,7 +36,7 @@ pub(super) struct Brush {
 }
 
 /// Whether the white around a bitmap is left out.
-pub(super) fn uses_matte(ink: Ink, art: Art) -> bool {
+pub fn uses_matte(ink: Ink, art: Art) -> bool {
     match ink {
         Ink::Matte => true,
         Ink::Copy | Ink::Mask | Ink::BackgroundTransparent => false,
@@ -69,58 +76,16 @@ fn tinted(value: Value, fore: Value, back: Value, colours: &mut Colours) -> Valu
     colours.value(Rgb::new(mix(fore.r, back.r, r), mix(fore.g, back.g, g), mix(fore.b, back.b, b)))
 }
 
-/// A plain brush on a 32-bit stage, in a form that compiles to vector instructions.
-#[inline(always)]
-pub(super) fn lay_over(source: &[[u8; 4]], least_opacity: u8, blend: u8, target: &mut [Value]) {
-    let widened = |level: u32| level + (level >> 7);
-    let blend = widened(blend.into());
-    for (under, &texel) in target.iter_mut().zip(source) {
-        let texel = u32::from_be_bytes(texel);
-        let amount = (widened(texel & 255 | u32::from(least_opacity)) * blend) >> 8;
-        let over = !texel >> 8;
-        let lanes = |mask: u32| {
-            ((over & mask) * amount + (*under & mask) * (256 - amount) + (mask & 0x80_8080)) >> 8 & mask
-        };
-        *under = lanes(0xFF_00FF) | lanes(0xFF00);
-    }
-}
-
-/// Copies indexed pixels in one pass, but for those that `matte` lacks or whose value is `left_out`.
-#[inline(always)]
-pub(super) fn copy_indices(
-    source: &[u8],
-    values: &[Value; 256],
-    matte: Option<&[bool]>,
-    left_out: Value,
-    target: &mut [Value],
-) {
-    let pixels = target.iter_mut().zip(source);
-    match matte {
-        None => {
-            for (under, &index) in pixels {
-                let over = values[usize::from(index)];
-                *under = if over == left_out { *under } else { over };
-            }
-        }
-        Some(matte) => {
-            for ((under, &index), &solid) in pixels.zip(matte) {
-                let over = values[usize::from(index)];
-                *under = if solid { over } else { *under };
-            }
-        }
-    }
-}
-
 impl Brush {
-    pub fn new(sprite: &Sprite, ink: Ink, art: Art, colours: &Colours) -> Self {
+    pub fn new(paint: Paint, ink: Ink, art: Art, colours: &Colours) -> Self {
         let (fore, back) = match art {
             Art::Finished => (colours.black(), WHITE),
-            _ => (colours.named(sprite.fore_colour), colours.named(sprite.back_colour)),
+            _ => (colours.named(paint.fore_colour), colours.named(paint.back_colour)),
         };
-        let tints = matches!(sprite.fore_colour, Colour::Rgb(_))
+        let tints = matches!(paint.fore_colour, Colour::Rgb(_))
             && colours.depth == Depth::Direct
             && ![colours.black(), back].contains(&fore);
-        Self { ink, art, fore, back, tints, blend: sprite.blend, hilite: sprite.hilite }
+        Self { ink, art, fore, back, tints, blend: paint.blend, hilite: paint.hilite }
     }
 
     /// Whether it only lays its source over what is there.

@@ -1,11 +1,11 @@
 //! The 52 transitions. Each is a function of time alone, so any tick can be drawn without the others.
 
 use greenroom_core::{Picture, TICKS_PER_SECOND};
+use greenroom_director_format::{Transition, TransitionKind};
 use greenroom_gfx::{Point, Rect, Surface};
 use serde::{Deserialize, Serialize};
 
-use super::painter::columns;
-use crate::format::{Transition, TransitionKind};
+use crate::blit::columns;
 
 /// The time that "as fast as possible" is given.
 const LEAST_MILLISECONDS: u32 = 250;
@@ -162,7 +162,7 @@ impl Order {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Playing {
+pub struct Playing {
     transition: Transition,
     area: Rect,
     elapsed: u32,
@@ -196,7 +196,7 @@ impl Playing {
 
 /// What drawing a transition needs, worked out once.
 #[derive(Debug)]
-pub(super) struct Sweep {
+pub struct Sweep {
     old: Picture,
     area: Rect,
     turns: Surface<u16>,

@@ -52,3 +52,18 @@ fn changed_seeds_and_made_up_statements_give_no_panic() {
         }
     }
 }
+
+/// A change to a table of terms must not leave the fuzzer with nothing to say.
+#[test]
+fn made_up_statements_use_each_languages_own_words() {
+    let mut random = Random::new(1);
+    for (name, word) in [
+        ("director-script", "puppetTransition"),
+        ("shockwave-script", "modelsUnderRay"),
+        ("dreamfactory-script", "actorbrightness"),
+        ("grime-script", "ActorLookAt"),
+    ] {
+        let sentence = ENTRIES.iter().find(|entry| entry.name == name).unwrap().sentence.unwrap();
+        assert!((0..100_000).any(|_| sentence(&mut random).contains(word)), "{name} never says {word}");
+    }
+}

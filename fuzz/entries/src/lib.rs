@@ -8,6 +8,7 @@ mod piece;
 mod play;
 mod scripts;
 mod sentences;
+mod shockwave;
 mod subject;
 mod text;
 mod worlds;
@@ -26,7 +27,7 @@ fn project_file(path: &str) -> &'static str {
 
 pub struct Entry {
     pub name: &'static str,
-    /// The folder of files that it works on: an engine's demo, `containers`, `media` or `flash`.
+    /// The folder of files that it works on: an engine's demo, `containers`, `media`, `flash` or `shockwave`.
     subject: &'static str,
     seeds: fn(&mut Subjects, &'static str) -> Seeds,
     run: fn(&mut Subjects, &'static str, &[u8]),
@@ -67,6 +68,8 @@ pub const ENTRIES: &[Entry] = &[
     Entry::new("director-play", "director", play::seeds, play::game),
     Entry::new("director-script", "director", scripts::lingo_seeds, scripts::lingo)
         .speaking(sentences::lingo),
+    Entry::new("shockwave-script", "shockwave", shockwave::seeds, scripts::typed)
+        .speaking(shockwave::sentence),
     Entry::new("flash-files", "flash", files::seeds, files::inspect),
     Entry::new("flash-play", "flash", play::seeds, play::game),
     Entry::new("flash-script", "flash", |_, _| flash::script_seeds(), |_, _, input| flash::script(input))

@@ -25,6 +25,10 @@ pub fn console(subject: &mut Subject, input: &[u8]) {
     }
 }
 
+pub fn typed(subjects: &mut Subjects, name: &'static str, input: &[u8]) {
+    console(subjects.get(name), input);
+}
+
 /// Each handler whole, and its body alone, which the console takes.
 fn handlers(source: &str) -> Seeds {
     let body = |handler: &str| Some(handler.trim().split_once('\n')?.1.rsplit_once('\n')?.0.into());

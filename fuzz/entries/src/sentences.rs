@@ -1,10 +1,11 @@
 //! Statements that give any word of a language any values, above all extreme ones.
 //!
-//! Changing bytes seldom makes a call that compiles. The words come from the manual's generated tables.
+//! Changing bytes seldom makes a call that compiles. The words come from the engines' own tables.
 
 use std::sync::LazyLock;
 
 use greenroom_core::Random;
+use greenroom_director::lingo::terms::Term;
 
 const NUMBERS: &[&str] = &[
     "0",
@@ -28,7 +29,7 @@ const NUMBERS: &[&str] = &[
     "1073741824",
 ];
 
-fn pick<'a>(random: &mut Random, choices: &[&'a str]) -> &'a str {
+pub fn pick<'a>(random: &mut Random, choices: &[&'a str]) -> &'a str {
     choices[random.below(choices.len() as u32) as usize]
 }
 
@@ -41,7 +42,13 @@ fn value(random: &mut Random, others: &[&str]) -> String {
 }
 
 /// Fills one of `forms`: `$W` is a word, `$V` a value, `$S` a subject and `$L` a list of values.
-fn fill(random: &mut Random, forms: &[&str], words: &[&str], subjects: &[&str], values: &[&str]) -> String {
+pub fn fill(
+    random: &mut Random,
+    forms: &[&str],
+    words: &[&str],
+    subjects: &[&str],
+    values: &[&str],
+) -> String {
     let mut parts = pick(random, forms).split('$');
     let mut sentence = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -60,14 +67,49 @@ fn quoted_words(page: &'static str) -> Vec<&'static str> {
     page.split('`').skip(1).step_by(2).filter(|word| word.chars().all(char::is_alphanumeric)).collect()
 }
 
-pub fn lingo(random: &mut Random) -> String {
-    static WORDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let rows =
-            crate::project_file("docs/director-lingo.md").lines().filter(|line| line.starts_with("| "));
-        let words =
-            rows.flat_map(|row| row.split('|').skip(2)).flat_map(|cell| cell.split(',')).map(str::trim);
-        words.filter(|word| !word.is_empty() && !word.contains(' ')).collect()
+pub const LINGO_VALUES: &[&str] = &[
+    "x",
+    "y",
+    "\"\"",
+    "\"a b,c\"",
+    "#a",
+    "0.5",
+    "1e30",
+    "-1e300",
+    "sqrt(-1.0)",
+    "VOID",
+    "[]",
+    "[%, %]",
+    "[x, y]",
+    "[#a: %, #b: x]",
+    "point(%, %)",
+    "rect(%, %, %, %)",
+    "rect(0, 0, %, %)",
+    "rgb(%, 1, %)",
+    "date(%, %, %)",
+    "member(%)",
+    "sprite(%)",
+    "image(5, 5, 32)",
+    "[point(%, %), point(%, 0), point(9, 9), point(0, %)]",
+];
+
+/// The names in each of Director's tables of terms, under its heading.
+pub fn lingo_tables() -> &'static [(String, Vec<&'static str>)] {
+    static TABLES: LazyLock<Vec<(String, Vec<&str>)>> = LazyLock::new(|| {
+        let names = |terms: Vec<Term>| terms.iter().map(|term| &*term.names[0].to_string().leak()).collect();
+        greenroom_director::dictionary().into_iter().map(|(heading, terms)| (heading, names(terms))).collect()
     });
+    &TABLES
+}
+
+pub fn lingo(random: &mut Random) -> String {
+    static WORDS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| lingo_tables().iter().flat_map(|table| &table.1).copied().collect());
+    let (heading, methods) = &lingo_tables()[random.below(lingo_tables().len() as u32) as usize];
+    if let Some(xobject) = heading.strip_prefix("The ").and_then(|rest| rest.strip_suffix(" XObject")) {
+        let forms = ["set y = $S(mNew)\ny($W, $L)", "set y = $S(mNew, $L)\ny($W)", "$S($W, $L)"];
+        return fill(random, &forms, methods, &[xobject], LINGO_VALUES);
+    }
     const FORMS: &[&str] = &[
         "set x = $W($L)",
         "set y = $W($S, $L)",
@@ -123,32 +165,7 @@ pub fn lingo(random: &mut Random) -> String {
         "timeout(\"t\")",
         "[3, 1, 2]",
     ];
-    const VALUES: &[&str] = &[
-        "x",
-        "y",
-        "\"\"",
-        "\"a b,c\"",
-        "#a",
-        "0.5",
-        "1e30",
-        "-1e300",
-        "sqrt(-1.0)",
-        "VOID",
-        "[]",
-        "[%, %]",
-        "[x, y]",
-        "[#a: %, #b: x]",
-        "point(%, %)",
-        "rect(%, %, %, %)",
-        "rect(0, 0, %, %)",
-        "rgb(%, 1, %)",
-        "date(%, %, %)",
-        "member(%)",
-        "sprite(%)",
-        "image(5, 5, 32)",
-        "[point(%, %), point(%, 0), point(9, 9), point(0, %)]",
-    ];
-    fill(random, FORMS, &WORDS, SUBJECTS, VALUES)
+    fill(random, FORMS, &WORDS, SUBJECTS, LINGO_VALUES)
 }
 
 pub fn dreamfactory(random: &mut Random) -> String {

@@ -31,7 +31,11 @@ impl Subjects {
     }
 
     pub(crate) fn get(&mut self, name: &'static str) -> &mut Subject {
-        let files = || if name == "flash" { crate::flash::files() } else { (self.load)(name) };
+        let files = || match name {
+            "flash" => crate::flash::files(),
+            "shockwave" => crate::shockwave::files(),
+            _ => (self.load)(name),
+        };
         self.loaded.entry(name).or_insert_with(|| Subject::new(files()))
     }
 }

@@ -128,3 +128,17 @@ fn a_web_games_rooms_belong_to_the_movie_that_its_page_shows() {
     let found = Finder::new(&mut |_, _| ControlFlow::Continue(())).games(&hotel).unwrap();
     assert_eq!(Vec::from_iter(found.iter().map(|game| &game.path)), [&hotel]);
 }
+
+#[test]
+fn a_blank_movie_is_stuck_unless_it_is_heard() {
+    let scratch = Scratch::default();
+    for (name, source) in [("heard", "on startMovie\nbeep"), ("silent", "")] {
+        let mut movie = MovieBuilder::new(400, 300);
+        movie.script("main", ScriptType::Movie, source).unwrap();
+        movie.frame(1);
+        scratch.write(&format!("games/{name}/a.dir"), movie.finish().unwrap());
+    }
+    let answer: Value =
+        serde_json::from_str(&done(&scratch, "scan games --json --ticks 120 -o out")).unwrap();
+    assert_eq!([0, 1].map(|game| answer["results"][game]["verdict"].as_str().unwrap()), ["runs", "stuck"]);
+}

@@ -89,3 +89,49 @@ fn a_lost_advert_has_ended_where_any_other_lost_movie_has_not() {
         assert_eq!(printed, has_ended);
     }
 }
+
+fn pixels_after<const N: usize>(words: &str, places: [(usize, usize); N]) -> [Rgb; N] {
+    let mut engine = open(&format!("{SQUARE} {words} stop"));
+    let mut output = run(&mut *engine, 2);
+    let picture = engine.draw(Redraw::Changed, &mut output);
+    places.map(|(x, y)| picture.get(x, y).unwrap())
+}
+
+/// By the formulas of the SWF specification.
+#[test]
+fn blend_modes_join_a_red_square_to_the_colour_under_it() {
+    let under = "3368601 1 $_root .beginFill() pop  0 20 2 $_root .lineTo() pop  20 20 2 $_root .lineTo() pop
+        20 0 2 $_root .lineTo() pop  0 $_root .endFill() pop";
+    for (mode, over_336699) in [
+        ("multiply", 0x330000),
+        ("screen", 0xff6699),
+        ("lighten", 0xff6699),
+        ("darken", 0x330000),
+        ("difference", 0xcc6699),
+        ("add", 0xff6699),
+        ("subtract", 0x006699),
+        ("invert", 0xcc9966),
+        ("overlay", 0x660033),
+        ("hardlight", 0xff0000),
+    ] {
+        let shown = pixels_after(&format!("{under} $clip '{mode} .blendMode="), [(5, 5), (15, 15)]);
+        assert_eq!(shown, [over_336699, 0x336699].map(Rgb::hex), "{mode}");
+    }
+}
+
+#[test]
+fn filters_recolour_a_square_and_cast_its_shadow() {
+    let filtered = |arguments: &str, class: &str| {
+        format!("$clip {arguments} $flash .filters '{class} #53 1 #42 .filters=")
+    };
+    // Last first: the rows of alpha, blue, green and red. Blue is taken from red.
+    let matrix = "0 1 0 0 0  0 0 0 0 1  0 0 0 0 0  0 0 0 0 0  20 #42 1";
+    assert_eq!(
+        pixels_after(&filtered(matrix, "ColorMatrixFilter"), [(5, 5), (15, 5)]),
+        [Rgb::hex(0xff), Rgb::WHITE]
+    );
+    // Unblurred, opaque and black, at an angle of 0 and a distance of 4.
+    let shadow =
+        pixels_after(&filtered("0 0 1 0 0 4 6", "DropShadowFilter"), [(9, 5), (13, 5), (14, 5), (5, 10)]);
+    assert_eq!(shadow, [Rgb::hex(0xff0000), Rgb::BLACK, Rgb::WHITE, Rgb::WHITE]);
+}

@@ -1,6 +1,4 @@
-//! The PKWARE Data Compression Library's "implode", with uncoded literals.
-
-use greenroom_core::{Error, Reader, Result};
+//! Writes the PKWARE Data Compression Library's "implode". The `explode` crate only reads it.
 
 /// How many codes have each length in bits, from 1. Symbols take the codes in order.
 const LENGTH_CODES: [u32; 8] = [0, 1, 3, 3, 4, 3, 2, 0];
@@ -9,68 +7,6 @@ const DISTANCE_CODES: [u32; 8] = [0, 1, 0, 2, 4, 15, 26, 16];
 const LEAST_LENGTHS: [usize; 16] = [3, 2, 4, 5, 6, 7, 8, 9, 10, 12, 16, 24, 40, 72, 136, 264];
 const END: usize = 519;
 const WINDOW_BITS: u32 = 6;
-
-struct Bits<'a, 'b> {
-    reader: &'a mut Reader<'b>,
-    held: u32,
-    count: u32,
-}
-
-impl Bits<'_, '_> {
-    #[inline]
-    fn take(&mut self, count: u32) -> Result<u32> {
-        if self.count < count {
-            self.held |= u32::from(self.reader.u8()?) << self.count;
-            self.count += 8;
-        }
-        let value = self.held & ((1 << count) - 1);
-        (self.held, self.count) = (self.held >> count, self.count - count);
-        Ok(value)
-    }
-
-    /// Codes are stored inverted, and both sets are complete.
-    fn symbol(&mut self, codes: &[u32; 8]) -> Result<u32> {
-        let (mut rank, mut shorter) = (0, 0);
-        for &count in codes {
-            rank = rank * 2 + (self.take(1)? ^ 1);
-            if rank < count {
-                break;
-            }
-            (rank, shorter) = (rank - count, shorter + count);
-        }
-        Ok(shorter + rank)
-    }
-}
-
-/// Appends one stream to `output`, and stops early once that is `limit` bytes long.
-pub fn explode(reader: &mut Reader, output: &mut Vec<u8>, limit: usize) -> Result<()> {
-    let window_bits = match reader.array()? {
-        [0, bits @ 4..=6] => u32::from(bits),
-        [1, 4..=6] => return Err(Error::unsupported("an imploded stream with coded literals")),
-        _ => return Err(reader.damaged("not an imploded stream")),
-    };
-    let (start, mut bits) = (output.len(), Bits { reader, held: 0, count: 0 });
-    while output.len() < limit {
-        if bits.take(1)? == 0 {
-            output.push(bits.take(8)? as u8);
-            continue;
-        }
-        let symbol = bits.symbol(&LENGTH_CODES)?;
-        let length = LEAST_LENGTHS[symbol as usize] + bits.take(symbol.saturating_sub(7))? as usize;
-        if length == END {
-            break;
-        }
-        let low_bits = if length == 2 { 2 } else { window_bits };
-        let distance = 1 + (bits.symbol(&DISTANCE_CODES)? << low_bits | bits.take(low_bits)?) as usize;
-        if distance > output.len() - start {
-            return Err(bits.reader.damaged("a copy reaches back before the stream"));
-        }
-        for _ in 0..length.min(limit - output.len()) {
-            output.push(output[output.len() - distance]);
-        }
-    }
-    Ok(())
-}
 
 #[derive(Default)]
 struct BitWriter {

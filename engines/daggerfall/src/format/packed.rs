@@ -1,5 +1,8 @@
 //! PACKED.DAT, where some copies of the game keep ARCH3D.BSA and DAGGER.SND.
 
+use std::io::Read;
+
+use explode::ExplodeReader;
 use greenroom_core::{Context, Error, Reader, Result, Writer, limits};
 use greenroom_files::Span;
 
@@ -40,14 +43,15 @@ pub fn members(file: &Span) -> Result<Vec<Member>> {
 impl Member {
     pub fn read(&self) -> Result<Vec<u8>> {
         let size = limits::file_bytes(self.size.into())?;
-        // No stream takes more than 9 bits a byte; the rest is room for the headers.
+        // No stream takes more than 14 bits a byte; the rest is room for the headers.
         let stored = self.stored.head(2 * u64::from(self.size) + 4096)?;
-        let (mut reader, mut bytes) = (Reader::little(&stored).with_origin(self.start.into()), Vec::new());
+        let (mut rest, mut bytes) = (&stored[..], Vec::new());
         while bytes.len() < size {
-            let chunk = reader
-                .skip(CHUNK_HEADER_BYTES)
-                .and_then(|()| implode::explode(&mut reader, &mut bytes, size));
-            chunk.within(|| &self.name)?;
+            let start = u64::from(self.start) + (stored.len() - rest.len()) as u64;
+            rest = rest.get(CHUNK_HEADER_BYTES..).unwrap_or_default();
+            let chunk =
+                ExplodeReader::new(&mut rest).take((size - bytes.len()) as u64).read_to_end(&mut bytes);
+            chunk.map_err(|error| Error::damaged(error.to_string()).at(start)).within(|| &self.name)?;
         }
         Ok(bytes)
     }

@@ -1,6 +1,5 @@
 //! Bytes laid out at the published offsets, without our writers; then the writers against the readers.
 
-use greenroom_core::Reader;
 use greenroom_daggerfall::assets::{Library, SoundId};
 use greenroom_daggerfall::format::arch3d::Mesh;
 use greenroom_daggerfall::format::bsa::{self, Archive, Key};
@@ -208,7 +207,10 @@ fn a_packed_member_is_several_imploded_chunks() {
     let entry = [longs(&[20, 0]), b"A.TXT\0\0\0\0\0\0\0\0".into(), longs(&[8])].concat();
     let bytes =
         laid(&[(0, &longs(&[96, 121])), (44, &IMPLODED), (88, &IMPLODED), (96, &entry), (121, b"ARENA2")]);
-    assert_eq!(packed::members(&bytes.into()).unwrap()[0].read().unwrap(), b"AIAIAIAIAIAIAAIAIAIA");
+    let read = |bytes: &[u8]| packed::members(&bytes.to_vec().into()).unwrap()[0].read();
+    assert_eq!(read(&bytes).unwrap(), b"AIAIAIAIAIAIAAIAIAIA");
+    let damaged = [&bytes[..88], &[9], &bytes[89..]].concat();
+    assert!(read(&damaged).unwrap_err().to_string().contains("A.TXT"));
 }
 
 #[test]
@@ -218,9 +220,7 @@ fn a_second_reader_explodes_what_we_implode() {
         vec![random.below(9) as u8; 1 + (random.below(600) * random.below(12) / 11) as usize % 530]
     });
     for bytes in [Vec::from_iter(runs), Yard::new().files().swap_remove(0).1] {
-        let (stream, mut ours) = (implode::implode(&bytes), Vec::new());
-        implode::explode(&mut Reader::little(&stream), &mut ours, usize::MAX).unwrap();
-        assert!(ours == bytes && explode::explode(&stream).unwrap() == bytes);
+        assert!(explode::explode(&implode::implode(&bytes)).unwrap() == bytes);
     }
 }
 

@@ -117,6 +117,7 @@ impl Painter {
 
     /// `area` lies on the canvas.
     pub fn paint(&mut self, sprite: &Sprite, area: Rect, assets: &mut Resources) {
+        let area = sprite.clip.map_or(area, |clip| area.intersection(clip));
         if sprite.is_invisible() || (sprite.ink != Ink::Mask && !sprite.rect.meets(area)) {
             return;
         }

@@ -71,6 +71,9 @@ fn migrate_text(text: &mut Data) -> Result<()> {
 
 /// Looks lie at several depths of a screen, which holds nothing that a script named.
 fn migrate_looks(data: &mut Data) -> Result<()> {
+    if data.field("look").is_ok() {
+        data.put("clip", Data::Null)?;
+    }
     if let Ok(shape) = data.field("VectorShape") {
         return shape.put("view", Data::Null);
     }

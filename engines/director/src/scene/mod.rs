@@ -28,7 +28,8 @@ pub use self::resources::Resources;
 pub(crate) use self::typeface::Typeface;
 use crate::assets::Image;
 use crate::format::{
-    BuiltInPalette, ButtonKind, Cell, Colour, FieldInfo, Ink, Platform, ShapeKind, StyledText, VectorShape,
+    BuiltInPalette, ButtonKind, Cell, Colour, FieldInfo, FilmLoopInfo, Ink, Platform, ShapeKind, StyledText,
+    VectorShape,
 };
 use crate::lingo::library::map_point;
 
@@ -75,6 +76,8 @@ pub struct Sprite {
     pub rect: Rect,
     /// Of a picture that is turned, skewed or warped. `rect` is then its bounds.
     pub quad: Option<Quad>,
+    /// Of a part of a film loop or a linked movie that is cropped: where it may be seen.
+    pub clip: Option<Rect>,
     /// Across and down, where there is no quad.
     pub flipped: [bool; 2],
     pub ink: Ink,
@@ -88,6 +91,28 @@ pub struct Sprite {
     pub look: Look,
 }
 
+/// Where a film loop or a linked movie goes within its sprite.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Framing {
+    pub place: Rect,
+    clip: Option<Rect>,
+}
+
+impl Framing {
+    /// One that is cropped keeps the size of `natural`, and any other is scaled to the sprite.
+    pub(crate) fn new(info: FilmLoopInfo, natural: Rect, sprite: Rect) -> Self {
+        let spare = Point::new(sprite.width() - natural.width(), sprite.height() - natural.height());
+        if !info.crop || spare == Point::ZERO {
+            return Self { place: sprite, clip: None };
+        }
+        let margin = if info.centre { Point::new(spare.x / 2, spare.y / 2) } else { Point::ZERO };
+        Self {
+            place: Rect::sized(sprite.top_left() + margin, natural.width(), natural.height()),
+            clip: Some(sprite),
+        }
+    }
+}
+
 impl Sprite {
     pub(crate) fn is_invisible(&self) -> bool {
         self.blend == 0 || matches!(self.look, Look::Shape { filled: false, line_size: 0, .. })
@@ -95,8 +120,12 @@ impl Sprite {
 
     /// Moves and scales it, as the area `from` goes to `to`. Fields and buttons keep their size.
     pub(crate) fn fit(&mut self, from: Rect, to: Rect) {
-        let corners = [self.rect.top_left(), Point::new(self.rect.right, self.rect.bottom)];
-        let [near, far] = corners.map(|corner| map_point(corner, from, to));
+        let mapped = |rect: Rect| {
+            let corners = [rect.top_left(), Point::new(rect.right, rect.bottom)];
+            let [near, far] = corners.map(|corner| map_point(corner, from, to));
+            Rect::new(near.x, near.y, far.x, far.y)
+        };
+        self.clip = self.clip.map(mapped);
         let along = |at: f64, from: (i32, i32), to: (i32, i32)| {
             f64::from(to.0) + (at - f64::from(from.0)) * (f64::from(to.1) / f64::from(from.1.max(1)))
         };
@@ -109,14 +138,17 @@ impl Sprite {
             })
         });
         self.rect = match self.look {
-            Look::Field(_) | Look::Button { .. } => self.rect.offset(near - corners[0]),
-            _ => self.quad.map_or(Rect::new(near.x, near.y, far.x, far.y), Quad::bounds),
+            Look::Field(_) | Look::Button { .. } => {
+                self.rect.offset(mapped(self.rect).top_left() - self.rect.top_left())
+            }
+            _ => self.quad.map_or(mapped(self.rect), Quad::bounds),
         };
     }
 
     /// As a part of the sprite of a film loop or a linked movie.
-    pub(crate) fn embed(&mut self, from: Rect, to: Rect, whole: &Cell) {
-        self.fit(from, to);
+    pub(crate) fn embed(&mut self, from: Rect, framing: Framing, whole: &Cell) {
+        self.fit(from, framing.place);
+        self.clip = self.clip.into_iter().chain(framing.clip).reduce(Rect::intersection);
         self.trails |= whole.trails;
         self.blend = (u16::from(self.blend) * u16::from(whole.blend) / 255) as u8;
     }
@@ -129,6 +161,7 @@ impl Sprite {
             layer: channel.into(),
             rect,
             quad: None,
+            clip: None,
             flipped: [false; 2],
             ink,
             fore_colour: Colour::BLACK,

@@ -15,9 +15,18 @@ pub fn number_of(slot: Option<MemberRef>) -> i32 {
     slot.map_or(0, MemberRef::lingo_number)
 }
 
-fn set_selection(playback: &mut Playback, change: impl FnOnce(Range<usize>) -> Range<usize>) {
-    if let Some((slot, _, old)) = playback.selection() {
-        playback.world.movie.editor.select(Some(slot), change(old));
+fn selected_characters(playback: &mut Playback) -> Range<usize> {
+    playback.selection().map_or(0..0, |(_, field, bytes)| {
+        let count = |end| field.platform.character_count(&field.text.bytes[..end]);
+        count(bytes.start)..count(bytes.end)
+    })
+}
+
+/// `change` is given the byte that follows so many `characters`, and the selected bytes.
+fn set_selection(playback: &mut Playback, characters: i32, change: fn(usize, Range<usize>) -> Range<usize>) {
+    if let Some((slot, field, old)) = playback.selection() {
+        let at = field.platform.start_of_character(&field.text.bytes, characters.max(0) as usize);
+        playback.world.movie.editor.select(Some(slot), change(at, old));
         playback.world.needs_refresh = true;
     }
 }
@@ -83,16 +92,14 @@ pub fn properties(table: &mut Commands) {
         .row("keyboardFocusSprite")
         .get(|playback, ()| playback.focus().map_or(0, |sprite| sprite.0))
         .set(|playback, (), number: i32| playback.world.movie.editor.chosen = SpriteRef(number).id(playback));
-    table.row("selStart").get(|playback, ()| playback.selection().map_or(0, |(.., range)| range.start)).set(
-        |playback, (), at: i32| {
-            set_selection(playback, |old| at.max(0) as usize..old.end.max(at.max(0) as usize))
-        },
-    );
-    table.row("selEnd").get(|playback, ()| playback.selection().map_or(0, |(.., range)| range.end)).set(
-        |playback, (), at: i32| {
-            set_selection(playback, |old| old.start.min(at.max(0) as usize)..at.max(0) as usize)
-        },
-    );
+    table
+        .row("selStart")
+        .get(|playback, ()| selected_characters(playback).start)
+        .set(|playback, (), at: i32| set_selection(playback, at, |at, old| at..old.end.max(at)));
+    table
+        .row("selEnd")
+        .get(|playback, ()| selected_characters(playback).end)
+        .set(|playback, (), at: i32| set_selection(playback, at, |at, old| old.start.min(at)..at));
     table.row("selection").get(|playback, ()| {
         playback.selection().map(|(_, field, range)| field.text.bytes[range].to_vec()).unwrap_or_default()
     });

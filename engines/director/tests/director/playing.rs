@@ -1,9 +1,10 @@
 //! Lingo and the playback head, on movies made for each rule. Values come from the Lingo dictionary.
 
 use greenroom_core::{Engine, Input, Key, Options, Output, Problem, Redraw, Rgb};
-use greenroom_director::format::{Cell, FieldInfo, ScriptType, TextStyle};
+use greenroom_director::format::{Cell, FieldInfo, Frame, ScriptType, TextStyle};
 use greenroom_director::tools::MovieBuilder;
 use greenroom_files::Game;
+use greenroom_gfx::Rect;
 
 pub struct Stage {
     pub engine: Box<dyn Engine>,
@@ -311,4 +312,24 @@ fn a_recorded_score_plays_back() {
         stage.eval("the locH of sprite 2")
     });
     assert_eq!(places, ["20", "60"]);
+}
+
+#[test]
+fn a_film_loop_is_scaled_or_cropped_to_its_sprite() {
+    let mut stage = Stage::new(|movie| {
+        // Black from 10 to 30, of 40.
+        let bar = movie.rectangle("bar", 20, 10, true);
+        let frame = Frame { cells: vec![movie.cell(bar, 10, 0)], ..Frame::default() };
+        let film = movie.film_loop("film", Rect::new(0, 0, 40, 10), vec![frame]);
+        movie.sprite(1, 1..=1, Cell { width: 16, stretch: true, ..movie.cell(film, 108, 5) });
+    });
+    for (crop, centre, black) in [(0, 0, 104..112), (1, 0, 110..116), (1, 1, 100..116)] {
+        stage.eval(&format!("set the crop of cast \"film\" to {crop}"));
+        stage.eval(&format!("set the center of cast \"film\" to {centre}"));
+        stage.eval("updateStage");
+        assert_eq!(
+            Vec::from_iter((0..200).filter(|&x| stage.pixel(x, 5) == Rgb::BLACK)),
+            Vec::from_iter(black)
+        );
+    }
 }

@@ -242,3 +242,37 @@ fn the_consoles_garbage_is_collected_between_its_lines() {
     let mut stage = blank();
     (0..40).for_each(|_| quietly(&mut stage, &[("image(1500, 1500, 32).width", "1500")]));
 }
+
+#[corpus_test]
+fn a_selection_is_counted_in_characters() {
+    let lines = [
+        ("m = new(#text)\nm.text = \"жжab\"\nm.editable = 1", ""),
+        ("sprite(9).puppet = 1\nsprite(9).member = m\nthe keyboardFocusSprite = 9", ""),
+        ("the selStart = 1\nthe selEnd = 3", ""),
+        ("the selStart && the selEnd && the selection", "1 3 жa"),
+    ];
+    quietly(&mut version_11(), &lines);
+}
+
+/// As the dictionary describes `queue`, `play` and `playNext`.
+#[corpus_test]
+fn queued_sounds_wait_for_play_and_then_follow_each_other() {
+    let mut stage = game("web/junkbot");
+    stage.eval(
+        "repeat with library = 1 to the number of castLibs
+           repeat with n = 1 to the number of members of castLib library
+             if member(n, library).type = #sound then noise = member(n, library)
+           end repeat
+         end repeat",
+    );
+    stage.eval("s = sound(8)\nrepeat with n = 1 to 3\ns.queue([#member: noise, #endTime: 50])\nend repeat");
+    let progress = "s.isBusy() && s.getPlayList().count";
+    assert_eq!(stage.eval(progress), "0 3");
+    stage.eval("s.play()");
+    stage.run(1);
+    assert_eq!(stage.eval(progress), "1 2");
+    stage.eval("s.playNext()");
+    assert_eq!(stage.eval(progress), "1 1");
+    stage.run(12);
+    assert_eq!(stage.eval(progress), "0 0");
+}

@@ -11,7 +11,7 @@ use crate::assets::AssetId;
 use crate::format::{Cell, FilmLoopInfo, Member, MemberKind, MemberRef, Movie, Score};
 use crate::lingo::terms::Table;
 use crate::members::{Kind, Media, MemberTerms, Placing, record, record_rows};
-use crate::scene::{Look, Sprite};
+use crate::scene::{Framing, Look, Sprite};
 use crate::terms::SpriteRef;
 use crate::world::Playback;
 use crate::world::channels::SpriteId;
@@ -94,7 +94,7 @@ fn add_cells(
     playback: &mut Playback,
     placing: Placing,
     cells: &[Cell],
-    from: Rect,
+    info: FilmLoopInfo,
     sprites: &mut Vec<Sprite>,
 ) {
     if let Err(refusal) =
@@ -106,7 +106,8 @@ fn add_cells(
     for cell in cells {
         playback.add_sprites(Placing { cell, depth: placing.depth + 1, ..placing }, sprites);
     }
-    sprites[first..].iter_mut().for_each(|inner| inner.embed(from, rect, placing.cell));
+    let framing = Framing::new(info, info.rect, rect);
+    sprites[first..].iter_mut().for_each(|inner| inner.embed(info.rect, framing, placing.cell));
 }
 
 pub fn terms(table: &mut MemberTerms) {
@@ -156,7 +157,7 @@ impl Kind for FilmLoop {
         if let Some(running) = Running::of(playback, placing.sprite, slot, placing.age) {
             let mut cells = running.score.filled_cells(running.frame).unwrap_or_default();
             running.renumber(playback, cells.iter_mut().filter_map(|cell| cell.member.as_mut()));
-            add_cells(playback, placing, &cells, running.info.rect, sprites);
+            add_cells(playback, placing, &cells, running.info, sprites);
         }
     }
 }

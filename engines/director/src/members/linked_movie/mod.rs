@@ -11,7 +11,7 @@ use crate::format::lingo::Name;
 use crate::format::{Cell, FilmLoopInfo, Link, Member, MemberKind, MemberRef};
 use crate::lingo::terms::Table;
 use crate::lingo::values::{CoreObject, ExternalId, Text};
-use crate::scene::{Look, Sprite};
+use crate::scene::{Framing, Look, Sprite};
 use crate::terms::SpriteTerms;
 use crate::world::Playback;
 use crate::world::cast::Edit;
@@ -133,14 +133,17 @@ impl Kind for LinkedMovie {
         let Some((window, &Sprite { rect, channel, layer, .. })) = window.zip(sprites.last()) else { return };
         let corner = playback.world.movie.rect.top_left();
         playback.in_window(window, |playback| {
+            let Some(info) = playback.world.movie.host.as_ref().map(|host| host.info) else { return };
+            let framing = Framing::new(info, playback.world.movie.source_bounds(), rect);
             // Its mouse is measured by these.
+            let rect = framing.place;
             playback.world.movie.rect = rect.offset(corner);
             playback.world.movie.draw_rect = Some(Rect::sized(Point::ZERO, rect.width(), rect.height()));
             let room = limits::SPRITES.saturating_sub(sprites.len());
             let shown = playback.display().scene();
             for inner in shown.sprites.iter().take(room) {
                 let mut inner = Sprite { channel, layer, ..inner.clone() };
-                inner.embed(shown.bounds(), rect, placing.cell);
+                inner.embed(shown.bounds(), framing, placing.cell);
                 sprites.push(inner);
             }
         });

@@ -1,0 +1,2 @@
+#![no_main]
+greenroom_fuzz::target!("shockwave-script");

@@ -29,7 +29,7 @@ const NUMBERS: &[&str] = &[
     "1073741824",
 ];
 
-pub fn pick<'a>(random: &mut Random, choices: &[&'a str]) -> &'a str {
+fn pick<'a>(random: &mut Random, choices: &[&'a str]) -> &'a str {
     choices[random.below(choices.len() as u32) as usize]
 }
 
@@ -93,22 +93,38 @@ pub const LINGO_VALUES: &[&str] = &[
     "[point(%, %), point(%, 0), point(9, 9), point(0, %)]",
 ];
 
-/// The names in each of Director's tables of terms, under its heading.
-pub fn lingo_tables() -> &'static [(String, Vec<&'static str>)] {
-    static TABLES: LazyLock<Vec<(String, Vec<&str>)>> = LazyLock::new(|| {
-        let names = |terms: Vec<Term>| terms.iter().map(|term| &*term.names[0].to_string().leak()).collect();
-        greenroom_director::dictionary().into_iter().map(|(heading, terms)| (heading, names(terms))).collect()
-    });
-    &TABLES
+pub struct LingoWord {
+    /// Of its table of terms.
+    pub heading: &'static str,
+    pub name: &'static str,
+    pub is_set: bool,
+    pub is_called: bool,
+    pub is_indexed: bool,
+}
+
+pub static LINGO_WORDS: LazyLock<Vec<LingoWord>> = LazyLock::new(|| {
+    let table = |(heading, terms): (String, Vec<Term>)| {
+        let heading = &*heading.leak();
+        terms.into_iter().map(move |Term { names, is_set, is_called, is_indexed, .. }| LingoWord {
+            heading,
+            name: names[0].to_string().leak(),
+            is_set,
+            is_called,
+            is_indexed,
+        })
+    };
+    greenroom_director::dictionary().into_iter().flat_map(table).collect()
+});
+
+pub fn lingo_word(random: &mut Random) -> &'static LingoWord {
+    &LINGO_WORDS[random.below(LINGO_WORDS.len() as u32) as usize]
 }
 
 pub fn lingo(random: &mut Random) -> String {
-    static WORDS: LazyLock<Vec<&str>> =
-        LazyLock::new(|| lingo_tables().iter().flat_map(|table| &table.1).copied().collect());
-    let (heading, methods) = &lingo_tables()[random.below(lingo_tables().len() as u32) as usize];
+    let &LingoWord { heading, name, .. } = lingo_word(random);
     if let Some(xobject) = heading.strip_prefix("The ").and_then(|rest| rest.strip_suffix(" XObject")) {
         let forms = ["set y = $S(mNew)\ny($W, $L)", "set y = $S(mNew, $L)\ny($W)", "$S($W, $L)"];
-        return fill(random, &forms, methods, &[xobject], LINGO_VALUES);
+        return fill(random, &forms, &[name], &[xobject], LINGO_VALUES);
     }
     const FORMS: &[&str] = &[
         "set x = $W($L)",
@@ -165,7 +181,7 @@ pub fn lingo(random: &mut Random) -> String {
         "timeout(\"t\")",
         "[3, 1, 2]",
     ];
-    fill(random, FORMS, &WORDS, SUBJECTS, LINGO_VALUES)
+    fill(random, FORMS, &[name], SUBJECTS, LINGO_VALUES)
 }
 
 pub fn dreamfactory(random: &mut Random) -> String {

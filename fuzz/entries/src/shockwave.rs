@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use greenroom_core::Random;
 use greenroom_director::tools::MovieBuilder;
 
-use crate::sentences::{LINGO_VALUES, fill, lingo_tables, pick};
+use crate::sentences::{LINGO_VALUES, LINGO_WORDS, fill, lingo_word};
 use crate::{Seeds, Subjects};
 
 const PRELUDE: &str = r#"the colorDepth = 32
@@ -167,23 +167,19 @@ pub fn files() -> Vec<(String, Vec<u8>)> {
 /// Calls, reads or sets a term on something that has it.
 pub fn sentence(random: &mut Random) -> String {
     static ALL_VALUES: LazyLock<Vec<&str>> = LazyLock::new(|| [LINGO_VALUES, VALUES].concat());
-    let tables = lingo_tables();
-    // Each term is as likely as any other.
-    let mut place = random.below(tables.iter().map(|table| table.1.len() as u32).sum()) as usize;
-    let holds =
-        |table: &&(String, Vec<&str>)| place.checked_sub(table.1.len()).map(|rest| place = rest).is_none();
-    let (heading, words) = tables.iter().find(holds).expect("a table for each term");
-    let receivers = RECEIVERS.iter().find(|(start, _)| heading.starts_with(start)).map(|row| row.1);
+    let word = lingo_word(random);
+    let receivers = RECEIVERS.iter().find(|(start, _)| word.heading.starts_with(start)).map(|row| row.1);
     let forms: &[&str] = match receivers {
-        Some(_) => {
-            &["$S.$W = $V", "$S.$W = $V", "x = $S.$W", "y = $S.$W($V)", "x = $S.$W($V, $L)", "$S.$W[$V] = $V"]
+        None if random.below(2) == 0 => &["h.step(0.1, 2)", "mesh.build()", "updateStage"],
+        None => &["x = $W($L)", "the $W = $V", "y = $V.$W($L)"],
+        _ if word.is_called => {
+            &["y = $S.$W()", "y = $S.$W($V)", "y = $S.$W($V, $V)", "x = $S.$W($V, $V, $L)"]
         }
-        None => {
-            &["x = $W($L)", "the $W = $V", "y = $V.$W($L)", "h.step(0.1, 2)", "mesh.build()", "updateStage"]
-        }
+        _ if word.is_indexed => &["$S.$W[$V] = $V", "$S.$W[1] = $V", "x = $S.$W[$V]", "$S.$W = $V"],
+        _ if word.is_set => &["$S.$W = $V", "$S.$W = $V", "$S.$W = $V", "x = $S.$W"],
+        _ => &["x = $S.$W"],
     };
-    let word = pick(random, words);
-    fill(random, forms, &[word], receivers.unwrap_or_default(), &ALL_VALUES)
+    fill(random, forms, &[word.name], receivers.unwrap_or_default(), &ALL_VALUES)
 }
 
 /// Fails if a receiver is void or a heading has gone, since their terms would then never be tried.
@@ -191,7 +187,7 @@ pub fn seeds(subjects: &mut Subjects, name: &'static str) -> Seeds {
     let player = &mut subjects.get(name).under_way().0;
     for (start, receivers) in RECEIVERS {
         assert!(
-            lingo_tables().iter().any(|table| table.0.starts_with(start)),
+            LINGO_WORDS.iter().any(|word| word.heading.starts_with(start)),
             "no table begins with {start}"
         );
         for receiver in *receivers {

@@ -2,20 +2,18 @@
 
 use std::process::{Command, Stdio};
 
-use greenroom_player::InputFile;
-use greenroom_testkit::corpus;
 use serde::de::DeserializeOwned;
 
 use crate::Result;
-use crate::director::{GAMES, GAMES_IN_3D, input_path};
+use crate::games::{GAMES, GAMES_IN_3D, Played};
 use crate::measure::{GREENROOM, Megabytes, Seconds};
 use crate::table::{Row, Target};
 
-fn measured<T: DeserializeOwned>(what: &str, games: &[(&str, &str, &str)]) -> Result<T> {
+fn measured<T: DeserializeOwned>(what: &str, games: &[Played]) -> Result<T> {
     let mut node = Command::new("node");
     node.args([concat!(env!("CARGO_MANIFEST_DIR"), "/../web/tests/speed.js"), what]);
-    for (_, game, input) in games {
-        node.arg(corpus(&format!("director/{game}"))).arg(input_path(input));
+    for game in games {
+        node.arg(game.path()).arg(game.input_path());
     }
     let output = node.env("GREENROOM_PROGRAM", GREENROOM).stderr(Stdio::inherit()).output()?;
     Ok(serde_json::from_slice(&output.stdout)?)
@@ -30,9 +28,13 @@ pub fn tours() -> Result<Vec<Row>> {
 }
 
 pub fn games_in_3d() -> Result<Vec<Row>> {
-    let row = |((name, _, input), seconds)| {
-        let ticks = InputFile::parse(&std::fs::read(input_path(input))?)?.last_tick();
-        Ok(Row::real_time(format!("Browser: {name}"), Seconds(seconds), ticks, 1.0))
+    let row = |(game, seconds): (Played, f64)| {
+        Ok(Row::real_time(
+            format!("Browser: {}", game.name),
+            Seconds(seconds),
+            game.input()?.last_tick(),
+            1.0,
+        ))
     };
     GAMES_IN_3D.into_iter().zip(measured::<Vec<f64>>("times", &GAMES_IN_3D)?).map(row).collect()
 }
@@ -41,7 +43,7 @@ pub fn sizes() -> Result<Vec<Row>> {
     let mut sizes = Vec::from_iter(GAMES.iter().zip(measured::<Vec<Megabytes>>("sizes", &GAMES)?));
     sizes.sort_by(|one, other| one.1.0.total_cmp(&other.1.0));
     let row = |(which, place): (&str, usize)| {
-        let ((name, ..), size) = sizes[place];
+        let (Played { name, .. }, size) = sizes[place];
         let what = format!("Browser: the player with gzip, for the 2D game that needs {which} ({name})");
         Row::new(what, size, ("Allowed", Megabytes(2.0)), Target::AtMost(1.0))
     };

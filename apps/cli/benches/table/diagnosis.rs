@@ -14,7 +14,7 @@ const STEPS: usize = 10;
 
 /// The first from each place is the slowest, since its tick is replayed from the last snapshot.
 fn slowest_step_back(name: &str) -> Result<Row> {
-    let (game, input) = crate::soak::open(name)?;
+    let (game, input) = crate::games::open(name)?;
     let mut player = Player::open(&game, input.options())?;
     let (mut debugger, mut slowest) = (Debugger::new(&game, &mut player)?, 0f64);
     for place in 1..=PLACES {

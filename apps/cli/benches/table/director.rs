@@ -16,58 +16,14 @@ use greenroom_director::scene::{Depth, Display, Look, Resources, Scene, Sprite};
 use greenroom_director::tools::MovieBuilder;
 use greenroom_files::{Game, Tree};
 use greenroom_gfx::{Point, Rect, Surface};
-use greenroom_player::InputFile;
 use greenroom_testkit::{Scratch, corpus, corpus_files};
 
 use crate::Result;
+use crate::games::{GAMES, GAMES_IN_3D, GAMES_WITH_FLASH, LARGE_GAMES, Played};
 use crate::measure::{Seconds, best_run, both_sizes, greenroom, least_cpu, peak_memory, timed};
 use crate::table::{Row, Target};
 
 const TICKS: u32 = 120;
-const INPUTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/player/tests/games/inputs");
-
-/// Each game's name, its movie in the corpus, and its input.
-pub const GAMES: [(&str, &str, &str); 24] = [
-    ("Downhill Skiing", "candystand/downhillskiing/cskimain.dcr", "skiing"),
-    ("Sonic Spinball", "candystand/spinball/scspload.dcr", "spinball"),
-    ("Gummies March", "candystand/gummiesmarch/Trmhmain.dcr", "gummies"),
-    ("Ten Pin Bowling", "candystand/bowling2/csblload.dcr", "bowling"),
-    ("Match Maker", "candystand/matchmaker/csmmload.dcr", "matchmaker"),
-    ("Spaced Penguin", "spaced-penguin/spaced_penguin.dcr", "penguin"),
-    ("Airhead Hockey", "web/airhead-hockey", "airhead-hockey"),
-    ("Barrel Maze", "web/dk-barrelmaze", "barrel-maze"),
-    ("15-Love", "web/15love", "15love"),
-    ("Junkbot", "web/junkbot", "junkbot"),
-    ("Mario 7", "web/mario-7", "mario"),
-    ("Panda Pang", "web/pandapang", "pandapang"),
-    ("Trick or Treat", "web/trickortreat", "trick-or-treat"),
-    ("The Music Box", "web/pbs-arthur-musicbox", "music-box"),
-    ("Elmo's Road Trip", "web/sesame-road-trip", "road-trip"),
-    ("Elmo's story", "web/sesame-story-elmo", "elmo"),
-    ("Sprite Invaders", "dice-age/clevermedia-samples/spriteinvadersgame.dir", "sprite-invaders"),
-    ("Falling Objects", "dice-age/clevermedia-samples/fallingobjectsgame.dir", "falling-objects"),
-    ("Memory Game", "dice-age/clevermedia-samples/memorygame.dir", "memory"),
-    ("eat_fruit", "dice-age/lingoclub-web/eat_fruit.dcr", "eat-fruit"),
-    ("avoid_fruit", "dice-age/lingoclub-web/avoid_fruit.dcr", "avoid-fruit"),
-    ("cleanup_dishes", "dice-age/lingoclub-web/cleanup_dishes.dcr", "cleanup-dishes"),
-    ("race", "dice-age/lingoclub-web/race.dcr", "race"),
-    ("race_score", "dice-age/lingoclub-web/race_score.dcr", "race-score"),
-];
-/// Those after these are small, and only the slowest of them has a row.
-const LARGE_GAMES: usize = 16;
-pub const GAMES_IN_3D: [(&str, &str, &str); 5] = [
-    ("Castle Conquest", "web/castle-conquest", "castle-conquest"),
-    ("On the Run", "web/on-the-run", "on-the-run"),
-    ("RC Rally", "web/rcrally", "rcrally"),
-    ("Roll On", "web/rollon", "rollon"),
-    ("Slipstream", "web/slipstream", "slipstream"),
-];
-pub const GAMES_WITH_FLASH: [(&str, &str, &str); 2] =
-    [("Spybot", "web/spybot/spybot_0807_sw.dcr", "spybot"), ("Ben 10", "web/ben10/ben10.dcr", "ben10")];
-
-pub fn input_path(name: &str) -> String {
-    format!("{INPUTS}/{name}.txt")
-}
 
 /// A backdrop, 46 overlapping sprites in every ink, and one that moves.
 fn busy_tick(depth: Depth, redraw: Redraw) -> Seconds {
@@ -136,37 +92,38 @@ pub fn beside_scummvm() -> Result<Vec<Row>> {
     Ok(rows)
 }
 
+/// Plays the game's whole input. Gives its row, and the time of a tick.
+fn on_one_thread(what: String, game: Played, least: f64, most_memory: f64) -> Result<(Row, f64)> {
+    let (ticks, mut run) = (game.input()?.last_tick(), greenroom("run"));
+    run.arg(game.path()).args(["--input", &game.input_path()]).env("RAYON_NUM_THREADS", "1");
+    let usage = timed(&run, &[0])?;
+    let row = Row::real_time(what, usage.cpu, ticks, least).peak(usage.peak, Some(most_memory));
+    Ok((row, usage.cpu.0 / ticks as f64))
+}
+
 pub fn games() -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for (index, (name, movie, input)) in GAMES.into_iter().enumerate() {
-        let (input, movie) = (input_path(input), corpus(&format!("director/{movie}")));
-        let ticks = InputFile::parse(&std::fs::read(&input)?)?.last_tick();
-        let usage =
-            timed(greenroom("run").arg(movie).args(["--input", &input]).env("RAYON_NUM_THREADS", "1"), &[0])?;
+    for (index, game) in GAMES.into_iter().enumerate() {
         let note = if index < LARGE_GAMES { "" } else { ", the slowest of eight small games" };
-        let row = Row::real_time(format!("Director: {name}{note}"), usage.cpu, ticks, 10.0);
-        rows.push((usage.cpu.0 / ticks as f64, row.peak(usage.peak, Some(150.0))));
+        rows.push(on_one_thread(format!("Director: {}{note}", game.name), game, 10.0, 150.0)?);
     }
-    rows[LARGE_GAMES..].sort_by(|one, other| other.0.total_cmp(&one.0));
-    Ok(rows.into_iter().take(LARGE_GAMES + 1).map(|row| row.1).collect())
+    rows[LARGE_GAMES..].sort_by(|one, other| other.1.total_cmp(&one.1));
+    Ok(rows.into_iter().take(LARGE_GAMES + 1).map(|row| row.0).collect())
 }
 
 pub fn games_with_flash() -> Result<Vec<Row>> {
-    on_one_thread("Flash in Director", &GAMES_WITH_FLASH, 5.0)
+    heavy_games("Flash in Director", &GAMES_WITH_FLASH, 5.0)
 }
 
 pub fn games_in_3d() -> Result<Vec<Row>> {
-    on_one_thread("Shockwave 3D", &GAMES_IN_3D, 2.0)
+    heavy_games("Shockwave 3D", &GAMES_IN_3D, 2.0)
 }
 
-fn on_one_thread(kind: &str, games: &[(&str, &str, &str)], least: f64) -> Result<Vec<Row>> {
-    let row = |&(name, game, input): &(&str, &str, &str)| -> Result<Row> {
-        let (input, game) = (input_path(input), corpus(&format!("director/{game}")));
-        let (ticks, mut run) = (InputFile::parse(&std::fs::read(&input)?)?.last_tick(), greenroom("run"));
-        let usage = timed(run.arg(game).args(["--input", &input]).env("RAYON_NUM_THREADS", "1"), &[0])?;
-        Ok(Row::real_time(format!("{kind}: {name}"), usage.cpu, ticks, least).peak(usage.peak, Some(300.0)))
-    };
-    games.iter().map(row).collect()
+fn heavy_games(kind: &str, games: &[Played], least: f64) -> Result<Vec<Row>> {
+    games
+        .iter()
+        .map(|&game| Ok(on_one_thread(format!("{kind}: {}", game.name), game, least, 300.0)?.0))
+        .collect()
 }
 
 pub fn alpha_sprites() -> Result<Vec<Row>> {

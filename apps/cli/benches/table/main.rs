@@ -6,6 +6,7 @@ mod daggerfall;
 mod diagnosis;
 mod director;
 mod dreamfactory;
+mod games;
 mod grime;
 mod lingo;
 mod llvmpipe;

@@ -1,19 +1,16 @@
 //! An hour of seeded random input: no panic, no growth in memory, and saves that resume identically.
 
 use greenroom_core::{Random, TICKS_PER_SECOND};
-use greenroom_demos::Demo;
-use greenroom_player::{Action, Game, Input, InputFile, Key, Options, Player, Redraw};
-use greenroom_testkit::corpus;
+use greenroom_player::{Action, Input, Key, Options, Player, Redraw};
 
 use crate::Result;
-use crate::director::{GAMES, GAMES_IN_3D, GAMES_WITH_FLASH, input_path};
+use crate::games::{GAMES, GAMES_IN_3D, GAMES_WITH_FLASH, MYLK, open};
 use crate::measure::{Megabytes, memory_now, peak_memory};
 use crate::table::{Row, Target};
 
 const MINUTE: u64 = 60 * TICKS_PER_SECOND as u64;
 const DEMOS: [&str; 5] =
     ["demo:director", "demo:dreamfactory", "demo:daggerfall", "demo:grime", "demo:nspace"];
-const MYLK: &str = "MYLK";
 /// A picture is drawn this often.
 const DRAWN: u64 = 20;
 /// A save is made each minute, and its resumed copy is held to the original for this long.
@@ -22,24 +19,8 @@ const SHADOWED: u64 = 300;
 pub fn games() -> impl Iterator<Item = &'static str> {
     DEMOS
         .into_iter()
-        .chain([MYLK])
-        .chain(GAMES[..4].iter().chain([&GAMES_WITH_FLASH[0], &GAMES_IN_3D[0]]).map(|game| game.0))
-}
-
-/// The game, and input that gets past its opening.
-pub fn open(name: &str) -> Result<(Game, InputFile)> {
-    if let Some(engine) = name.strip_prefix("demo:") {
-        let demo = Demo::of(engine)?;
-        return Ok((demo.game()?, InputFile::parse(demo.tour.as_bytes())?));
-    }
-    let (_, movie, input) = GAMES
-        .into_iter()
-        .chain(GAMES_WITH_FLASH)
-        .chain(GAMES_IN_3D)
-        .find(|game| game.0 == name)
-        .unwrap_or((MYLK, "mylk/MYLK.DXR", "mylk"));
-    let game = Game::open(&corpus(&format!("director/{movie}")), &[])?;
-    Ok((game, InputFile::parse(&std::fs::read(input_path(input))?)?))
+        .chain([MYLK.name])
+        .chain(GAMES[..4].iter().chain([&GAMES_WITH_FLASH[0], &GAMES_IN_3D[0]]).map(|game| game.name))
 }
 
 /// About ten actions a second: mostly the keys on the engine's card, and now and then any other.

@@ -50,7 +50,7 @@ fn components(glyph: &[u8]) -> Vec<usize> {
     found
 }
 
-/// Zeros take no room once they are compressed, and every offset stays right.
+/// The other glyphs become empty, and keep their numbers. Zeros take no room once they are compressed.
 fn western(font: &[u8]) -> Option<Vec<u8>> {
     let face = ttf_parser::Face::parse(font, 0).ok()?;
     let table = |tag: &[u8]| records(font).find(|it| it.starts_with(tag)).map(|it| number(&it[8..12]));
@@ -65,10 +65,23 @@ fn western(font: &[u8]) -> Option<Vec<u8>> {
             waiting.extend(components(&font[start(glyph)..start(glyph + 1)]));
         }
     }
-    let mut font = font.to_vec();
-    let dropped = (0..face.number_of_glyphs().into()).filter(|glyph| !kept.contains(glyph));
-    dropped.for_each(|glyph| font[start(glyph)..start(glyph + 1)].fill(0));
-    Some(font)
+    let (count, metrics) = (usize::from(face.number_of_glyphs()), table(b"hmtx")?);
+    // The last advance is also that of every later glyph.
+    let own_advances = usize::from(face.tables().hhea.number_of_metrics) - 1;
+    let (mut subset, mut length) = (font.to_vec(), 0);
+    subset[start(0)..start(count)].fill(0);
+    for glyph in 0..count {
+        if kept.contains(&glyph) {
+            let outline = &font[start(glyph)..start(glyph + 1)];
+            subset[glyphs + length..][..outline.len()].copy_from_slice(outline);
+            length += outline.len();
+        } else if glyph < own_advances {
+            subset[metrics + 4 * glyph..][..4].fill(0);
+        }
+        let end = ((length / unit) as u32).to_be_bytes();
+        subset[places + width * (glyph + 1)..][..width].copy_from_slice(&end[4 - width..]);
+    }
+    Some(subset)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -93,31 +93,34 @@ impl Voice {
         let looped = self.looped && !repeated.is_empty();
         let end = if looped { repeated.end } else { end.min(clip.frames()) };
         let rate = rate.clamp(1, 1 << 20);
-        self.phase %= SAMPLE_RATE;
+        let (mut frame, mut phase, mut ended) = (self.frame, self.phase % SAMPLE_RATE, None);
         for (index, sum) in mix.0.iter_mut().enumerate().skip(first) {
-            if self.frame >= end {
+            if frame >= end {
                 if !looped {
-                    return Some(index);
+                    ended = Some(index);
+                    break;
                 }
-                self.frame = repeated.start + (self.frame - end) % repeated.len();
+                frame = repeated.start + (frame - end) % repeated.len();
             }
-            let following = match self.frame + 1 {
+            let following = match frame + 1 {
                 next if next < end => next,
                 _ if looped => repeated.start,
-                _ => self.frame,
+                _ => frame,
             };
-            let (from, to) = (clip.frame(self.frame), clip.frame(following));
-            let weight = (self.phase * (1 << 14) / SAMPLE_RATE) as i32;
+            let (from, to) = (clip.frame(frame), clip.frame(following));
+            let weight = (phase * (1 << 14) / SAMPLE_RATE) as i32;
             for (side, level) in [gain.left, gain.right].into_iter().enumerate() {
                 let start = i32::from(from[side]);
                 let sample = start + (((i32::from(to[side]) - start) * weight) >> 14);
                 sum[side] = sum[side].saturating_add((sample * i32::from(level)) >> 8);
             }
-            self.phase += rate;
-            self.frame += (self.phase / SAMPLE_RATE) as usize;
-            self.phase %= SAMPLE_RATE;
+            phase += rate % SAMPLE_RATE;
+            let carry = u32::from(phase >= SAMPLE_RATE);
+            frame += (rate / SAMPLE_RATE + carry) as usize;
+            phase -= carry * SAMPLE_RATE;
         }
-        (!looped && self.frame >= end).then_some(SAMPLES_PER_TICK)
+        (self.frame, self.phase) = (frame, phase);
+        ended.or((!looped && frame >= end).then_some(SAMPLES_PER_TICK))
     }
 }
 

@@ -2,9 +2,10 @@
 //!
 //! A function that is moved to a part leaves a stub behind. The stub has the worker fetch the part, and then calls
 //! the function through the table. So where a function goes decides only what is fetched, and never what happens.
-//! A constant moves only with all the code that can reach it.
+//! A constant is in every part whose code can reach it, and so is a function that no part claims, such as a library's.
 
 mod module;
+mod placing;
 mod plan;
 mod references;
 mod writing;
@@ -25,7 +26,7 @@ pub fn split(file: &Path, linked: &Path, folder: &Path) -> Result<Vec<String>> {
     let mut module = Module::read(&bytes)?;
     module.find_calls()?;
     let references = References::read(&Module::read(&linked)?, &module)?;
-    let cut = writing::Cut::new(&module, plan::homes(&module, &references), references.data)?;
+    let cut = writing::Cut::new(&module, placing::users(&module, &references), references.data)?;
     let names = Vec::from_iter(PARTS.iter().map(|part| format!("{}.wasm", part.name)));
     for (number, name) in names.iter().enumerate() {
         fs::write(folder.join(name), cut.part(number))?;

@@ -1,10 +1,9 @@
-//! Which part each function goes to.
+//! The parts, and the functions that each claims by name.
 
 use super::module::{Function, Module};
-use super::references::References;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
+pub enum Part {
     Recognising,
     DirectorSaves,
     Physics,
@@ -12,6 +11,9 @@ enum Part {
     DirectorFlash,
     Flash,
     Films,
+    DirectorRare,
+    Xtras,
+    Saves,
     Archives,
     Encodings,
     Pages,
@@ -65,6 +67,10 @@ pub const PARTS: &[Plan] = &[
         "films",
         &["greenroom_video::", "greenroom_pict::", "greenroom_director::members::video::"],
     ),
+    in_director(Part::DirectorRare, "director-rare", &[]),
+    in_director(Part::Xtras, "xtras", &[]),
+    // What reads a save of any engine.
+    part(Part::Saves, "saves", &[]),
     part(
         Part::Archives,
         "archives",
@@ -98,6 +104,74 @@ pub const PARTS: &[Plan] = &[
     part(Part::Grime, "grime", &["greenroom_grime::"]),
 ];
 
+/// Functions that only some games call. Each takes to its part all that nothing else needs.
+const DOORS: &[(Part, &[&str])] = &[
+    (
+        Part::DirectorSaves,
+        &[
+            "Director as greenroom_core::engine::Engine>::restore",
+            "Director as greenroom_core::engine::Engine>::debuggee",
+        ],
+    ),
+    (Part::Physics, &["Havok as greenroom_director::members::kind::Kind>::terms"]),
+    (
+        Part::Shockwave3d,
+        &[
+            "members::scene3d::terms_of",
+            "Scene3d as greenroom_director::members::kind::Kind>::sprite_terms",
+            "scene3d::state::reset",
+        ],
+    ),
+    (
+        Part::DirectorFlash,
+        &[
+            "members::flash::objects::ask",
+            "members::flash::objects::from_flash",
+            "members::flash::messages::keep",
+        ],
+    ),
+    (Part::Films, &["Pixels>::read_pict"]),
+    (
+        Part::DirectorRare,
+        &[
+            "Director as greenroom_core::engine::Engine>::state",
+            "greenroom_lingo::decompile::script",
+            "greenroom_lingo::library::TRANSFORM::",
+            "VectorShape as greenroom_director::members::kind::Kind>::terms",
+            "StyledText>::from_html",
+            "StyledText>::from_rtf",
+        ],
+    ),
+    (Part::Xtras, &["xtras::Instance>::terms", "Xtra>::node_terms"]),
+    (
+        Part::Saves,
+        &[
+            "greenroom_player::save::Save>::read",
+            "greenroom_core::snapshot::read",
+            "greenroom_core::snapshot::strict::",
+        ],
+    ),
+    (
+        Part::Archives,
+        &[
+            "archive::zip::members",
+            "archive::seven_zip::Block as",
+            "disc::mount::tree_of",
+            "Projector>::open",
+        ],
+    ),
+    (
+        Part::Rare,
+        &[
+            "unicode_normalization::lookups::",
+            "unicode_normalization::normalize::compose",
+            "HarfBuzzScaler as",
+            "cff::Outlines>::new",
+        ],
+    ),
+    (Part::Pictures, &["greenroom_gfx::png::decode", "crc32fast::baseline::"]),
+];
+
 /// What Director runs of its other parts, whatever the movie.
 const IN_EVERY_MOVIE: [&str; 4] = [
     "::Kind>::terms",
@@ -118,7 +192,7 @@ pub enum Home {
 }
 
 impl Home {
-    fn of(part: Part) -> Self {
+    pub fn of(part: Part) -> Self {
         PARTS.iter().position(|plan| plan.part == part).map_or(Self::Base, Self::Part)
     }
 
@@ -128,14 +202,6 @@ impl Home {
 
     pub fn outer(self) -> Self {
         if let Self::Part(part) = self { PARTS[part].within.map_or(Self::Base, Self::of) } else { self }
-    }
-
-    /// The innermost that has come whenever either has.
-    fn shared_with(self, other: Self) -> Self {
-        [self, self.outer()]
-            .into_iter()
-            .find(|home| [other, other.outer()].contains(home))
-            .unwrap_or(Self::Base)
     }
 }
 
@@ -177,7 +243,7 @@ fn gather(module: &Module, homes: &mut [Option<Home>], first: usize, home: Home)
 }
 
 /// The homes that do not follow from callers.
-fn fixed_homes(module: &Module) -> Vec<Option<Home>> {
+pub fn fixed_homes(module: &Module) -> Vec<Option<Home>> {
     let names = Vec::from_iter(
         module.functions.iter().map(|function| format!("{:#}", rustc_demangle::demangle(function.name))),
     );
@@ -195,6 +261,12 @@ fn fixed_homes(module: &Module) -> Vec<Option<Home>> {
         }
     }
     release_alike(module, &mut homes);
+    for (home, name) in homes.iter_mut().zip(&names) {
+        // The types that a function is made for come after its own name.
+        let own = name.split("::<").next().unwrap_or(name);
+        let door = DOORS.iter().find(|(_, doors)| doors.iter().any(|door| own.contains(door)));
+        *home = door.map(|&(part, _)| Home::of(part)).or(*home);
+    }
     for (number, name) in names.iter().enumerate() {
         match name.strip_suffix("::detect").and_then(|path| Home::taking(|own| path.starts_with(own))) {
             // It is asked first, and so about every game.
@@ -211,33 +283,6 @@ fn fixed_homes(module: &Module) -> Vec<Option<Home>> {
         homes[number] = Some(Home::Base);
     }
     homes
-}
-
-/// Gives each function and constant with no home the innermost part that comes before all that need it.
-fn spread(module: &Module, references: &References, mut fixed: Vec<Option<Home>>) -> Vec<Home> {
-    fixed.resize(references.targets.len(), None);
-    references.roots.iter().for_each(|&root| _ = fixed[root].get_or_insert(Home::Base));
-    let (mut homes, mut waiting) =
-        (fixed.clone(), Vec::from_iter((0..fixed.len()).filter(|&it| fixed[it].is_some())));
-    while let Some(user) = waiting.pop() {
-        let Some(own) = homes[user] else { continue };
-        let callees = module.functions.get(user).into_iter().flat_map(|it| &it.calls).map(|call| call.callee);
-        for used in callees.chain(references.targets[user].iter().copied()).filter(|&it| fixed[it].is_none())
-        {
-            let home = Some(homes[used].map_or(own, |other| other.shared_with(own)));
-            if std::mem::replace(&mut homes[used], home) != home {
-                waiting.push(used);
-            }
-        }
-    }
-    homes.into_iter().map(|home| home.unwrap_or(Home::Base)).collect()
-}
-
-/// Of the functions, and then of the constants. No stub guards a constant, so those follow their users strictly.
-pub fn homes(module: &Module, references: &References) -> Vec<Home> {
-    let mut homes = spread(module, references, fixed_homes(module));
-    homes.truncate(module.functions.len());
-    spread(module, references, homes.into_iter().map(Some).collect())
 }
 
 /// A small function that calls nothing of its part may stand for another part's too, so it goes with its users.

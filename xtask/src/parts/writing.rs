@@ -11,7 +11,8 @@ use wasm_encoder::{
 };
 
 use super::module::Module;
-use super::plan::Home;
+use super::placing::Users;
+use super::plan::{Home, PARTS};
 use crate::Result;
 
 /// The module's function that returns once a part has been loaded.
@@ -25,7 +26,7 @@ type Numbers = BTreeMap<usize, u32>;
 pub struct Cut<'a> {
     module: &'a Module<'a>,
     /// Of the functions, and then of the data.
-    homes: Vec<Home>,
+    users: Vec<Users>,
     data: Vec<Range<usize>>,
     loader: usize,
     /// Those of each moved function that can be called from outside its part.
@@ -37,20 +38,22 @@ pub struct Cut<'a> {
 }
 
 impl<'a> Cut<'a> {
-    pub fn new(module: &'a Module, homes: Vec<Home>, data: Vec<Range<usize>>) -> Result<Self> {
+    pub fn new(module: &'a Module, users: Vec<Users>, data: Vec<Range<usize>>) -> Result<Self> {
         let loader =
             module.exports.iter().find(|it| it.name == LOADER).ok_or("the module loads no parts")?.index
                 as usize;
         let (mut lent, mut entered) = (BTreeSet::new(), BTreeSet::new());
-        for (function, &home) in module.functions.iter().zip(&homes) {
-            for callee in function.calls.iter().map(|call| call.callee).filter(|&it| homes[it] != home) {
+        for home in (0..PARTS.len()).map(Home::Part).chain([Home::Base]) {
+            let own = module.functions.iter().zip(&users).filter(|(_, users)| users.has_copy_in(home));
+            let called = own.flat_map(|(function, _)| &function.calls).map(|call| call.callee);
+            for callee in called.filter(|&it| !users[it].has_copy_in(home)) {
                 entered.insert(callee);
                 lent.extend((home != Home::Base).then_some(callee));
             }
         }
         let (mut slots, mut tables) = (BTreeMap::new(), module.tables.clone());
         for (number, function) in
-            module.functions.iter().enumerate().filter(|(it, _)| homes[*it] != Home::Base)
+            module.functions.iter().enumerate().filter(|(it, _)| !users[*it].has_copy_in(Home::Base))
         {
             if !function.slots.is_empty() {
                 slots.insert(number, function.slots.clone());
@@ -76,7 +79,7 @@ impl<'a> Cut<'a> {
         for (&global, number) in module.globals.iter().zip(0..) {
             share(RoundtripReencoder.global_type(global)?.into(), ExportKind::Global, number);
         }
-        Ok(Self { module, homes, data, loader, slots, lent, shared })
+        Ok(Self { module, users, data, loader, slots, lent, shared })
     }
 
     /// Functions that are alike in name are alike in code, and compress better side by side.
@@ -136,13 +139,13 @@ impl<'a> Cut<'a> {
     }
 
     /// The runs of constants that satisfy `is_wanted`, as places in the module's bytes.
-    fn runs_of_constants(&self, is_wanted: impl Fn(Home) -> bool) -> Vec<Range<usize>> {
-        let (homes, start) = (&self.homes[self.module.functions.len()..], self.module.segments[0].start);
+    fn runs_of_constants(&self, is_wanted: impl Fn(Users) -> bool) -> Vec<Range<usize>> {
+        let (users, start) = (&self.users[self.module.functions.len()..], self.module.segments[0].start);
         let all = Vec::from_iter(
             self.data
                 .iter()
                 .take_while(|place| place.end <= self.module.segments[0].len())
-                .zip(homes.iter().map(|&home| is_wanted(home))),
+                .zip(users.iter().map(|&users| is_wanted(users))),
         );
         // Only padding lies between neighbours that are this near.
         let runs = all.chunk_by(|(one, wanted), (next, too)| wanted == too && next.start - one.end < 8);
@@ -155,8 +158,10 @@ impl<'a> Cut<'a> {
         let Module { functions, sections, .. } = self.module;
         let mut bytes = self.module.bytes.to_vec();
         // Zeros take no room once they are compressed.
-        self.runs_of_constants(|home| home != Home::Base).into_iter().for_each(|run| bytes[run].fill(0));
-        let mut own = self.in_order(|number| self.homes[number] == Home::Base);
+        self.runs_of_constants(|users| !users.has_copy_in(Home::Base))
+            .into_iter()
+            .for_each(|run| bytes[run].fill(0));
+        let mut own = self.in_order(|number| self.users[number].has_copy_in(Home::Base));
         let mut stubs = Vec::from_iter(self.slots.keys().copied());
         stubs.sort_by_key(|number| self.slots[number][0]);
         own.extend(stubs);
@@ -165,9 +170,9 @@ impl<'a> Cut<'a> {
         let all = [imported, own.clone()].concat();
         let (numbers, mut code) = (Numbers::from_iter(all.iter().copied().zip(0..)), CodeSection::new());
         for &number in &own {
-            match self.homes[number] {
-                Home::Base => code.raw(&self.body(number, &numbers)),
-                Home::Part(part) => code.function(&self.stub(number, part, &numbers)),
+            match self.users[number].part() {
+                None => code.raw(&self.body(number, &numbers)),
+                Some(part) => code.function(&self.stub(number, part, &numbers)),
             };
         }
         let mut base = wasm_encoder::Module::new();
@@ -216,7 +221,7 @@ impl<'a> Cut<'a> {
     /// Loading it puts its functions in the table, over their stubs.
     pub fn part(&self, part: usize) -> Vec<u8> {
         let Module { bytes, functions, sections, .. } = self.module;
-        let is_own = |number: usize| self.homes[number] == Home::Part(part);
+        let is_own = |number: usize| self.users[number].has_copy_in(Home::Part(part));
         let own = self.in_order(is_own);
         let called = own.iter().flat_map(|&number| &functions[number].calls).map(|call| call.callee);
         let borrowed = BTreeSet::from_iter(called.filter(|&number| !is_own(number)));
@@ -230,7 +235,7 @@ impl<'a> Cut<'a> {
         }
         own.iter().for_each(|&number| _ = code.raw(&self.body(number, &numbers)));
         let (mut module, mut data) = (wasm_encoder::Module::new(), DataSection::new());
-        for run in self.runs_of_constants(|home| home == Home::Part(part)) {
+        for run in self.runs_of_constants(|users| users.has_copy_in(Home::Part(part))) {
             let address = self.module.constants_address + (run.start - self.module.segments[0].start) as i32;
             data.active(0, &ConstExpr::i32_const(address), bytes[run].iter().copied());
         }

@@ -212,7 +212,9 @@ fn copy_shifted(source: &Picture, area: Rect, shift: Point, target: &mut Picture
     }
 }
 
+// Inlined, they would be built for size in the browser, as their callers are.
 impl Sweep {
+    #[inline(never)]
     pub fn new(playing: &Playing, old: Picture) -> Self {
         let area = playing.area.intersection(Rect::new(0, 0, old.width() as i32, old.height() as i32));
         let size = [area.width() as u32, area.height() as u32];
@@ -226,6 +228,7 @@ impl Sweep {
     }
 
     /// `target` holds `new` already.
+    #[inline(never)]
     pub fn draw(&self, playing: &Playing, new: &Picture, target: &mut Picture) {
         let (area, width) = (self.area, new.width());
         if let Some(Style::Slide { direction, old_moves, new_moves }) = Style::of(playing.transition.kind) {

@@ -1,7 +1,7 @@
 //! `zoomBox`: dotted outlines that travel from one rectangle to another.
 
 use greenroom_core::Picture;
-use greenroom_gfx::{Point, Rect};
+use greenroom_gfx::Rect;
 use serde::{Deserialize, Serialize};
 
 const STEPS: u32 = 15;
@@ -47,9 +47,10 @@ impl ZoomBox {
             );
             let (seen, hole) = (outline.intersection(stage), outline.inset(1, 1));
             for y in seen.top..seen.bottom {
-                for x in
-                    (seen.left..seen.right).filter(|&x| (x + y) % 2 == 0 && !hole.contains(Point::new(x, y)))
-                {
+                let is_pierced = !hole.is_empty() && (hole.top..hole.bottom).contains(&y);
+                let gap = if is_pierced { hole.left..hole.right } else { seen.right..seen.right };
+                let sides = (seen.left..gap.start.min(seen.right)).chain(gap.end.max(seen.left)..seen.right);
+                for x in sides.filter(|&x| (x + y) % 2 == 0) {
                     let [r, g, b, _] = &mut picture.pixels_mut()[y as usize * width + x as usize];
                     [*r, *g, *b] = [!*r, !*g, !*b];
                 }

@@ -18,12 +18,13 @@ const element = (src) => `<greenroom-player src="${src}"></greenroom-player>`;
 const SMALL = ["encodings", "rare"];
 const codeIn = (asked) => asked.filter((path) => /parts\/.*wasm$/.test(path)).map((path) => basename(path, ".wasm")).filter((name) => !SMALL.includes(name)).sort();
 
-const CASTLE = readFileSync(join(import.meta.dirname, "../../../crates/player/tests/games/inputs/castle-conquest.txt"), "utf8");
+const inputOf = (game) => readFileSync(join(import.meta.dirname, `../../../crates/player/tests/games/inputs/${game}.txt`), "utf8");
 
 for (const [what, src, parts, input = ""] of [
   ["a 2D game", "spaced-penguin/spaced_penguin.dcr", ["director"]],
   ["a game with Flash", "web/lions-abcow/abcow.dcr", ["director", "director-flash", "flash"]],
-  ["a game with 3D, Havok and Flash", "web/castle-conquest/castleConquest_36.dcr", ["3d", "director", "director-flash", "flash", "physics"], CASTLE],
+  ["a game with 3D, Havok and Flash", "web/castle-conquest/castleConquest_36.dcr", ["3d", "director", "director-flash", "flash", "physics"], inputOf("castle-conquest")],
+  ["a game with 3D and no Flash", "web/on-the-run/runner.dcr", ["3d", "director", "physics"], inputOf("on-the-run")],
 ]) {
   test(`${what} fetches ${parts.join(", ")} and no other code`, needsCorpus, () =>
     embed(element(`games/${src}`), async (page, asked) => {

@@ -17,6 +17,7 @@ pub enum Part {
     Archives,
     Encodings,
     Pages,
+    Accents,
     Rare,
     Pictures,
     Director,
@@ -79,7 +80,9 @@ pub const PARTS: &[Plan] = &[
     // Text that is all ASCII needs none of it.
     part(Part::Encodings, "encodings", &["encoding_rs::variant::"]),
     part(Part::Pages, "pages", &["html5gum::"]),
-    // Kinds of font that ours are not, and accents in the names of files.
+    // In the names of files.
+    part(Part::Accents, "accents", &["unicode_normalization::"]),
+    // Kinds of font that ours are not.
     part(
         Part::Rare,
         "rare",
@@ -89,7 +92,6 @@ pub const PARTS: &[Plan] = &[
             "skrifa::outline::varc::",
             "read_fonts::ps::",
             "read_fonts::tables::gvar::",
-            "unicode_normalization::",
         ],
     ),
     part(Part::Pictures, "pictures", &["png::", "gif::", "weezl::", "fdeflate::"]),
@@ -120,6 +122,7 @@ const DOORS: &[(Part, &[&str])] = &[
             "members::scene3d::terms_of",
             "Scene3d as greenroom_director::members::kind::Kind>::sprite_terms",
             "scene3d::state::reset",
+            "greenroom_lingo::library::TRANSFORM::",
         ],
     ),
     (
@@ -135,8 +138,8 @@ const DOORS: &[(Part, &[&str])] = &[
         Part::DirectorRare,
         &[
             "Director as greenroom_core::engine::Engine>::state",
+            "greenroom_director::debugging::listings::",
             "greenroom_lingo::decompile::script",
-            "greenroom_lingo::library::TRANSFORM::",
             "VectorShape as greenroom_director::members::kind::Kind>::terms",
             "StyledText>::from_html",
             "StyledText>::from_rtf",
@@ -160,15 +163,8 @@ const DOORS: &[(Part, &[&str])] = &[
             "Projector>::open",
         ],
     ),
-    (
-        Part::Rare,
-        &[
-            "unicode_normalization::lookups::",
-            "unicode_normalization::normalize::compose",
-            "HarfBuzzScaler as",
-            "cff::Outlines>::new",
-        ],
-    ),
+    (Part::Accents, &["unicode_normalization::lookups::", "unicode_normalization::normalize::compose"]),
+    (Part::Rare, &["HarfBuzzScaler as", "cff::Outlines>::new"]),
     (Part::Pictures, &["greenroom_gfx::png::decode", "crc32fast::baseline::"]),
 ];
 
@@ -232,7 +228,7 @@ fn home_by_name(function: &Function, name: &str) -> Option<Home> {
 /// Moves `first` and all that it calls to `home`, but for libraries that only some files need.
 fn gather(module: &Module, homes: &mut [Option<Home>], first: usize, home: Home) {
     let (mut waiting, mut seen) = (vec![first], vec![false; homes.len()]);
-    let libraries = [Part::Archives, Part::Encodings, Part::Pages, Part::Rare, Part::Pictures]
+    let libraries = [Part::Archives, Part::Encodings, Part::Pages, Part::Accents, Part::Rare, Part::Pictures]
         .map(|part| Some(Home::of(part)));
     while let Some(number) = waiting.pop() {
         if !std::mem::replace(&mut seen[number], true) && !libraries.contains(&homes[number]) {

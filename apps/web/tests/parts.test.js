@@ -42,7 +42,7 @@ test("each demo fetches no engine but its own", async () => {
       page.context().on("request", (request) => asked.push(request.url()));
       await page.evaluate((engine) => (location.hash = `demo=${engine}`), engine);
       await playFor(page, 5);
-      assert.deepEqual(codeIn(asked), [engine, "recognising"].sort());
+      assert.deepEqual(codeIn(asked), [engine, "recognising", ...(engine === "nspace" ? ["discs"] : [])].sort());
     });
   }
 });

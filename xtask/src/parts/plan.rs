@@ -14,6 +14,7 @@ pub enum Part {
     DirectorRare,
     Xtras,
     Saves,
+    Discs,
     Archives,
     Encodings,
     Pages,
@@ -72,6 +73,8 @@ pub const PARTS: &[Plan] = &[
     in_director(Part::Xtras, "xtras", &[]),
     // What reads a save of any engine.
     part(Part::Saves, "saves", &[]),
+    // With projectors, which come on them.
+    part(Part::Discs, "discs", &[]),
     part(
         Part::Archives,
         "archives",
@@ -154,15 +157,8 @@ const DOORS: &[(Part, &[&str])] = &[
             "greenroom_core::snapshot::strict::",
         ],
     ),
-    (
-        Part::Archives,
-        &[
-            "archive::zip::members",
-            "archive::seven_zip::Block as",
-            "disc::mount::tree_of",
-            "Projector>::open",
-        ],
-    ),
+    (Part::Archives, &["archive::zip::members", "archive::seven_zip::Block as"]),
+    (Part::Discs, &["disc::mount::tree_of", "Projector>::open"]),
     (Part::Accents, &["unicode_normalization::lookups::", "unicode_normalization::normalize::compose"]),
     (Part::Rare, &["HarfBuzzScaler as", "cff::Outlines>::new"]),
     (Part::Pictures, &["greenroom_gfx::png::decode", "crc32fast::baseline::"]),

@@ -3,6 +3,8 @@
 import { HEAD_BYTES, STAND_IN, UNREACHABLE, answered, isStandIn, nameAt } from "../player/addresses.js";
 
 const BLOCK_BYTES = 64 << 10;
+/** A file up to this size is kept whole from its first long read, since each read waits for another process. */
+const SMALL_FILE_BYTES = 4 << 20;
 /** Each block of a file that stays on its server costs a request. */
 const REMOTE_BLOCK_BYTES = 1 << 20;
 const MOST_BYTES_HELD = 64 << 20;
@@ -57,8 +59,10 @@ function slice(file, start, end) {
 
 const read = (file, start, end) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(slice(file, start, end)));
 
+const keyOf = (file, start, length) => `${file}/${start}/${length}`;
+
 function block(file, start, length) {
-  const key = `${file}/${start}/${length}`;
+  const key = keyOf(file, start, length);
   const held = blocks.get(key);
   const bytes = held ?? read(file, start, start + length);
   blocks.delete(key);
@@ -74,8 +78,9 @@ function block(file, start, length) {
 
 /** Returns the reason if it fails. */
 export function readInto(file, offset, buffer) {
-  const { address } = blobs[file];
-  const length = address ? REMOTE_BLOCK_BYTES : BLOCK_BYTES;
+  const { address, size } = blobs[file];
+  const isWhole = size <= SMALL_FILE_BYTES && (buffer.length > BLOCK_BYTES || blocks.has(keyOf(file, 0, SMALL_FILE_BYTES)));
+  const length = address ? REMOTE_BLOCK_BYTES : isWhole ? SMALL_FILE_BYTES : BLOCK_BYTES;
   try {
     if (!address && buffer.length > length) return void buffer.set(read(file, offset, offset + buffer.length));
     for (let done = 0; done < buffer.length; ) {

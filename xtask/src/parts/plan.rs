@@ -141,7 +141,7 @@ const DOORS: &[(Part, &[&str])] = &[
         Part::DirectorRare,
         &[
             "Director as greenroom_core::engine::Engine>::state",
-            "greenroom_director::debugging::listings::",
+            "debugging::listings::Listings>::line",
             "greenroom_lingo::decompile::script",
             "VectorShape as greenroom_director::members::kind::Kind>::terms",
             "StyledText>::from_html",

@@ -50,6 +50,7 @@ const fn in_director(part: Part, name: &'static str, paths: &'static [&'static s
 pub const PARTS: &[Plan] = &[
     // All that the other engines' `detect` functions call, or a game would fetch each engine that is asked about it.
     part(Part::Recognising, "recognising", &[]),
+    in_director(Part::DirectorRare, "director-rare", &["greenroom_director::debugging::listings::"]),
     // What reads Director's saves, which is as large as a third of what plays it.
     in_director(
         Part::DirectorSaves,
@@ -69,7 +70,6 @@ pub const PARTS: &[Plan] = &[
         "films",
         &["greenroom_video::", "greenroom_pict::", "greenroom_director::members::video::"],
     ),
-    in_director(Part::DirectorRare, "director-rare", &[]),
     in_director(Part::Xtras, "xtras", &[]),
     // What reads a save of any engine.
     part(Part::Saves, "saves", &[]),
@@ -141,7 +141,6 @@ const DOORS: &[(Part, &[&str])] = &[
         Part::DirectorRare,
         &[
             "Director as greenroom_core::engine::Engine>::state",
-            "debugging::listings::Listings>::line",
             "greenroom_lingo::decompile::script",
             "VectorShape as greenroom_director::members::kind::Kind>::terms",
             "StyledText>::from_html",

@@ -41,7 +41,7 @@ pub(super) fn members(file: &Span) -> Result<Vec<(String, Span)>> {
     let archive = Arc::new(Archive { file: file.clone(), index: Mutex::new(index), pages: new_pages() });
     let member = |number| {
         let entry = list.entry(number).map_err(from_zip)?;
-        // Many writers use UTF-8 without saying so.
+        // The zip program of macOS and others write UTF-8 without its flag, which the library would read as code page 437.
         let name = match str::from_utf8(entry.name_raw()) {
             Ok(name) => name.to_owned(),
             Err(_) => entry.name().map_err(from_zip)?.into_owned(),

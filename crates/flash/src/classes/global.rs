@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use greenroom_core::windows_1252;
+
 use super::object::add_accessor;
 use crate::format::{Text, decoded, outward};
 use crate::script::builtins::Builder;
@@ -10,12 +12,8 @@ use crate::script::number::{is_octal, leading_decimal, unsigned};
 use crate::script::{Call, Done, Kind, Machine, ObjectId, Value};
 use crate::world::events::Work;
 
-pub fn escape(text: &str, version: u8) -> String {
-    let bytes = if version < 6 {
-        greenroom_core::windows_1252::encode(text)
-    } else {
-        outward(text).as_bytes().to_vec()
-    };
+pub fn escape(text: &str, is_unicode: bool) -> String {
+    let bytes = if is_unicode { outward(text).as_bytes().to_vec() } else { windows_1252::encode(text) };
     bytes.into_iter().fold(String::new(), |mut escaped, byte| {
         _ = if byte.is_ascii_alphanumeric() {
             escaped.write_char(byte.into())
@@ -27,14 +25,17 @@ pub fn escape(text: &str, version: u8) -> String {
 }
 
 /// A broken escape is dropped, with the character that broke it.
-fn unescape(text: &str) -> Text {
+fn unescape(text: &str, is_unicode: bool) -> Text {
     let (mut bytes, mut digits) = (Vec::new(), None::<Option<u32>>);
     for byte in outward(text).bytes() {
         digits = match (byte, digits, char::from(byte).to_digit(16)) {
             (b'%', ..) => Some(None),
             (_, Some(None), Some(high)) => Some(Some(high)),
             (_, Some(Some(high)), Some(low)) => {
-                bytes.push((high * 16 + low) as u8);
+                match (high * 16 + low) as u8 {
+                    byte if is_unicode => bytes.push(byte),
+                    byte => bytes.extend(windows_1252::decode(&[byte]).bytes()),
+                }
                 None
             }
             (_, Some(_), None) => None,
@@ -44,16 +45,19 @@ fn unescape(text: &str) -> Text {
             }
         };
     }
-    decoded(&bytes, if str::from_utf8(&bytes).is_ok() { 6 } else { 5 })
+    decoded(&bytes, 6)
 }
 
 /// `a=1&b=2`
-pub fn decode_pairs(text: &str) -> Vec<(Text, Text)> {
+pub fn decode_pairs(text: &str, is_unicode: bool) -> Vec<(Text, Text)> {
     let pairs = text
         .split('&')
         .filter(|pair| !pair.is_empty())
         .map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-    pairs.take(crate::limits::ELEMENTS / 8).map(|(name, value)| (unescape(name), unescape(value))).collect()
+    pairs
+        .take(crate::limits::ELEMENTS / 8)
+        .map(|(name, value)| (unescape(name, is_unicode), unescape(value, is_unicode)))
+        .collect()
 }
 
 fn parse_int(text: &str, radix: Option<i32>) -> f64 {
@@ -176,9 +180,12 @@ pub fn add(b: &mut Builder<'_>) {
         .unnamed("ASnew", |m, _| Ok(m.thread.frames.last().is_some_and(|frame| frame.is_constructor)));
     b.numbered(4, 0).method("ASSetNative", |m, call| set_natives(m, call, false));
     b.method("ASSetNativeAccessor", |m, call| set_natives(m, call, true));
-    b.numbered(100, 0)
-        .method("escape", |m, call| with_text(m, call, |m, text| Ok(escape(text, m.version()))));
-    b.method("unescape", |m, call| with_text(m, call, |_, text| Ok(unescape(text))));
+    b.numbered(100, 0).method("escape", |m, call| {
+        with_text(m, call, |m, text| Ok(escape(text, m.is_unicode(m.version()))))
+    });
+    b.method("unescape", |m, call| {
+        with_text(m, call, |m, text| Ok(unescape(text, m.is_unicode(m.version()))))
+    });
     b.method("parseInt", |m, call| {
         with_text(m, call, |m, text| {
             Ok(parse_int(text, call.args.get(1).map(|it| m.integer(it)).transpose()?))

@@ -62,7 +62,7 @@ pub fn add(b: &mut Builder<'_>) {
             return Ok(Some(false));
         };
         m.work(text.len() / 4)?;
-        decode_pairs(&text)
+        decode_pairs(&text, m.is_unicode(m.first_version))
             .into_iter()
             .try_for_each(|(name, value)| m.set(call.this, &name, value))
             .map(|()| None)
@@ -72,7 +72,7 @@ pub fn add(b: &mut Builder<'_>) {
         for name in m.names(call.this) {
             let value = m.get(call.this, &name).and_then(|value| m.text(&value))?;
             m.work(value.len())?;
-            pairs.push([&name, &value].map(|text| escape(text, m.version())).join("="));
+            pairs.push([&name, &value].map(|text| escape(text, m.is_unicode(m.version()))).join("="));
         }
         Ok(pairs.join("&"))
     });

@@ -212,7 +212,7 @@ impl Machine<'_> {
         let mut size = file.len();
         if format::recognises(&file) {
             self.put_movie(clip, &source, Some(address));
-            decode_pairs(query)
+            decode_pairs(query, self.is_unicode(self.first_version))
                 .into_iter()
                 .for_each(|(name, value)| self[clip.0].properties.define(&name, value, 0));
         } else if self.library.picture(&source, None).pixels().is_empty() {
@@ -231,9 +231,13 @@ impl Machine<'_> {
         self.levels.retain(|&other| other != level);
     }
 
+    /// Whether a movie of this version takes loaded and escaped text as UTF-8, and not in the code page.
+    pub fn is_unicode(&self, version: u8) -> bool {
+        version >= 6 && !self.truth(&self.stored(self.built_in("System"), "useCodepage"))
+    }
+
     fn end_load(&mut self, url: &str, load: Load) -> Done<()> {
-        let is_unicode =
-            self.first_version >= 6 && !self.truth(&self.stored(self.built_in("System"), "useCodepage"));
+        let is_unicode = self.is_unicode(self.first_version);
         match load {
             Load::Movie(clip, _) | Load::Unload(clip)
                 if self[clip].life != Life::Here || self[clip].clip().is_none() => {}
@@ -248,7 +252,7 @@ impl Machine<'_> {
             }
             Load::Variables(clip) => {
                 if let Some((_, file)) = self.fetch(url) {
-                    for (name, value) in decode_pairs(&Library::text(&file, is_unicode)) {
+                    for (name, value) in decode_pairs(&Library::text(&file, is_unicode), is_unicode) {
                         self.set(clip.0, &name, value)?;
                     }
                     self.notify(clip, Event::DATA);

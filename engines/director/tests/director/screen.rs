@@ -7,6 +7,7 @@ use greenroom_director::draw::Screen;
 use greenroom_director::format::*;
 use greenroom_director::scene::CheckMark;
 use greenroom_director::scene::{Depth, Display, Look, Quad, Resources, Scene, Sprite};
+use greenroom_director_ink::zoom_box::ZoomBox;
 use greenroom_gfx::{Point, Rect};
 use greenroom_testkit::seeded;
 use proptest::prelude::*;
@@ -95,6 +96,24 @@ fn sprites() -> impl Strategy<Value = Sprite> {
                 ..Sprite::new(channel, quad.map_or(rect, Quad::bounds), look)
             }
         })
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn a_zoom_box_begins_as_every_second_pixel_of_its_outline(from in rects(), to in rects()) {
+        let mut picture = Picture::new(96, 64);
+        let blank = picture.clone();
+        ZoomBox::new(from, to, 1).draw(&mut picture);
+        for (x, y) in (0..96).flat_map(|x| (0..64).map(move |y| (x, y))) {
+            let is_edge = [from.left, from.right.saturating_sub(1)].contains(&x)
+                || [from.top, from.bottom.saturating_sub(1)].contains(&y);
+            let is_dot = from.contains(Point::new(x, y)) && is_edge && (x + y) % 2 == 0;
+            let [drawn, before] = [&picture, &blank].map(|it| it.get(x as usize, y as usize));
+            prop_assert_eq!(drawn != before, is_dot, "at {}, {}", x, y);
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

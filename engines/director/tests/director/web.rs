@@ -182,6 +182,25 @@ fn the_xml_parser_reads_the_dictionarys_example() {
 }
 
 #[corpus_test]
+fn an_xml_document_is_utf_8_unless_it_names_another_encoding() {
+    let (declared, read) = (b"<?xml version='1.0' encoding='ISO-8859-1'?>", "p.child[1].child[1].text");
+    for (xml, asked, answer) in [
+        (b"<a>\xC3\xA9</a>".to_vec(), read, "é"),
+        (b"\xEF\xBB\xBF<a>\xC3\xA9</a>".to_vec(), read, "é"),
+        (b"\xFF\xFE<\0a\0>\0\xE9\0<\0/\0a\0>\0".to_vec(), read, "é"),
+        ([&declared[..], b"<a>\xE9</a>"].concat(), read, "é"),
+        ([&declared[..], b"<a>\xC3\xA9</a>"].concat(), read, "Ã©"),
+        (b"<a>\xE9</a>".to_vec(), "p.getError()", "the document is not UTF-8 text"),
+        (b"<?xml version='1.0' encoding='none'?><a/>".to_vec(), "p.getError()", "unknown encoding none"),
+    ] {
+        let mut stage = stage_of(BLANK, &[("a.xml", &xml)]);
+        stage.eval("p = new(xtra \"xmlparser\")\np.parseURL(\"a.xml\")");
+        stage.run(10);
+        assert_eq!(stage.eval(asked), answer);
+    }
+}
+
+#[corpus_test]
 fn a_multiuser_server_refuses_the_connection() {
     let mut stage = blank();
     add_script(&mut stage, "parent", "net", "global c, got\non hear me\ngot = c.getNetMessage()");
@@ -293,6 +312,26 @@ fn a_linked_movie_runs_its_scripts_and_takes_clicks_until_its_sprite_goes() {
     stage.eval("channel(1).removeScriptedSprite()\nturns = 0");
     stage.run(30);
     assert_eq!(stage.eval("turns"), "0");
+}
+
+#[corpus_test]
+fn a_linked_movie_is_scaled_or_cropped_to_its_sprite() {
+    let mut stage = stage_of(BLANK, &[("inner.dir", &counting_movie())]);
+    stage
+        .eval("m = new(#movie)\nm.fileName = \"inner.dir\"\nchannel(1).makeScriptedSprite(m, point(50, 50))");
+    // The movie is black from 0 to 10, of 20.
+    for (right, crop, centre, black) in
+        [(70, 0, 0, 30..50), (70, 1, 0, 30..40), (70, 1, 1, 40..50), (36, 1, 0, 30..36)]
+    {
+        stage.eval(&format!(
+            "sprite(1).rect = rect(30, 40, {right}, 60)\nm.crop = {crop}\nm.center = {centre}"
+        ));
+        stage.run(30);
+        assert_eq!(
+            Vec::from_iter((0..99).filter(|&x| stage.pixel(x, 45) == Rgb::BLACK)),
+            Vec::from_iter(black)
+        );
+    }
 }
 
 #[corpus_test]

@@ -1,5 +1,6 @@
 //! XML as a table of nodes. Its text is in the movie's character set.
 
+use encoding_rs::{Encoding, UTF_8};
 use greenroom_core::limits;
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
@@ -101,6 +102,20 @@ impl Builder {
             }
         }
     }
+}
+
+/// As XML has it, a document is UTF-8 unless a byte-order mark or its declaration names another encoding.
+pub fn decode(source: &[u8]) -> Result<String, String> {
+    let declared = match Reader::from_reader(source).read_event() {
+        Ok(Event::Decl(declaration)) => declaration.encoding().and_then(Result::ok).map(String::from),
+        _ => None,
+    };
+    let encoding = declared.map_or(Ok(UTF_8), |label| {
+        Encoding::for_label(label.as_bytes()).ok_or_else(|| format!("unknown encoding {label}"))
+    })?;
+    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    let (text, encoding, has_errors) = encoding.output_encoding().decode(source);
+    if has_errors { Err(format!("the document is not {} text", encoding.name())) } else { Ok(text.into()) }
 }
 
 /// The root comes first. What was read before an error is kept.

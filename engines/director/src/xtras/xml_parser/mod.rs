@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use self::document::{Node, NodeKind};
 use super::{Callback, NodeTerms, Xtra, XtraTerms, method, with};
+use crate::format::Platform;
 use crate::lingo::terms::{Arguments, IntoValue, Items, Properties, Symbol, Table};
 use crate::lingo::values::{ExternalId, Fallible, Text, Unit, Value, Values};
 use crate::world::Playback;
@@ -29,20 +30,34 @@ pub struct XmlParser {
 }
 
 impl XmlParser {
-    fn parse(&mut self, playback: &mut Playback, source: &[u8]) -> Fallible<Option<i32>> {
+    fn parse(
+        &mut self,
+        playback: &mut Playback,
+        source: &[u8],
+        decode: fn(&[u8]) -> Result<String, String>,
+    ) -> Fallible<Option<i32>> {
         playback.count_work(source.len(), Unit::FormattedByte);
         playback.machine.values.heap.charge(source.len() * 8)?;
-        let platform = playback.world.platform();
-        // A document is UTF-8 unless it says otherwise, which scripts seldom trouble to.
-        let source = str::from_utf8(source).map_or_else(|_| platform.decode(source), String::from);
-        (self.nodes, self.error) = document::parse(&source, platform, self.keeps_white_space);
+        (self.nodes, self.error) = match decode(source) {
+            Ok(source) => document::parse(&source, playback.world.platform(), self.keeps_white_space),
+            Err(cause) => (Vec::new(), Some(cause)),
+        };
         Ok(self.error.as_ref().map(|_| SYNTAX_ERROR))
+    }
+
+    fn parse_string(&mut self, playback: &mut Playback, arguments: Arguments) -> Fallible<Option<i32>> {
+        let source = playback.values().text(&arguments[0]);
+        match playback.world.platform() {
+            // Its strings are characters, whatever they declare. Earlier ones are bytes, as a file is.
+            Platform::Unicode => self.parse(playback, &source, |text| Ok(Platform::Unicode.decode(text))),
+            _ => self.parse(playback, &source, document::decode),
+        }
     }
 
     fn parse_address(&mut self, playback: &mut Playback, arguments: Arguments) -> Fallible<()> {
         let path = playback.paths().address(&playback.values().decode(&arguments[0]));
         match path.and_then(|path| playback.assets.tree().read(&path).ok()) {
-            Some(source) => _ = self.parse(playback, &source)?,
+            Some(source) => _ = self.parse(playback, &source, document::decode)?,
             None => (self.nodes, self.error) = (Vec::new(), Some("the document was not found".into())),
         }
         self.done_at = playback.world.now.after_ticks(LATENCY);
@@ -151,9 +166,7 @@ fn node_terms(table: &mut NodeTerms) {
 
 impl Xtra for XmlParser {
     fn terms(table: &mut XtraTerms) {
-        method(table, "parseString", |parser: &mut Self, playback, text| {
-            parser.parse(playback, &playback.values().text(&text[0]))
-        });
+        method(table, "parseString", Self::parse_string);
         method(table, "parseURL", Self::parse_address);
         method(table, "doneParsing", |parser: &mut Self, playback, _| parser.done_at <= playback.world.now)
             .polls();

@@ -163,6 +163,9 @@ const DOORS: &[(Part, &[&str])] = &[
     (Part::Pictures, &["greenroom_gfx::png::decode", "crc32fast::baseline::"]),
 ];
 
+const FOR_SOME_FILES: [Part; 7] =
+    [Part::Discs, Part::Archives, Part::Encodings, Part::Pages, Part::Accents, Part::Rare, Part::Pictures];
+
 /// What Director runs of its other parts, whatever the movie.
 const IN_EVERY_MOVIE: [&str; 4] = [
     "::Kind>::terms",
@@ -220,15 +223,30 @@ fn home_by_name(function: &Function, name: &str) -> Option<Home> {
     }
 }
 
-/// Moves `first` and all that it calls to `home`, but for libraries that only some files need.
+/// Moves `first` and all that it calls to `home`, but for what only some files need.
 fn gather(module: &Module, homes: &mut [Option<Home>], first: usize, home: Home) {
     let (mut waiting, mut seen) = (vec![first], vec![false; homes.len()]);
-    let libraries = [Part::Archives, Part::Encodings, Part::Pages, Part::Accents, Part::Rare, Part::Pictures]
-        .map(|part| Some(Home::of(part)));
+    let libraries = FOR_SOME_FILES.map(|part| Some(Home::of(part)));
     while let Some(number) = waiting.pop() {
         if !std::mem::replace(&mut seen[number], true) && !libraries.contains(&homes[number]) {
             homes[number] = homes[number].map(|own| if own == Home::Base { own } else { home });
             waiting.extend(module.functions[number].calls.iter().map(|call| call.callee));
+        }
+    }
+}
+
+fn place_doors(names: &[String], homes: &mut [Option<Home>]) {
+    // The types that a function is made for come after its own name.
+    let own_names = Vec::from_iter(names.iter().map(|name| name.split("::<").next().unwrap_or(name)));
+    for (part, door) in
+        DOORS.iter().rev().flat_map(|&(part, doors)| doors.iter().map(move |door| (part, door)))
+    {
+        let found = homes.iter_mut().zip(&own_names).filter(|(_, name)| name.contains(door));
+        let mut is_found = false;
+        found.for_each(|(home, _)| (*home, is_found) = (Some(Home::of(part)), true));
+        // No error: it costs only size, and another compiler may inline other functions.
+        if !is_found {
+            eprintln!("warning: no function is named {door}, so more games may fetch what it calls");
         }
     }
 }
@@ -252,12 +270,7 @@ pub fn fixed_homes(module: &Module) -> Vec<Option<Home>> {
         }
     }
     release_alike(module, &mut homes);
-    for (home, name) in homes.iter_mut().zip(&names) {
-        // The types that a function is made for come after its own name.
-        let own = name.split("::<").next().unwrap_or(name);
-        let door = DOORS.iter().find(|(_, doors)| doors.iter().any(|door| own.contains(door)));
-        *home = door.map(|&(part, _)| Home::of(part)).or(*home);
-    }
+    place_doors(&names, &mut homes);
     for (number, name) in names.iter().enumerate() {
         match name.strip_suffix("::detect").and_then(|path| Home::taking(|own| path.starts_with(own))) {
             // It is asked first, and so about every game.

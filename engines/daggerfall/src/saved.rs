@@ -45,5 +45,5 @@ fn to_version_2(state: &mut Data, (): &mut ()) -> Result<()> {
 #[test]
 fn the_saved_shape_is_the_recorded_one() {
     let shapes = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shapes");
-    greenroom_testkit::assert_shape::<Saved>(shapes, SCHEMA.version(), 1);
+    greenroom_testkit::assert_shape::<Saved>(shapes, SCHEMA.version(), 2);
 }

@@ -49,6 +49,18 @@ fn what_is_not_built_is_reported_by_name() {
 }
 
 #[test]
+fn escapes_are_utf_8_from_version_6_unless_the_code_page_is_asked_for() {
+    for (version, asking, printed) in
+        [(8, "", "é\n%C3%A9\n"), (8, "$System 1 .useCodepage=", "Ã©\n%C3%A9\n"), (5, "", "Ã©\n%C3%A9\n")]
+    {
+        let words = format!("{asking} '%C3%A9 1 unescape() =text $text trace $text 1 escape() trace stop");
+        let game = Game::from_files([("a.swf".into(), assemble(version, &words))]);
+        let mut engine = greenroom_flash::open(&game, Options::default()).unwrap();
+        assert_eq!(run(&mut *engine, 2).printed, printed, "{version} {asking}");
+    }
+}
+
+#[test]
 fn a_clip_is_drawn_where_it_is_and_takes_clicks_there() {
     let mut engine = open(&format!("{SQUARE} $clip {{ $this 30 ._x= }} .onRelease= stop"));
     let mut output = run(&mut *engine, 2);
@@ -75,7 +87,7 @@ fn a_shared_object_is_kept_in_the_save_folder() {
 #[test]
 fn the_saved_shape_is_recorded() {
     let shapes = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shapes");
-    greenroom_testkit::assert_shape::<Snapshot>(shapes, SCHEMA.version(), 0);
+    greenroom_testkit::assert_shape::<Snapshot>(shapes, SCHEMA.version(), 1);
 }
 
 #[test]

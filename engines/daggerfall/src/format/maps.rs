@@ -18,7 +18,7 @@ pub struct Location {
     /// In 1/128 of a map pixel.
     pub longitude: u32,
     pub latitude: u16,
-    /// An index into [`DUNGEON_TYPES`].
+    /// An index into `DUNGEON_TYPES`.
     pub dungeon_type: u8,
     pub exterior_id: u16,
     /// Its x and z in the world outside.

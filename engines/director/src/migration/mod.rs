@@ -20,7 +20,7 @@ pub fn stage_movie_path(state: &[u8]) -> Result<String> {
 #[cfg(test)]
 mod tests {
     /// The newest version that a release has written.
-    const RELEASED: u32 = 1;
+    const RELEASED: u32 = 2;
 
     #[test]
     fn the_saved_shape_is_that_of_its_version() {

@@ -42,6 +42,6 @@ mod tests {
     #[test]
     fn the_saved_shape_is_that_of_its_version() {
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shapes/game-file");
-        greenroom_testkit::assert_shape::<GameFile>(folder, SCHEMA.version(), 1);
+        greenroom_testkit::assert_shape::<GameFile>(folder, SCHEMA.version(), 2);
     }
 }

@@ -56,6 +56,6 @@ mod tests {
     #[test]
     fn the_saved_shape_is_that_of_its_version() {
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shapes");
-        greenroom_testkit::assert_shape::<Saved<World>>(folder, SCHEMA.version(), 1);
+        greenroom_testkit::assert_shape::<Saved<World>>(folder, SCHEMA.version(), 2);
     }
 }

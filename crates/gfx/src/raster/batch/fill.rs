@@ -25,11 +25,14 @@ pub(super) struct Band {
 }
 
 impl Band {
-    pub fn begin(&mut self, width: usize, rows: Range<usize>) {
+    /// If all of it `will_be_cleared`, what the last band left may stay until then.
+    pub fn begin(&mut self, width: usize, rows: Range<usize>, will_be_cleared: bool) {
         (self.width, self.stride) = (width, width.next_multiple_of(LANES).max(LANES));
-        self.pixels.clear();
+        if !will_be_cleared {
+            self.pixels.clear();
+            self.depths.clear();
+        }
         self.pixels.resize(self.stride * rows.len(), Rgb::BLACK.opaque());
-        self.depths.clear();
         self.depths.resize(self.pixels.len(), f32::MIN);
         self.rows = rows;
     }
@@ -58,7 +61,15 @@ impl Kernel for Fill<'_> {
         let Self { batch, commands, band } = self;
         for &command in commands {
             match command {
-                Command::Triangle(index) => triangle(simd, batch, &batch.triangles[index as usize], band),
+                Command::Triangle(index) => {
+                    let drawn = &batch.triangles[index as usize];
+                    let (finish, in_perspective) = &batch.finishes[drawn.finish as usize];
+                    if *in_perspective && is_usual(finish) {
+                        triangle::<S, true>(simd, batch, drawn, band);
+                    } else {
+                        triangle::<S, false>(simd, batch, drawn, band);
+                    }
+                }
                 Command::Clear(index) => {
                     let (area, colour, depth) = batch.clears[index as usize];
                     for row in band.rows_between(area.top, area.bottom) {
@@ -75,10 +86,24 @@ impl Kernel for Fill<'_> {
     }
 }
 
+/// Most of a world is solid, with one smooth, tiled and lit texture. That has a copy of the loop, without the choices.
 #[inline(always)]
-fn triangle<S: Simd>(simd: S, batch: &Batch, triangle: &Triangle, band: &mut Band) {
+pub(super) fn is_usual(finish: &Finish) -> bool {
+    (finish.blending, finish.depth) == (Blending::None, Depth::TestAndWrite)
+        && matches!(
+            finish.layers[..],
+            [Layer { is_smooth: true, wrap: Wrap::Repeat, combine: Combine::Multiply, .. }]
+        )
+}
+
+#[inline(always)]
+fn triangle<S: Simd, const IS_USUAL: bool>(simd: S, batch: &Batch, triangle: &Triangle, band: &mut Band) {
     let (area, (finish, in_perspective)) = (triangle.area, &batch.finishes[triangle.finish as usize]);
-    let layers = finish.layers.len().min(MOST_LAYERS);
+    let (in_perspective, blending, testing, layers) = if IS_USUAL {
+        (true, Blending::None, Depth::TestAndWrite, 1)
+    } else {
+        (*in_perspective, finish.blending, finish.depth, finish.layers.len().min(MOST_LAYERS))
+    };
     let slopes = &batch.slopes[triangle.first_slope as usize..][..COMMON_SLOPES + 2 * layers];
     let footprints = &batch.footprints[triangle.first_footprint as usize..][..layers];
     let left = area.left as f32;
@@ -101,7 +126,7 @@ fn triangle<S: Simd>(simd: S, batch: &Batch, triangle: &Triangle, band: &mut Ban
             let (depth, behind) = (place.value(&slopes[0]), Floats::from_slice(simd, depths));
             // Masks are joined by choosing, since their own `&` is not always inlined.
             let mut shown = (place.x - centre).abs().simd_le(reach);
-            if finish.depth != Depth::Ignore {
+            if testing != Depth::Ignore {
                 shown = shown.select(depth, floats(simd, f32::NAN)).simd_ge(behind);
                 if !shown.any_true() {
                     continue;
@@ -116,20 +141,27 @@ fn triangle<S: Simd>(simd: S, batch: &Batch, triangle: &Triangle, band: &mut Ban
                 middle
             };
             let nearness = slopes[1].down * y + slopes[1].first + slopes[1].across * middle;
-            let distance = if *in_perspective { 1.0 / depth } else { floats(simd, 1.0) };
-            let [mut red, mut green, mut blue, alpha] =
-                paint(finish, slopes, footprints, place, distance, nearness);
-            if finish.blending != Blending::None && !alpha.simd_gt(0.0).any_true() {
+            let distance = if in_perspective { 1.0 / depth } else { floats(simd, 1.0) };
+            let [mut red, mut green, mut blue, alpha] = paint::<S, IS_USUAL>(
+                &finish.layers[..layers],
+                blending,
+                slopes,
+                footprints,
+                place,
+                distance,
+                nearness,
+            );
+            if blending != Blending::None && !alpha.simd_gt(0.0).any_true() {
                 continue;
             }
             if let Some((colour, decay)) = finish.fog {
-                let left = clearness(decay, if *in_perspective { distance } else { -depth });
+                let left = clearness(decay, if in_perspective { distance } else { -depth });
                 red = mix(floats(simd, colour.r.into()), red, left);
                 green = mix(floats(simd, colour.g.into()), green, left);
                 blue = mix(floats(simd, colour.b.into()), blue, left);
             }
             let (under, mut front) = (load_pixels(simd, &pixels[at..]), depth);
-            if finish.blending == Blending::Add {
+            if blending == Blending::Add {
                 let alpha = alpha.within(0.0, 1.0);
                 (red, green, blue) = (
                     channel(under, 0) + red * alpha,
@@ -137,7 +169,7 @@ fn triangle<S: Simd>(simd: S, batch: &Batch, triangle: &Triangle, band: &mut Ban
                     channel(under, 16) + blue * alpha,
                 );
                 front = behind;
-            } else if finish.blending == Blending::Over {
+            } else if blending == Blending::Over {
                 let alpha = alpha.within(0.0, 1.0);
                 red = mix(channel(under, 0), red, alpha);
                 green = mix(channel(under, 8), green, alpha);
@@ -146,7 +178,7 @@ fn triangle<S: Simd>(simd: S, batch: &Batch, triangle: &Triangle, band: &mut Ban
             }
             let colour = byte(red) | byte(green) << 8 | byte(blue) << 16;
             store_pixels(shown.select(colour | OPAQUE, under), &mut pixels[at..]);
-            if finish.depth == Depth::TestAndWrite {
+            if testing == Depth::TestAndWrite {
                 shown.select(front, behind).store_slice(depths);
             }
         }
@@ -155,8 +187,9 @@ fn triangle<S: Simd>(simd: S, batch: &Batch, triangle: &Triangle, band: &mut Ban
 
 /// Red, green and blue up to 255, and alpha up to 1.
 #[inline(always)]
-fn paint<S: Simd>(
-    finish: &Finish,
+fn paint<S: Simd, const IS_USUAL: bool>(
+    layers: &[Layer],
+    blending: Blending,
     slopes: &[Slope],
     footprints: &[f32],
     place: Place<S>,
@@ -168,17 +201,14 @@ fn paint<S: Simd>(
     let mut red = place.value(&slopes[2]) * scale;
     let mut green = place.value(&slopes[3]) * scale;
     let mut blue = place.value(&slopes[4]) * scale;
-    let mut alpha = if finish.blending != Blending::None {
-        place.value(&slopes[5]) * distance
-    } else {
-        floats(simd, 1.0)
-    };
+    let mut alpha =
+        if blending != Blending::None { place.value(&slopes[5]) * distance } else { floats(simd, 1.0) };
     let of_layers = slopes[COMMON_SLOPES..].as_chunks::<2>().0.iter().zip(footprints);
-    for (layer, ([u, v], footprint)) in finish.layers.iter().zip(of_layers) {
+    for (layer, ([u, v], footprint)) in layers.iter().zip(of_layers) {
         let uv = [place.value(u) * distance, place.value(v) * distance];
-        let [r, g, b, a] = sample(layer, uv, footprint / (nearness * nearness * nearness));
+        let [r, g, b, a] = sample::<S, IS_USUAL>(layer, uv, footprint / (nearness * nearness * nearness));
         let a = a * PART;
-        match layer.combine {
+        match if IS_USUAL { Combine::Multiply } else { layer.combine } {
             Combine::Replace => (red, green, blue, alpha) = (r, g, b, alpha * a),
             Combine::Multiply => {
                 (red, green, blue, alpha) = (red * PART * r, green * PART * g, blue * PART * b, alpha * a)
@@ -192,7 +222,7 @@ fn paint<S: Simd>(
             Combine::Mix(share) => {
                 let share = floats(simd, share);
                 (red, green, blue) = (mix(red, r, share), mix(green, g, share), mix(blue, b, share));
-                if std::ptr::eq(layer, &finish.layers[0]) {
+                if std::ptr::eq(layer, &layers[0]) {
                     alpha *= a;
                 }
             }
@@ -204,8 +234,13 @@ fn paint<S: Simd>(
 
 /// `footprint` is how many texels of the largest size lie in a pixel.
 #[inline(always)]
-fn sample<S: Simd>(layer: &Layer, uv: [Floats<S>; 2], footprint: f32) -> [Floats<S>; 4] {
+fn sample<S: Simd, const IS_USUAL: bool>(
+    layer: &Layer,
+    uv: [Floats<S>; 2],
+    footprint: f32,
+) -> [Floats<S>; 4] {
     let levels = &layer.texture.levels;
+    let (is_smooth, wrap) = if IS_USUAL { (true, Wrap::Repeat) } else { (layer.is_smooth, layer.wrap) };
     // A float's bits are nearly its logarithm. This is half of that, with 24 bits after the point.
     let steps = if footprint > 1.0 { footprint.to_bits() - 1f32.to_bits() } else { 0 };
     let (level, share) = match layer.reduction {
@@ -221,7 +256,7 @@ fn sample<S: Simd>(layer: &Layer, uv: [Floats<S>; 2], footprint: f32) -> [Floats
     let mut larger: Option<[Floats<S>; 4]> = None;
     // One call of `texels`, since each is a copy of much code.
     loop {
-        let colour = texels(layer, &levels[level], uv);
+        let colour = texels(&levels[level], is_smooth, wrap, uv);
         if let Some([r, g, b, a]) = larger {
             let share = floats(r.simd, share as f32 / 256.0);
             return [
@@ -240,9 +275,9 @@ fn sample<S: Simd>(layer: &Layer, uv: [Floats<S>; 2], footprint: f32) -> [Floats
 
 /// In 256ths of a texel, from the middle of the first. It may be a whole turn too much.
 #[inline(always)]
-fn along<S: Simd>(place: Floats<S>, size: u32, layer: &Layer) -> Words<S> {
-    let (size, back) = ((size << 8) as i32 as f32, if layer.is_smooth { 128.0 } else { 0.0 });
-    match layer.wrap {
+fn along<S: Simd>(place: Floats<S>, size: u32, is_smooth: bool, wrap: Wrap) -> Words<S> {
+    let (size, back) = ((size << 8) as i32 as f32, if is_smooth { 128.0 } else { 0.0 });
+    match wrap {
         Wrap::Repeat => (place - place.floor()).no_less_than(0.0) * size + (size - back + 0.5),
         Wrap::Clamp => (place * size + (0.5 - back)).within(0.0, size - 256.0),
     }
@@ -250,12 +285,13 @@ fn along<S: Simd>(place: Floats<S>, size: u32, layer: &Layer) -> Words<S> {
 }
 
 #[inline(always)]
-fn texels<S: Simd>(layer: &Layer, level: &Level, [u, v]: [Floats<S>; 2]) -> [Floats<S>; 4] {
-    let (u, v, simd) = (along(u, level.width, layer), along(v, level.height, layer), u.simd);
+fn texels<S: Simd>(level: &Level, is_smooth: bool, wrap: Wrap, [u, v]: [Floats<S>; 2]) -> [Floats<S>; 4] {
+    let (u, v, simd) =
+        (along(u, level.width, is_smooth, wrap), along(v, level.height, is_smooth, wrap), u.simd);
     let (x, y) = ((u >> 8) & (level.width - 1), (v >> 8) & (level.height - 1));
     let (places, below) = ((y << level.width.trailing_zeros()) + y + x, &level.texels[level.stride()..]);
     let above = &level.texels[..below.len()];
-    if !layer.is_smooth {
+    if !is_smooth {
         let nearest = look_up(places, |at| above[at]);
         return [channel(nearest, 0), channel(nearest, 8), channel(nearest, 16), channel(nearest, 24)];
     }

@@ -275,8 +275,10 @@ impl Batch {
     fn picture_at(&self, lanes: Width, is_shared: bool) -> Surface<[u8; 4]> {
         let [width, height] = self.size;
         let mut pixels = Vec::with_capacity(width * height);
+        let is_cleared =
+            self.clears.iter().any(|&(area, colour, _)| area == self.bounds() && colour.is_some());
         let draw = |index: usize, band: &mut fill::Band| {
-            band.begin(width, index * BAND_ROWS..height.min((index + 1) * BAND_ROWS));
+            band.begin(width, index * BAND_ROWS..height.min((index + 1) * BAND_ROWS), is_cleared);
             lanes.run(fill::Fill { batch: self, commands: &self.bands[index], band });
         };
         if is_shared {

@@ -80,6 +80,16 @@ fn layers_join_the_colour_in_order_and_fog_comes_last() {
 }
 
 #[test]
+fn the_loop_for_the_usual_finish_gives_the_pixels_of_the_general_one() {
+    let mut random = Random::new(5);
+    let noise = Surface::from_fn(16, 16, |_, _| (random.next_u64() as u32).to_le_bytes());
+    let usual = finish(vec![Layer { wrap: Wrap::Repeat, ..layer(noise, Combine::Multiply) }]);
+    let general = Finish { depth: Depth::Ignore, ..usual.clone() };
+    assert!(fill::is_usual(&usual) && !fill::is_usual(&general));
+    assert!(wall([0.9, 0.5, 0.2, 0.4], usual) == wall([0.9, 0.5, 0.2, 0.4], general));
+}
+
+#[test]
 fn every_width_and_number_of_threads_gives_the_same_pixels() {
     let (mut batch, mut random) = (Batch::default(), Random::new(3));
     batch.begin(101, 67);

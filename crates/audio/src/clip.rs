@@ -1,7 +1,5 @@
 use std::ops::Range;
 
-use greenroom_core::StereoSample;
-
 /// A decoded sound.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Clip {
@@ -29,15 +27,6 @@ impl Clip {
 
     pub fn byte_size(&self) -> usize {
         size_of_val(self.samples.as_slice())
-    }
-
-    #[inline]
-    pub(crate) fn frame(&self, index: usize) -> StereoSample {
-        if self.stereo {
-            [self.samples[2 * index], self.samples[2 * index + 1]]
-        } else {
-            [self.samples[index]; 2]
-        }
     }
 
     /// Never empty, unless the clip is.

@@ -89,38 +89,58 @@ impl Voice {
         gain: Gain,
         mix: &mut Mix,
     ) -> Option<usize> {
-        let repeated = clip.repeated_frames();
-        let looped = self.looped && !repeated.is_empty();
-        let end = if looped { repeated.end } else { end.min(clip.frames()) };
-        let rate = rate.clamp(1, 1 << 20);
-        let (mut frame, mut phase, mut ended) = (self.frame, self.phase % SAMPLE_RATE, None);
-        for (index, sum) in mix.0.iter_mut().enumerate().skip(first) {
-            if frame >= end {
-                if !looped {
-                    ended = Some(index);
-                    break;
-                }
-                frame = repeated.start + (frame - end) % repeated.len();
-            }
-            let following = match frame + 1 {
-                next if next < end => next,
-                _ if looped => repeated.start,
-                _ => frame,
-            };
-            let (from, to) = (clip.frame(frame), clip.frame(following));
-            let weight = (phase * (1 << 14) / SAMPLE_RATE) as i32;
+        let repeated = Some(clip.repeated_frames()).filter(|frames| self.looped && !frames.is_empty());
+        let end = repeated.as_ref().map_or(end.min(clip.frames()), |frames| frames.end);
+        let (again, first) = (repeated.map(|frames| frames.start), first.min(SAMPLES_PER_TICK));
+        let samples = &mut [[0; 2]; SAMPLES_PER_TICK][first..];
+        let count = if clip.stereo {
+            self.resample(&clip.samples.as_chunks::<2>().0[..end], again, rate, samples)
+        } else {
+            self.resample(&clip.samples.as_chunks::<1>().0[..end], again, rate, samples)
+        };
+        // A loop of its own, so that it is vectorised.
+        for (sum, sample) in mix.0[first..].iter_mut().zip(&samples[..count]) {
             for (side, level) in [gain.left, gain.right].into_iter().enumerate() {
-                let start = i32::from(from[side]);
-                let sample = start + (((i32::from(to[side]) - start) * weight) >> 14);
-                sum[side] = sum[side].saturating_add((sample * i32::from(level)) >> 8);
+                sum[side] = sum[side].saturating_add((i32::from(sample[side]) * i32::from(level)) >> 8);
             }
+        }
+        (again.is_none() && self.frame >= end).then_some(first + count)
+    }
+
+    /// Fills `samples` until `frames` end, or goes on from the frame `again`. Gives how many it has filled.
+    fn resample<const SIDES: usize>(
+        &mut self,
+        frames: &[[i16; SIDES]],
+        again: Option<usize>,
+        rate: u32,
+        samples: &mut [StereoSample],
+    ) -> usize {
+        let (rate, end) = (rate.clamp(1, 1 << 20), frames.len());
+        let (mut frame, mut phase, mut count) = (self.frame, self.phase % SAMPLE_RATE, 0);
+        while let Some(sample) = samples.get_mut(count) {
+            let (from, to) = if frame < end.saturating_sub(1) {
+                (frames[frame], frames[frame + 1])
+            } else if frame < end {
+                (frames[frame], frames[again.unwrap_or(frame)])
+            } else if let Some(start) = again {
+                frame = start + (frame - end) % (end - start);
+                continue;
+            } else {
+                break;
+            };
+            let weight = (phase * (1 << 14) / SAMPLE_RATE) as i32;
+            *sample = [0, SIDES - 1].map(|side| {
+                let start = i32::from(from[side]);
+                (start + (((i32::from(to[side]) - start) * weight) >> 14)) as i16
+            });
             phase += rate % SAMPLE_RATE;
             let carry = u32::from(phase >= SAMPLE_RATE);
             frame += (rate / SAMPLE_RATE + carry) as usize;
             phase -= carry * SAMPLE_RATE;
+            count += 1;
         }
         (self.frame, self.phase) = (frame, phase);
-        ended.or((!looped && frame >= end).then_some(SAMPLES_PER_TICK))
+        count
     }
 }
 
